@@ -1,0 +1,50 @@
+# The configuration. Override any of it in Make.user or on the command line.
+-include Make.user
+
+VERSION := 0.1.0
+SOVERSION := 0
+
+# Where everything is built. One folder per configuration saves rebuilding.
+BUILD ?= build
+# LLVM 22 or 19.
+LLVM_CONFIG ?= llvm-config-22
+# 0 leaves the USDT probes out, and with them the need for `dtrace`.
+WITH_DTRACE ?= 1
+# 0 compiles every timing block to nothing.
+WITH_TIMING ?= 1
+# A list for -fsanitize=, such as address,undefined or thread.
+SANITIZE ?=
+# 1 makes warnings errors.
+WERROR ?= 0
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+DTRACE ?= dtrace
+PKG_CONFIG ?= pkg-config
+CLANG ?= clang-22
+CLANGXX ?= clang++-22
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
+
+# Everything below follows from the settings above. LLVM and the libraries are asked for their
+# flags only when a recipe needs them, so `make deps all` works where they are not yet installed.
+once = $(eval $1 := $$(shell $2))$($1)
+LLVM_INCLUDEDIR = $(call once,LLVM_INCLUDEDIR,$(LLVM_CONFIG) --includedir)
+LLVM_BINDIR = $(call once,LLVM_BINDIR,$(LLVM_CONFIG) --bindir)
+LLVM_LIBS = $(call once,LLVM_LIBS,$(LLVM_CONFIG) --ldflags --link-shared --libs) -lstdc++
+LLVM_RTTI = $(call once,LLVM_RTTI,$(LLVM_CONFIG) --cxxflags | grep -o -e -fno-rtti)
+CHECK_LIBS = $(call once,CHECK_LIBS,$(PKG_CONFIG) --libs check)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	$(if $(filter 1,$(WERROR)),-Werror)
+C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
+SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer)
+
+JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -I$(BUILD)/gen -isystem $(LLVM_INCLUDEDIR) \
+	-DJLT_WITH_DTRACE=$(WITH_DTRACE) $(if $(filter 0,$(WITH_TIMING)),-DJL_TIMING_DISABLE) $(CPPFLAGS)
+JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
+JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(CFLAGS)
+JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(LLVM_RTTI) $(WARNINGS) $(JLT_CODEGEN) $(CXXFLAGS)
+JLT_LDFLAGS = -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
+JLT_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lm

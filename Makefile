@@ -1,0 +1,86 @@
+# make          build/bin/jlt and the libraries in build/lib
+# make deps     install the Debian packages that the other goals need
+# make demo     compile and run a program, and show where the compile time went
+# make test     run the tests; `make test-recorder` runs those in test/recorder
+# make bench    measure the speed and memory targets
+# make lint     check format, clang-tidy and warnings; `make format` mends the format
+include Make.inc
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+.PHONY: all deps demo clean FORCE
+all:
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
+
+RECORDER_OBJS := $(call objects,src/jl_timing/*.c)
+PIPELINE_OBJS := $(call objects,src/pipeline/*.c src/pipeline/*.cpp)
+FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
+ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
+CLI_OBJS := $(call objects,src/cli/*.c)
+
+JLT := $(BUILD)/bin/jlt
+LIBRARIES := libjl_timing libjl_timing_llvm
+all: $(JLT) $(foreach l,$(LIBRARIES),$(BUILD)/lib/$l.a $(BUILD)/lib/$l.so)
+
+# Every object depends on this file, which changes when the configuration does. It also makes
+# `deps` finish before anything compiles when both are asked for, even under -j.
+CONFIG := $(BUILD)/config
+$(CONFIG): FORCE | $(filter deps,$(MAKECMDGOALS))
+	@command -v $(LLVM_CONFIG) >/dev/null || \
+		{ echo "$(LLVM_CONFIG) not found: run 'make deps', or set LLVM_CONFIG" >&2; exit 1; }
+	@mkdir -p $(@D)
+	@echo '$(CURDIR) $(CC) $(CXX) $(JLT_CPPFLAGS) $(JLT_CFLAGS) $(JLT_CXXFLAGS) $(JLT_LDFLAGS)' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+# One short line for each step; V=1 shows the commands.
+step = $(if $(filter 1,$(V)),,@printf '  %-7s %s\n' $1 $@;) mkdir -p $(@D);
+
+ifeq ($(WITH_DTRACE),1)
+PROBES_HEADER := $(BUILD)/gen/uprobes.h
+RECORDER_OBJS += $(BUILD)/obj/probes/uprobes.o
+
+$(PROBES_HEADER): probes/uprobes.d $(CONFIG)
+	$(call step,DTRACE) $(DTRACE) -h -s $< -o $@
+
+# dtrace writes a scratch file into the working folder.
+$(BUILD)/obj/probes/uprobes.o: probes/uprobes.d $(CONFIG)
+	$(call step,DTRACE) cd $(@D) && CC='$(CC)' CFLAGS=-fPIC $(DTRACE) -G -s '$(abspath $<)' -o $(@F)
+endif
+
+$(BUILD)/obj/%.o: %.c $(CONFIG) | $(PROBES_HEADER)
+	$(call step,CC) $(CC) $(JLT_CPPFLAGS) $(JLT_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cpp $(CONFIG)
+	$(call step,CXX) $(CXX) $(JLT_CPPFLAGS) $(JLT_CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/lib/libjl_timing.a: $(RECORDER_OBJS)
+$(BUILD)/lib/libjl_timing_llvm.a: $(PIPELINE_OBJS)
+$(BUILD)/lib/%.a:
+	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
+
+# nodelete: threads and exit handlers may still call in after a host's dlclose.
+link_shared = $(CC) -shared $(JLT_LDFLAGS) -Wl,-soname,$(@F),-z,nodelete,--exclude-libs,ALL \
+	$(filter %.o,$^) -o $@
+
+$(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS)
+	$(call step,LINK) $(link_shared)
+
+$(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(PIPELINE_OBJS) $(BUILD)/lib/libjl_timing.so
+	$(call step,LINK) $(link_shared) -L$(@D) -ljl_timing -Wl,-rpath,'$$ORIGIN' $(LLVM_LIBS) -liberty
+
+$(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
+	$(call step,LN) ln -sf $(<F) $@
+
+JLT_PARTS := $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(BUILD)/lib/libjl_timing_llvm.a \
+	$(BUILD)/lib/libjl_timing.a
+
+$(JLT): $(CLI_OBJS) $(JLT_PARTS)
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ $(JLT_LIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard mk/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,24 @@
+LINT_SOURCES := $(shell find src test bench examples -name '*.c' -o -name '*.cpp' | \
+	grep -v /workloads/ | sort)
+LINT_HEADERS := $(shell find src test bench examples -name '*.h')
+
+.PHONY: format lint lint-format lint-tidy lint-types
+lint: lint-format lint-tidy lint-types
+
+format:
+	$(CLANG_FORMAT) -i $(LINT_SOURCES) $(LINT_HEADERS)
+
+lint-format: | $(CONFIG)
+	$(CLANG_FORMAT) --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
+
+# `make tidy/src/cli/main.c` checks one file.
+lint-tidy: $(LINT_SOURCES:%=tidy/%)
+tidy/%: % FORCE | $(CONFIG) $(PROBES_HEADER)
+	@echo "  TIDY    $<"
+	@$(CLANG_TIDY) --quiet $< -- $(JLT_CPPFLAGS) $(TEST_CPPFLAGS) -Isrc/jl_timing -Isrc/pipeline \
+		$(if $(filter %.cpp,$<),-std=gnu++17,-std=gnu11)
+
+# Both compilers, with warnings as errors.
+lint-types: | $(CONFIG)
+	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc CXX=g++ WERROR=1 all
+	$(MAKE) BUILD=$(BUILD)/clang CC=$(CLANG) CXX=$(CLANGXX) WERROR=1 all

@@ -1,0 +1,21 @@
+# Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA.
+TEST_AREAS := $(filter-out support hosts workloads,$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
+TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
+
+TEST_CPPFLAGS = -Itest -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
+	-DTEST_LLVM_BINDIR='"$(LLVM_BINDIR)"'
+$(BUILD)/obj/test/%.o: private JLT_CPPFLAGS += $(TEST_CPPFLAGS)
+# Check's macros convert freely and pass a spare argument to their format.
+$(BUILD)/obj/test/%.o: private JLT_CFLAGS += -Wno-conversion -Wno-sign-conversion \
+	-Wno-format-extra-args
+
+.PHONY: test $(TEST_AREAS:%=test-%)
+test: $(TEST_AREAS:%=test-%)
+
+$(TEST_AREAS:%=test-%): test-%: $(BUILD)/test/% all
+	@$<
+
+$(foreach a,$(TEST_AREAS),$(eval $(BUILD)/test/$a: $(call objects,test/$a/*.c)))
+$(TEST_AREAS:%=$(BUILD)/test/%): $(TEST_SUPPORT_OBJS) $(JLT_PARTS)
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(JLT_LIBS) \
+		$(CHECK_LIBS) -o $@

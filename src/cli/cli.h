@@ -1,0 +1,31 @@
+/* What the subcommands of jlt share. */
+#ifndef JLT_CLI_H
+#define JLT_CLI_H
+
+#include <getopt.h>
+#include <stdbool.h>
+
+enum { CLI_OK = 0, CLI_ERROR = 1, CLI_USAGE = 2 };
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary; /* one line for `jlt --help` */
+    const char *usage;   /* what follows "jlt NAME" */
+    const char *help;    /* the options, a line each */
+    bool records;        /* it is itself a host of the recorder */
+    int (*run)(int argc, char **argv);
+} cli_command;
+
+extern const cli_command cli_run, cli_opt, cli_trace;
+
+/* Print "jlt: MESSAGE" and return CLI_ERROR, or add the command's usage and return CLI_USAGE. */
+int cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/*
+ * getopt_long for the running command. It deals with --help and with unknown or incomplete
+ * options by exiting. A leading + in `letters` stops at the first operand.
+ */
+int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
+
+#endif

@@ -1,0 +1,40 @@
+/* The options and the ending that `run` and `opt` share. */
+#ifndef JLT_CLI_TIMED_H
+#define JLT_CLI_TIMED_H
+
+#include "cli/cli.h"
+
+typedef struct cli_timed {
+    int level;          /* -O */
+    const char *passes; /* NULL for default<O`level`> */
+    const char *csv;
+    bool quiet, no_timing;
+} cli_timed;
+
+#define CLI_TIMED_DEFAULTS {.level = 2}
+
+/* A command's own long options take values from CLI_TIMED_END up. */
+enum { CLI_PASSES = 256, CLI_CSV, CLI_QUIET, CLI_NO_TIMING, CLI_TIMED_END };
+#define CLI_TIMED_LETTERS "O:"
+#define CLI_TIMED_OPTIONS                                                                          \
+    {"passes", required_argument, NULL, CLI_PASSES}, {"csv", required_argument, NULL, CLI_CSV},    \
+        {"quiet", no_argument, NULL, CLI_QUIET}, {"no-timing", no_argument, NULL, CLI_NO_TIMING}
+#define CLI_TIMED_HELP                                                                             \
+    "  -O0 .. -O3      optimisation level (default -O2)\n"                                         \
+    "  --passes P      a pipeline as for `opt -passes`, in place of default<On>\n"                 \
+    "  --csv PATH      write the timings as CSV; - is stderr\n"                                    \
+    "  --quiet         print no summary\n"                                                         \
+    "  --no-timing     install no hook at all\n"
+
+/* Each returns an exit status, and has printed the cause if that is not CLI_OK. */
+
+/* Takes one of the options above, as cli_next_option returned it. */
+int cli_timed_option(cli_timed *timed, int option, const char *value);
+
+/* Starts recording. It fails before any work is done if a file cannot be created. */
+int cli_timed_begin(const cli_timed *timed);
+
+/* Writes the files and, if `status` is CLI_OK, the summary. A failure in `status` is kept. */
+int cli_timed_end(const cli_timed *timed, int status);
+
+#endif

@@ -1,0 +1,240 @@
+/*
+ * jl_timing: which method instance, and which compiler pass on it, cost the time?
+ *
+ *     void compile(struct method *m) {
+ *         jlt_subject subject = jlt_subject_intern(m->signature, m->name, m->file, m->line);
+ *         JL_TIMING_ON(COMPILE, compile, subject);
+ *         { JL_TIMING(INFERENCE, infer); infer(m); }
+ *         { JL_TIMING(CODEGEN, emit); emit(m); }
+ *     }
+ *
+ * No set-up call is needed. The environment decides what is kept:
+ *
+ *     JL_TIMING_CSV=PATH          write one row per (subject, zone) at exit; - is stderr
+ *     JL_TIMING_PROFILE=PATH      keep a profile that can be read live and after a crash
+ *     JL_TIMING_PROFILE_LIMIT=1G  cap the profile's timeline (default 256M)
+ *     JL_TIMING_SUBSYSTEMS=+A,-B  switch subsystems on and off
+ *     JL_TIMING_CLOCK=monotonic   do not use the CPU's cycle counter
+ *
+ * With no path set and no call to jlt_start, nothing is recorded. The USDT probes fire for an
+ * attached tracer either way. Define JL_TIMING_DISABLE to compile the macros to nothing.
+ *
+ * Rules for the whole interface:
+ *   - Every function may be called from any thread. None exits, aborts or changes errno.
+ *   - Strings are copied, and compared by content. Strings handed back live as long as the process.
+ *   - Times are nanoseconds.
+ *   - What cannot be recorded is counted (jlt_dropped) and reported once on stderr.
+ *   - Blocks may nest 4,096 deep; deeper ones are dropped. Names are kept whole up to 1 MiB; a
+ *     longer one is cut and ends with a hash of the whole, which keeps it apart from others.
+ */
+#ifndef JL_TIMING_H
+#define JL_TIMING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define JLT_VERSION "0.1.0"
+#define JLT_MAX_DEPTH 4096
+#define JLT_MAX_NAME_BYTES 1048576
+
+#define JLT_API __attribute__((visibility("default")))
+#if __has_attribute(noplt)
+#define JLT_HOT_API JLT_API __attribute__((noplt))
+#else
+#define JLT_HOT_API JLT_API
+#endif
+
+/* ---- Names --------------------------------------------------------------------------------- */
+
+/* What a block works on. With JLT_NO_SUBJECT, a block inherits the subject of its parent. */
+typedef uint32_t jlt_subject;
+#define JLT_NO_SUBJECT 0U
+
+/*
+ * `instance` is one specialisation, "Main.square(Int64)"; `method` is its family, "Main.square".
+ * A NULL method is the instance itself, and a NULL file is empty. Equal arguments give equal ids,
+ * which are the instance ids of the probes. Returns JLT_NO_SUBJECT when out of memory.
+ */
+JLT_API jlt_subject jlt_subject_intern(const char *instance, const char *method, const char *file,
+                                       int line);
+
+/*
+ * What runs: a subsystem and a name within it. Any names will do, and these have a meaning:
+ *
+ *     COMPILE, compile                     one compile; fires the compile probes
+ *     LLVM_OPT, LLVM_ANALYSIS, LLVM_EMIT   passes; fire the pass probes
+ *
+ * Returns 0 when out of memory; blocks of zone 0 are dropped.
+ */
+typedef uint32_t jlt_zone;
+JLT_API jlt_zone jlt_zone_intern(const char *subsystem, const char *name);
+
+/* ---- Blocks -------------------------------------------------------------------------------- */
+
+/*
+ * JL_TIMING(SUBSYSTEM, zone) times the rest of the enclosing scope, however it is left: by its
+ * end, return, break, goto or a C++ exception. Both arguments are bare tokens. JL_TIMING_ON also
+ * names the subject.
+ *
+ * A block's total time is its duration; its self time leaves out the blocks inside it.
+ */
+#define JL_TIMING(subsystem, zone) JLT_SCOPE_(#subsystem, #zone, JLT_NO_SUBJECT, __COUNTER__)
+#define JL_TIMING_ON(subsystem, zone, subject) JLT_SCOPE_(#subsystem, #zone, subject, __COUNTER__)
+
+/*
+ * The same as calls, for blocks that do not follow a scope and for hosts that come through an FFI.
+ * jlt_block_end ends the block and any still open inside it. It ignores 0, which is what begin
+ * returns for a block that nobody watches.
+ */
+typedef uint32_t jlt_block;
+JLT_HOT_API jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject);
+JLT_API jlt_block jlt_block_begin_named(const char *subsystem, const char *zone,
+                                        jlt_subject subject);
+JLT_HOT_API void jlt_block_end(jlt_block block);
+
+/*
+ * For work that was measured elsewhere and is reported afterwards, in order. `time` is on the
+ * scale of jlt_now. A time before the thread's previous event is raised to that event's.
+ */
+JLT_API jlt_block jlt_block_begin_at(jlt_zone zone, jlt_subject subject, uint64_t time);
+JLT_API void jlt_block_end_at(jlt_block block, uint64_t time);
+
+/* The subject that a block begun now would inherit. */
+JLT_API jlt_subject jlt_subject_current(void);
+
+/* longjmp skips scopes. Take a mark before setjmp, and unwind to it after the jump. */
+typedef uint32_t jlt_mark;
+JLT_API jlt_mark jlt_mark_get(void);
+JLT_API void jlt_unwind_to(jlt_mark mark);
+
+/* ---- Control ------------------------------------------------------------------------------- */
+
+/* A block that is open when recording stops is still recorded; one open when it starts is not. */
+JLT_API void jlt_start(void);
+JLT_API void jlt_stop(void);
+
+/* Is anything recording or tracing? If not, a host can skip building names. */
+JLT_API bool jlt_is_active(void);
+
+/* Forgets all figures so far. Blocks that are open count in full when they end. */
+JLT_API void jlt_reset(void);
+
+/* All are on at first. The time of a block that is switched off stays with its parent. */
+JLT_API void jlt_subsystem_enable(const char *subsystem, bool enabled);
+
+/*
+ * As JL_TIMING_CSV: starts recording, and names the file written at exit. NULL cancels the file.
+ * In a path, %p is the process id and %% is a percent sign. Returns 0, or an errno value when
+ * the file could not be created, which is also reported on stderr.
+ */
+JLT_API int jlt_csv_set_path(const char *path);
+
+/*
+ * Writes the figures so far as CSV, and goes on recording. A failed write leaves an existing file
+ * whole. Returns 0, or an errno value that is also reported on stderr.
+ */
+JLT_API int jlt_csv_dump(const char *path);
+
+/*
+ * Does now what exit would do: ends this thread's blocks, stops recording and completes the
+ * files. Returns 0, or the errno value of the first file that failed.
+ */
+JLT_API int jlt_finish(void);
+
+/* How many blocks, names and samples could not be recorded. */
+JLT_API uint64_t jlt_dropped(void);
+
+/* The recorder's clock. It follows CLOCK_MONOTONIC to about one part in 10,000. */
+JLT_API uint64_t jlt_now(void);
+
+/*
+ * Replaces the clock, so that a test can assert exact figures; NULL restores it. Call it while no
+ * thread has a block open.
+ */
+JLT_API void jlt_clock_set(uint64_t (*now)(void));
+
+/* ---- Reading the figures ------------------------------------------------------------------- */
+
+/* The finished spans of all threads at one moment. Returns NULL when out of memory. */
+typedef struct jlt_snapshot jlt_snapshot;
+JLT_API jlt_snapshot *jlt_snapshot_take(void);
+JLT_API void jlt_snapshot_free(jlt_snapshot *snapshot);
+
+/*
+ * Rows belong to the library, and later versions may add fields at the end. Names that a row does
+ * not have are empty, never NULL. Min, max and the quantiles describe single spans.
+ */
+typedef struct jlt_row {
+    const char *instance, *method, *file;
+    int line;
+    const char *subsystem, *zone;
+    uint64_t count;
+    uint64_t total_ns; /* counts recursion once */
+    uint64_t self_ns;  /* over all rows, sums to the duration of the root spans */
+    uint64_t min_ns, max_ns;
+    const struct jlt_histogram *histogram;
+} jlt_row;
+
+/* The span at rank ceil(q * count), within 1%. 0 and 1 give the exact min and max. */
+JLT_API uint64_t jlt_row_quantile(const jlt_row *row, double q);
+
+/*
+ * A roll-up by instance, method or subsystem merges blocks that nest in each other, so its total
+ * is the sum of their self times.
+ */
+typedef enum jlt_group {
+    JLT_BY_CELL,     /* a row per (subject, zone), as in the CSV */
+    JLT_BY_INSTANCE, /* a row per subject */
+    JLT_BY_METHOD,
+    JLT_BY_PASS, /* a row per zone */
+    JLT_BY_SUBSYSTEM,
+} jlt_group;
+
+/*
+ * Visits rows in the order of their names, until `visit` returns false. A row lasts until `visit`
+ * returns. Returns 0 or ENOMEM.
+ */
+typedef bool jlt_row_visitor(const jlt_row *row, void *context);
+JLT_API int jlt_snapshot_each(const jlt_snapshot *snapshot, jlt_group by, jlt_row_visitor *visit,
+                              void *context);
+
+/*
+ * Merges the cells that match into one row, whose count is 0 if none does. NULL matches anything;
+ * `subject` matches an instance or a method. The row lasts until the snapshot is freed or selected
+ * from again. Returns NULL when out of memory.
+ */
+JLT_API const jlt_row *jlt_snapshot_select(jlt_snapshot *snapshot, const char *subject,
+                                           const char *subsystem, const char *zone);
+
+/* ---- What the macros expand to ------------------------------------------------------------- */
+
+typedef struct jlt_site {
+    const char *subsystem, *name;
+    jlt_zone zone; /* interned on first use */
+} jlt_site;
+JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
+
+static inline void jlt_scope_end(const jlt_block *block) {
+    if (*block)
+        jlt_block_end(*block);
+}
+
+#define JLT_SCOPE_(subsystem, zone, subject, n) JLT_SCOPE_N_(subsystem, zone, subject, n)
+#ifdef JL_TIMING_DISABLE
+#define JLT_SCOPE_N_(subsystem, zone, subject, n) (void)sizeof(subject)
+#else
+#define JLT_SCOPE_N_(subsystem, zone, subject, n)                                                  \
+    static jlt_site jlt_site_##n = {subsystem, zone, 0};                                           \
+    const jlt_block jlt_block_##n __attribute__((cleanup(jlt_scope_end), unused)) =                \
+        jlt_site_begin(&jlt_site_##n, subject)
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,66 @@
+#include "support/test.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TIMEOUT_SECONDS = 300 };
+
+static Suite *suite;
+static char scratch_root[] = "/tmp/jlt-test-XXXXXX";
+
+static void enter_scratch_folder(void) {
+    char *folder = test_format("%s/XXXXXX", scratch_root);
+    ck_assert_ptr_nonnull(mkdtemp(folder));
+    ck_assert_int_eq(chdir(folder), 0);
+}
+
+void test_register(const TTest *test, int runs) {
+    static TCase *current;
+    static const char *current_file;
+    if (!suite)
+        suite = suite_create(program_invocation_short_name);
+    if (runs == 0)
+        return;
+    if (!current || strcmp(current_file, test->file) != 0) {
+        const char *base = basename(test->file);
+        current_file = test->file;
+        current = tcase_create(test_format("%.*s", (int)strcspn(base, "."), base));
+        tcase_set_timeout(current, TIMEOUT_SECONDS);
+        tcase_add_checked_fixture(current, enter_scratch_folder, NULL);
+        suite_add_tcase(suite, current);
+    }
+    tcase_add_loop_test(current, test, 0, runs);
+}
+
+void test_skip(const char *reason) {
+    const char *ci = getenv("CI");
+    ck_assert_msg(!ci || strcmp(ci, "true") != 0, "would be skipped: %s", reason);
+    printf("skipped %s: %s\n", tcase_name(), reason);
+    fflush(stdout);
+    _exit(0);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk) {
+    (void)info, (void)type, (void)walk;
+    return remove(path);
+}
+
+int main(void) {
+    if (!mkdtemp(scratch_root)) {
+        perror(scratch_root);
+        return 1;
+    }
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    if (failed)
+        printf("The tests' files are in %s\n", scratch_root);
+    else
+        nftw(scratch_root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return failed != 0;
+}

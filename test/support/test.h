@@ -1,0 +1,64 @@
+/* What all tests share: registration with Check, scratch folders and running commands. */
+#ifndef JLT_TEST_H
+#define JLT_TEST_H
+
+#include <check.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TEST_JLT TEST_BUILD_DIR "/bin/jlt"
+
+/*
+ * TEST(name) { ... } defines a test and adds it to the test case named after its file, so
+ * CK_RUN_CASE=clock runs clock.c. LOOP_TEST runs the body `count` times, with the index in _i.
+ * Each run has a process of its own and starts in an empty scratch folder.
+ */
+#define TEST(name) TEST_WITH_RUNS_(name, 1)
+#define LOOP_TEST(name, count) TEST_WITH_RUNS_(name, count)
+
+/* The same for tests that have no meaning in a build without timing, or without probes. */
+#ifdef JL_TIMING_DISABLE
+#define TEST_TIMING_ 0
+#else
+#define TEST_TIMING_ 1
+#endif
+#define TIMING_TEST(name) TEST_WITH_RUNS_(name, TEST_TIMING_)
+#define TIMING_LOOP_TEST(name, count) TEST_WITH_RUNS_(name, TEST_TIMING_ ? (count) : 0)
+#define PROBE_TEST(name) TEST_WITH_RUNS_(name, TEST_TIMING_ &JLT_WITH_DTRACE)
+
+#define TEST_WITH_RUNS_(name, runs)                                                                \
+    static const TTest *name;                                                                      \
+    __attribute__((constructor)) static void name##_register(void) {                               \
+        test_register(name, (int)(runs));                                                          \
+    }                                                                                              \
+    START_TEST(name)
+void test_register(const TTest *test, int runs);
+
+/* Ends the test as skipped, with the reason. With CI=true in the environment it fails instead. */
+_Noreturn void test_skip(const char *reason);
+
+/* Skips unless the program, a name on PATH or a path, can be run. */
+void test_need_program(const char *program);
+
+/* Strings that the functions below return last until the test ends. */
+char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *test_read_file(const char *path);
+void test_write_file(const char *path, const char *text);
+
+typedef struct test_result {
+    int status; /* 128 + N after signal N */
+    char *out, *err;
+} test_result;
+
+/* Runs a command through sh, with no input. */
+test_result test_run(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same, failing the test unless the status is 0. Returns the output. */
+char *test_output(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+void test_assert_contains(const char *text, const char *part);
+
+/* The next number of a seeded sequence. */
+uint64_t test_random(uint64_t *state);
+
+#endif
