@@ -41,7 +41,7 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
 
-JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -I$(BUILD)/gen -isystem $(LLVM_INCLUDEDIR) \
+JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -Isrc/jl_timing -I$(BUILD)/gen -isystem $(LLVM_INCLUDEDIR) \
 	-DJLT_WITH_DTRACE=$(WITH_DTRACE) $(if $(filter 0,$(WITH_TIMING)),-DJL_TIMING_DISABLE) $(CPPFLAGS)
 JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
 JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(CFLAGS)

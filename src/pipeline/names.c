@@ -1,0 +1,135 @@
+#include "pipeline/names.h"
+
+#include "pipeline/bridge.h"
+#include "pipeline/family.h"
+
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_MANGLED_BYTES = 8192,  /* demanglers recurse once per byte at worst */
+    SAFE_BACK_REFERENCES = 16, /* each can double the demangled name */
+    RUST_HASH_DIGITS = 16,
+};
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* A legacy Rust symbol is a C++ one that ends with 17h, a hash and E. Returns its end, or NULL. */
+static const char *legacy_rust_end(const char *symbol) {
+    if (!starts_with(symbol, "_ZN"))
+        return NULL;
+    for (const char *at = symbol; (at = strstr(at, "17h"));) {
+        at += strlen("17h");
+        if (strspn(at, "0123456789abcdef") != RUST_HASH_DIGITS || at[RUST_HASH_DIGITS] != 'E')
+            continue;
+        const char *end = at + RUST_HASH_DIGITS + 1;
+        if (*end == '\0' || *end == '.')
+            return end;
+    }
+    return NULL;
+}
+
+typedef struct gauge {
+    size_t bytes;
+    jmp_buf full;
+} gauge;
+
+static void count_bytes(const char *text, size_t length, void *context) {
+    gauge *so_far = context;
+    (void)text;
+    so_far->bytes += length;
+    if (so_far->bytes > JLT_MAX_NAME_BYTES)
+        longjmp(so_far->full, 1);
+}
+
+/*
+ * Nested templates give short symbols whose demangled names fill gigabytes, and LLVM's demangler
+ * cannot be stopped. libiberty's lacks recent manglings, but it streams and uses only the stack.
+ */
+static bool expands_too_far(const char *symbol) {
+    int references = 0;
+    for (const char *at = symbol; *at; at++)
+        references += *at == '_' && at > symbol && at[-1] != '_' && (at[1] < 'a' || at[1] > 'z');
+    if (references <= SAFE_BACK_REFERENCES)
+        return false;
+    gauge so_far = {0};
+    if (setjmp(so_far.full))
+        return true;
+    cplus_demangle_v3_callback(symbol, DMGL_PARAMS, count_bytes, &so_far);
+    return false;
+}
+
+static void demangle_cxx(jlt_names *names, const char *symbol) {
+    if (expands_too_far(symbol))
+        return;
+    names->instance = jlt_bridge_demangle_cxx(symbol, &names->method);
+    if (names->instance && !names->method)
+        names->method = strdup(names->instance);
+    if (names->method)
+        jlt_family_fold_cxx(names->method);
+}
+
+/* The instance of a legacy symbol keeps its hash: nothing else tells instantiations apart. */
+static void demangle_rust(jlt_names *names, const char *symbol, bool legacy) {
+    names->instance =
+        legacy ? rust_demangle(symbol, DMGL_VERBOSE) : jlt_bridge_demangle_rust(symbol);
+    if (!names->instance)
+        return;
+    size_t hash = legacy ? strlen("::h") + RUST_HASH_DIGITS : 0, length = strlen(names->instance);
+    names->method = strndup(names->instance, length > hash ? length - hash : length);
+    if (names->method)
+        jlt_family_fold_rust(names->method);
+}
+
+/* Leaves a name NULL if it cannot. What follows the mangled part is a clone's suffix. */
+static void demangle(jlt_names *names, const char *symbol) {
+    const char *legacy_end = legacy_rust_end(symbol);
+    const char *suffix = legacy_end ? legacy_end : strchrnul(symbol, '.');
+    if (suffix - symbol > MAX_MANGLED_BYTES)
+        return;
+    char *mangled = strndup(symbol, (size_t)(suffix - symbol));
+    if (!mangled)
+        return;
+    if (legacy_end || starts_with(symbol, "_R"))
+        demangle_rust(names, mangled, legacy_end != NULL);
+    if (!names->instance && starts_with(symbol, "_Z"))
+        demangle_cxx(names, mangled);
+    free(mangled);
+    if (names->instance && *suffix) {
+        char *plain = names->instance;
+        if (asprintf(&names->instance, "%s (%s)", plain, suffix) < 0)
+            names->instance = NULL;
+        free(plain);
+    }
+}
+
+bool jlt_names_init(jlt_names *names, const char *symbol) {
+    *names = (jlt_names){0};
+    /* LLVM's sign for "add no platform prefix" */
+    if (*symbol == '\1')
+        symbol++;
+    if (*symbol == '_')
+        demangle(names, symbol);
+    if (names->instance && names->method && *names->method)
+        return true;
+    jlt_names_clear(names);
+    names->instance = strdup(symbol);
+    names->method = strdup(symbol);
+    if (!names->instance || !names->method) {
+        jlt_names_clear(names);
+        return false;
+    }
+    jlt_family_fold_plain(names->method);
+    return true;
+}
+
+void jlt_names_clear(jlt_names *names) {
+    free(names->instance);
+    free(names->method);
+    *names = (jlt_names){0};
+}

@@ -1,0 +1,53 @@
+#include "pipeline/jl_timing_llvm.h"
+
+#include "pipeline/bridge.h"
+
+static bool is_watched(void) {
+#ifdef JL_TIMING_DISABLE
+    return false;
+#else
+    return jlt_is_active();
+#endif
+}
+
+LLVMErrorRef jlt_llvm_run_passes_as(jlt_subject subject, LLVMModuleRef module, const char *passes,
+                                    LLVMTargetMachineRef machine,
+                                    LLVMPassBuilderOptionsRef options) {
+    if (!is_watched())
+        return LLVMRunPasses(module, passes, machine, options);
+    jlt_watch watch;
+    jlt_watch_begin(&watch, JLT_PASS_OPT, module, subject);
+    LLVMErrorRef error;
+    if (jlt_bridge_reads_options()) {
+        error = jlt_bridge_run_passes(&watch, module, passes, machine, options);
+    } else {
+        /* Guessing at the options could change the code. The zone's name tells the reader. */
+        JL_TIMING(LLVM_OPT, all_passes_unsupported_llvm);
+        error = LLVMRunPasses(module, passes, machine, options);
+    }
+    jlt_watch_end(&watch);
+    return error;
+}
+
+LLVMBool jlt_llvm_emit_to_memory_buffer_as(jlt_subject subject, LLVMTargetMachineRef machine,
+                                           LLVMModuleRef module, LLVMCodeGenFileType type,
+                                           char **error, LLVMMemoryBufferRef *output) {
+    if (!is_watched())
+        return LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, error, output);
+    jlt_watch watch;
+    jlt_watch_begin(&watch, JLT_PASS_EMIT, module, subject);
+    LLVMBool failed = jlt_bridge_emit(&watch, machine, module, type, error, output);
+    jlt_watch_end(&watch);
+    return failed;
+}
+
+LLVMErrorRef jlt_llvm_run_passes(LLVMModuleRef module, const char *passes,
+                                 LLVMTargetMachineRef machine, LLVMPassBuilderOptionsRef options) {
+    return jlt_llvm_run_passes_as(JLT_NO_SUBJECT, module, passes, machine, options);
+}
+
+LLVMBool jlt_llvm_emit_to_memory_buffer(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                                        LLVMCodeGenFileType type, char **error,
+                                        LLVMMemoryBufferRef *output) {
+    return jlt_llvm_emit_to_memory_buffer_as(JLT_NO_SUBJECT, machine, module, type, error, output);
+}
