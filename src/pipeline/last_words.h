@@ -1,0 +1,16 @@
+/* LLVM ends the process on much of the IR that it cannot handle. This gives a program its say. */
+#ifndef JLT_PIPELINE_LAST_WORDS_H
+#define JLT_PIPELINE_LAST_WORDS_H
+
+/*
+ * From now on a fatal error or a crash calls `speak` with the cause, and the process exits with
+ * the status it returns. If `speak` crashes or hangs in turn, the status is 1.
+ *
+ * It takes over signal handlers, so it is for a single-threaded main program, never for a library.
+ */
+void jlt_last_words_install(int (*speak)(const char *cause));
+
+/* Gives crashes back their usual meaning. */
+void jlt_last_words_remove(void);
+
+#endif
