@@ -31,7 +31,7 @@ CLANG_TIDY ?= clang-tidy-22
 once = $(eval $1 := $$(shell $2))$($1)
 LLVM_INCLUDEDIR = $(call once,LLVM_INCLUDEDIR,$(LLVM_CONFIG) --includedir)
 LLVM_BINDIR = $(call once,LLVM_BINDIR,$(LLVM_CONFIG) --bindir)
-LLVM_LIBS = $(call once,LLVM_LIBS,$(LLVM_CONFIG) --ldflags --link-shared --libs) -lstdc++
+LLVM_LIBS = $(call once,LLVM_LIBS,$(LLVM_CONFIG) --ldflags --link-shared --libs && echo -lstdc++)
 LLVM_RTTI = $(call once,LLVM_RTTI,$(LLVM_CONFIG) --cxxflags | grep -o -e -fno-rtti)
 CHECK_LIBS = $(call once,CHECK_LIBS,$(PKG_CONFIG) --libs check)
 

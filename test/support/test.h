@@ -45,7 +45,7 @@ char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)))
 char *test_read_file(const char *path);
 void test_write_file(const char *path, const char *text);
 
-typedef struct test_result {
+typedef struct {
     int status; /* 128 + N after signal N */
     char *out, *err;
 } test_result;
