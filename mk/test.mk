@@ -19,3 +19,10 @@ $(foreach a,$(TEST_AREAS),$(eval $(BUILD)/test/$a: $(call objects,test/$a/*.c)))
 $(TEST_AREAS:%=$(BUILD)/test/%): $(TEST_SUPPORT_OBJS) $(JLT_PARTS)
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(JLT_LIBS) \
 		$(CHECK_LIBS) -o $@
+
+# Programs that tests start: each file in test/hosts, linked to the shared library.
+TEST_HOSTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/hosts/*.c))
+$(TEST_AREAS:%=test-%): $(TEST_HOSTS)
+$(TEST_HOSTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/lib/libjl_timing.so
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $< -L$(BUILD)/lib -ljl_timing \
+		-Wl,-rpath,'$$ORIGIN/../../lib' -o $@

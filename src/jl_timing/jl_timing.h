@@ -112,6 +112,59 @@ typedef uint32_t jlt_mark;
 JLT_API jlt_mark jlt_mark_get(void);
 JLT_API void jlt_unwind_to(jlt_mark mark);
 
+/* ---- Tasks --------------------------------------------------------------------------------- */
+
+/*
+ * A task is a coroutine's own stack of blocks. Enter it before switching to the coroutine and
+ * leave it when the coroutine yields or ends. Its open blocks then go on, on whichever thread
+ * enters it next, and the time in between is charged to nothing. They nest inside the blocks that
+ * are open on that thread. Blocks and marks belong to the task in which they began.
+ *
+ * Freeing a task ends its blocks. NULL, which create returns when out of memory, is ignored.
+ */
+typedef struct jlt_task jlt_task;
+JLT_API jlt_task *jlt_task_create(void);
+JLT_API void jlt_task_enter(jlt_task *task);
+JLT_API void jlt_task_leave(jlt_task *task);
+JLT_API void jlt_task_free(jlt_task *task);
+
+/* ---- Counters ------------------------------------------------------------------------------ */
+
+/* A named sum over all threads, such as bytes of code or cache hits. */
+typedef uint32_t jlt_counter;
+JLT_API jlt_counter jlt_counter_intern(const char *name);
+JLT_API void jlt_counter_add(jlt_counter counter, int64_t amount);
+
+/* ---- What a profile holds beside the spans ------------------------------------------------- */
+
+/* A fact about the run, such as ("pipeline", "default<O2>"). A key may have several values. */
+JLT_API void jlt_fact_add(const char *key, const char *value);
+
+/* Threads are numbered from 1. To tell a new thread's parent, pass it the parent's id. */
+JLT_API uint32_t jlt_thread_id(void);
+JLT_API void jlt_thread_describe(const char *name, uint32_t parent);
+
+typedef enum jlt_reason {
+    JLT_REASON_UNKNOWN,
+    JLT_REASON_FIRST_CALL,  /* compiled code or the top level needed it */
+    JLT_REASON_DISPATCH,    /* run-time dispatch chose it */
+    JLT_REASON_INVALIDATED, /* a recompile */
+    JLT_REASON_PRECOMPILE,  /* ahead of need */
+} jlt_reason;
+
+/*
+ * Both describe the innermost open COMPILE block of this thread. `subject` is usually its own, and
+ * may be another where one block compiles several. `trigger` is the instance that needed it, at
+ * `file` and `line`; `detail` is free text, such as the definition that invalidated it. Strings
+ * may be NULL. Sizes are numbers of IR instructions, before and after optimisation.
+ */
+JLT_API void jlt_compile_set_cause(jlt_subject subject, jlt_reason reason, const char *detail,
+                                   jlt_subject trigger, const char *file, int line);
+JLT_API void jlt_compile_set_ir_size(jlt_subject subject, uint64_t before, uint64_t after);
+
+/* Is a profile being kept? If not, a host can skip working out the above. */
+JLT_API bool jlt_profile_is_open(void);
+
 /* ---- Control ------------------------------------------------------------------------------- */
 
 /* A block that is open when recording stops is still recorded; one open when it starts is not. */
@@ -133,6 +186,15 @@ JLT_API void jlt_subsystem_enable(const char *subsystem, bool enabled);
  * the file could not be created, which is also reported on stderr.
  */
 JLT_API int jlt_csv_set_path(const char *path);
+
+/*
+ * The same for JL_TIMING_PROFILE. The file is created at once. After the first recorded block it
+ * is too late, and the result is EBUSY.
+ */
+JLT_API int jlt_profile_set_path(const char *path);
+
+/* As JL_TIMING_PROFILE_LIMIT: past this many bytes of timeline, the profile keeps only sums. */
+JLT_API void jlt_profile_set_limit(uint64_t bytes);
 
 /*
  * Writes the figures so far as CSV, and goes on recording. A failed write leaves an existing file
@@ -205,11 +267,15 @@ JLT_API int jlt_snapshot_each(const jlt_snapshot *snapshot, jlt_group by, jlt_ro
 
 /*
  * Merges the cells that match into one row, whose count is 0 if none does. NULL matches anything;
- * `subject` matches an instance or a method. The row lasts until the snapshot is freed or selected
- * from again. Returns NULL when out of memory.
+ * `subject` matches an instance or a method. The total of anything but one cell or one whole pass
+ * is the sum of the self times. The row lasts until the snapshot is freed or selected from again.
+ * Returns NULL when out of memory.
  */
 JLT_API const jlt_row *jlt_snapshot_select(jlt_snapshot *snapshot, const char *subject,
                                            const char *subsystem, const char *zone);
+
+/* 0 for a name that was never counted. */
+JLT_API int64_t jlt_snapshot_counter(const jlt_snapshot *snapshot, const char *name);
 
 /* ---- What the macros expand to ------------------------------------------------------------- */
 

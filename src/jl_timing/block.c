@@ -1,0 +1,166 @@
+/*
+ * Beginning and ending blocks. The hot path reads the cycle counter and appends one event; it
+ * makes no call, so it saves no registers. Everything else takes the general path.
+ */
+#include "jl_timing/block.h"
+
+#include "jl_timing/clock.h"
+#include "jl_timing/control.h"
+#include "jl_timing/probes.h"
+#include "jl_timing/registry.h"
+#include "jl_timing/thread.h"
+
+#define READ_THE_CLOCK UINT64_MAX
+
+static jlt_subject inherited_subject(void) {
+    const jlt_fold *stack = jlt_thread_stack();
+    return stack ? stack->frames[stack->depth].subject : JLT_NO_SUBJECT;
+}
+
+/* The clock is read last, so that the recorder's own work stays outside the block. */
+__attribute__((noinline)) static jlt_block begin_general(jlt_zone zone, jlt_subject subject,
+                                                         uint64_t time) {
+    JLT_ENTER_OR_RETURN(0);
+    unsigned flags = jlt_zone_flags(zone);
+    if (!flags || !jlt_registry_has(JLT_SUBJECTS, subject)) {
+        jlt_drop(zone ? JLT_LOSS_UNKNOWN_ID : JLT_LOSS_MEMORY, 1);
+        return 0;
+    }
+    bool traced = jlt_tracer_attached(), recorded = jlt_is_recording() && flags & JLT_ZONE_ON;
+    if (!recorded && !traced && !subject)
+        return 0;
+    if (jlt_here.depth >= JLT_MAX_DEPTH) {
+        jlt_drop(JLT_LOSS_DEPTH, 1);
+        return 0;
+    }
+    if (!jlt_thread_prepare())
+        return 0;
+    if (traced)
+        jlt_probes_start(zone, subject ? subject : inherited_subject());
+    uint32_t event[JLT_MAX_EVENT_WORDS] = {subject ? JLT_EVENT_BEGIN_ON : JLT_EVENT_BEGIN, zone,
+                                           subject};
+    if (!recorded)
+        jlt_push_write(event, zone, subject, 0, true);
+    jlt_thread_emit(time == READ_THE_CLOCK ? jlt_now() : time, event);
+    return ++jlt_here.depth - jlt_here.base;
+}
+
+JLT_INLINE jlt_block begin(jlt_zone zone, jlt_subject subject, bool traced) {
+    uint64_t scale = jlt_cycles_scale();
+    if (JLT_UNLIKELY(traced || jlt_busy || !scale || !(jlt_zone_flags(zone) & JLT_ZONE_ON) ||
+                     !jlt_registry_has(JLT_SUBJECTS, subject)))
+        return begin_general(zone, subject, READ_THE_CLOCK);
+    jlt_busy_set(JLT_IN_HOT_PATH);
+    uint64_t now = jlt_cycles_now(scale), gap = now - jlt_here.time;
+    uint32_t *cursor = jlt_here.cursor, depth = jlt_here.depth;
+    if (JLT_UNLIKELY(cursor >= jlt_here.limit || gap > JLT_MAX_GAP || depth >= JLT_MAX_DEPTH)) {
+        jlt_busy_set(JLT_OUTSIDE);
+        return begin_general(zone, subject, READ_THE_CLOCK);
+    }
+    *cursor++ = (uint32_t)gap << JLT_TAG_BITS | (subject ? JLT_EVENT_BEGIN_ON : JLT_EVENT_BEGIN);
+    *cursor++ = zone;
+    if (subject)
+        *cursor++ = subject;
+    jlt_thread_publish(cursor, now);
+    jlt_here.depth = ++depth;
+    depth -= jlt_here.base;
+    jlt_busy_set(JLT_OUTSIDE);
+    return depth;
+}
+
+bool jlt_is_active(void) {
+    return JLT_COMPILED_IN && (jlt_is_recording() || jlt_tracer_attached());
+}
+
+jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
+    bool traced = jlt_tracer_attached();
+    if (!JLT_COMPILED_IN || !(traced || jlt_is_recording()))
+        return 0;
+    return begin(zone, subject, traced);
+}
+
+__attribute__((noinline)) static jlt_block begin_first(jlt_site *site, jlt_subject subject) {
+    jlt_zone zone = jlt_zone_intern(site->subsystem, site->name);
+    if (!zone)
+        return 0;
+    __atomic_store_n(&site->zone, zone, __ATOMIC_RELEASE);
+    return begin_general(zone, subject, READ_THE_CLOCK);
+}
+
+jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject) {
+    bool traced = jlt_tracer_attached();
+    if (!JLT_COMPILED_IN || !(traced || jlt_is_recording()))
+        return 0;
+    jlt_zone zone = __atomic_load_n(&site->zone, __ATOMIC_ACQUIRE);
+    return JLT_LIKELY(zone) ? begin(zone, subject, traced) : begin_first(site, subject);
+}
+
+jlt_block jlt_block_begin_named(const char *subsystem, const char *zone, jlt_subject subject) {
+    return jlt_is_active() ? begin_first(&(jlt_site){subsystem, zone, 0}, subject) : 0;
+}
+
+jlt_block jlt_block_begin_at(jlt_zone zone, jlt_subject subject, uint64_t time) {
+    return jlt_is_active() ? begin_general(zone, subject, time) : 0;
+}
+
+void jlt_blocks_end_to(uint32_t depth, uint64_t time) {
+    for (; jlt_here.depth > depth; jlt_here.depth--) {
+        if (jlt_here.depth == jlt_here.inherited) {
+            jlt_here.inherited--;
+            continue;
+        }
+        jlt_thread_prepare();
+        const jlt_fold *stack = jlt_tracer_attached() ? jlt_thread_stack() : NULL;
+        jlt_frame frame = stack ? stack->frames[stack->depth] : (jlt_frame){0};
+        time = jlt_thread_emit(time, (const uint32_t[JLT_MAX_EVENT_WORDS]){JLT_EVENT_END});
+        if (stack)
+            jlt_probes_end(frame.zone, frame.subject, frame.carried + time - frame.start);
+    }
+}
+
+/* Ends blocks until `keep` of the running task's are left. */
+__attribute__((noinline)) static void end_general(uint32_t keep, uint64_t time) {
+    if (keep >= jlt_here.depth - jlt_here.base)
+        return;
+    JLT_ENTER_OR_RETURN();
+    jlt_blocks_end_to(jlt_here.base + keep, time == READ_THE_CLOCK ? jlt_now() : time);
+}
+
+void jlt_block_end(jlt_block block) {
+    uint64_t scale = jlt_cycles_scale(), now = READ_THE_CLOCK;
+    uint32_t depth = jlt_here.depth;
+    if (JLT_LIKELY(block && block == depth - jlt_here.base && depth > jlt_here.inherited &&
+                   !jlt_busy && scale && !jlt_tracer_attached())) {
+        jlt_busy_set(JLT_IN_HOT_PATH);
+        now = jlt_cycles_now(scale);
+        uint64_t gap = now - jlt_here.time;
+        uint32_t *cursor = jlt_here.cursor;
+        if (JLT_LIKELY(cursor < jlt_here.limit && gap <= JLT_MAX_GAP)) {
+            *cursor++ = (uint32_t)gap << JLT_TAG_BITS | JLT_EVENT_END;
+            jlt_thread_publish(cursor, now);
+            jlt_here.depth = depth - 1;
+            jlt_busy_set(JLT_OUTSIDE);
+            return;
+        }
+        jlt_busy_set(JLT_OUTSIDE);
+    }
+    end_general(block - 1, now); /* 0 wraps, and so keeps them all */
+}
+
+void jlt_block_end_at(jlt_block block, uint64_t time) {
+    end_general(block - 1, time);
+}
+
+jlt_subject jlt_subject_current(void) {
+    JLT_ENTER_OR_RETURN(JLT_NO_SUBJECT);
+    return inherited_subject();
+}
+
+jlt_mark jlt_mark_get(void) {
+    return jlt_here.depth - jlt_here.base;
+}
+
+void jlt_unwind_to(jlt_mark mark) {
+    jlt_thread_recover();
+    end_general(mark, READ_THE_CLOCK);
+}

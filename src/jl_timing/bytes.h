@@ -1,0 +1,39 @@
+/* Writing and reading varints and strings. A failure sticks, so callers check once at the end. */
+#ifndef JLT_BYTES_H
+#define JLT_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { JLT_VARINT_MAX = 10 };
+
+/* Unsigned LEB128. Returns the end. */
+static inline uint8_t *jlt_varint_write(uint8_t *at, uint64_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+/* All zero is an empty buffer. The owner frees `data`. */
+typedef struct jlt_buffer {
+    uint8_t *data;
+    size_t size, capacity;
+    bool failed;
+} jlt_buffer;
+
+void jlt_put_bytes(jlt_buffer *buffer, const void *bytes, size_t size);
+void jlt_put_varint(jlt_buffer *buffer, uint64_t value);
+void jlt_put_string(jlt_buffer *buffer, const char *text); /* with its NUL; NULL is empty */
+
+typedef struct jlt_cursor {
+    const uint8_t *at, *end;
+    bool failed;
+} jlt_cursor;
+
+/* Past the end these give 0 and "". The string points into the input. */
+uint64_t jlt_get_varint(jlt_cursor *cursor);
+const char *jlt_get_string(jlt_cursor *cursor);
+
+#endif

@@ -1,0 +1,113 @@
+#include "jl_timing/clock.h"
+
+#include "jl_timing/jl_timing.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+enum { CALIBRATION_NS = 400 * 1000 };
+
+jlt_cycle_clock jlt_cycles;
+
+static pthread_once_t chosen = PTHREAD_ONCE_INIT;
+static uint64_t measured_scale;
+static uint64_t (*_Atomic injected)(void);
+static atomic_uint generation;
+
+static uint64_t monotonic_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The CPU promises a constant rate, and the kernel has not seen the cores disagree. */
+static bool cycles_are_stable(void) {
+#ifdef __x86_64__
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) || !(edx & 1U << 8))
+        return false;
+    JLT_QUIET_IO();
+    char sources[256] = "";
+    int fd = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
+                  O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool listed = read(fd, sources, sizeof sources - 1) > 0 && strstr(sources, "tsc ");
+    close(fd);
+    return listed;
+#else
+    return false;
+#endif
+}
+
+typedef struct reading {
+    uint64_t cycles, ns;
+} reading;
+
+/* Both clocks at one moment: the tightest of several tries, so that an interrupt does no harm. */
+static reading read_both(void) {
+    reading best = {0};
+    uint64_t narrowest = UINT64_MAX;
+    for (int i = 0; i < 32; i++) {
+        uint64_t before = jlt_cycles_read(), ns = monotonic_now();
+        uint64_t width = jlt_cycles_read() - before;
+        if (width < narrowest) {
+            narrowest = width;
+            best = (reading){before + width / 2, ns};
+        }
+    }
+    return best;
+}
+
+static void choose_clock(void) {
+    JLT_ENTER();
+    const char *wanted = secure_getenv("JL_TIMING_CLOCK");
+    if (wanted && strcmp(wanted, "monotonic") == 0)
+        return;
+    if (wanted && *wanted)
+        jlt_warn("JL_TIMING_CLOCK=%s is ignored: the only choice is monotonic", wanted);
+    if (!cycles_are_stable())
+        return;
+    reading first = read_both(), last;
+    do
+        last = read_both();
+    while (last.ns - first.ns < CALIBRATION_NS);
+    if (last.cycles <= first.cycles)
+        return;
+    measured_scale =
+        (uint64_t)(((unsigned __int128)(last.ns - first.ns) << 32) / (last.cycles - first.cycles));
+    jlt_cycles.offset = last.ns - (uint64_t)((unsigned __int128)last.cycles * measured_scale >> 32);
+    jlt_cycles.scale = measured_scale;
+}
+
+uint64_t jlt_now(void) {
+    pthread_once(&chosen, choose_clock);
+    uint64_t scale = jlt_cycles_scale();
+    if (scale)
+        return jlt_cycles_now(scale);
+    uint64_t (*now)(void) = injected;
+    return now ? now() : monotonic_now();
+}
+
+void jlt_clock_set(uint64_t (*now)(void)) {
+    pthread_once(&chosen, choose_clock);
+    injected = now;
+    jlt_cycles.scale = now ? 0 : measured_scale;
+    generation++;
+}
+
+const char *jlt_clock_name(void) {
+    pthread_once(&chosen, choose_clock);
+    return injected ? "injected" : measured_scale ? "tsc" : "monotonic";
+}
+
+unsigned jlt_clock_generation(void) {
+    return generation;
+}

@@ -1,0 +1,206 @@
+#include "jl_timing/control.h"
+
+#include "jl_timing/block.h"
+#include "jl_timing/collect.h"
+#include "jl_timing/facts.h"
+#include "jl_timing/flusher.h"
+#include "jl_timing/output.h"
+#include "jl_timing/registry.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+atomic_bool jlt_recording;
+
+/* Taken before the registry's lock, and never together with a thread's or the collector's. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char *csv_pattern, *profile_pattern;
+static bool profile_created, any_thread;
+static pid_t owner;
+static bool forked;
+
+void jlt_start(void) {
+    jlt_recording = JLT_COMPILED_IN;
+}
+
+void jlt_stop(void) {
+    jlt_recording = false;
+}
+
+static int create_profile(void) {
+    profile_created = true;
+    jlt_facts_gather();
+    jlt_registry_lock();
+    int error = jlt_profile_create(profile_pattern, forked, &jlt_registry);
+    jlt_registry_unlock();
+    return error;
+}
+
+void jlt_control_thread_starts(void) {
+    pthread_mutex_lock(&lock);
+    if (profile_pattern && !profile_created)
+        create_profile();
+    any_thread = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static int report(const char *path, int error) {
+    if (error)
+        jlt_warn("cannot write %s: %s", path, strerror(error));
+    return error;
+}
+
+static int set_pattern(char **pattern, const char *path) {
+    free(*pattern);
+    *pattern = path ? jlt_pattern_anchor(path) : NULL;
+    if (*pattern)
+        jlt_start();
+    return path && !*pattern ? report(path, ENOMEM) : 0;
+}
+
+int jlt_csv_set_path(const char *path) {
+    JLT_ENTER_OR_RETURN(EDEADLK);
+    JLT_QUIET_IO();
+    char *expanded = path ? jlt_pattern_expand(path, forked) : NULL;
+    int error = path ? report(path, expanded ? jlt_output_check(expanded) : ENOMEM) : 0;
+    free(expanded);
+    if (error)
+        return error;
+    pthread_mutex_lock(&lock);
+    error = set_pattern(&csv_pattern, path);
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+int jlt_profile_set_path(const char *path) {
+    JLT_ENTER_OR_RETURN(EDEADLK);
+    pthread_mutex_lock(&lock);
+    int error = any_thread ? EBUSY : set_pattern(&profile_pattern, path);
+    if (error == EBUSY)
+        jlt_warn("the profile's path must be set before the first block");
+    else if (profile_pattern)
+        error = create_profile();
+    else
+        jlt_profile_close();
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+static int write_csv(const jlt_snapshot *sums, const char *pattern, bool apart) {
+    char *path = jlt_pattern_expand(pattern, apart);
+    int error = path ? report(path, jlt_csv_write_file(sums, path)) : report(pattern, ENOMEM);
+    free(path);
+    return error;
+}
+
+int jlt_csv_dump(const char *path) {
+    JLT_ENTER_OR_RETURN(EDEADLK);
+    int error = path ? write_csv(jlt_collect_begin(JLT_COLLECT_ONLY), path, false) : EINVAL;
+    if (path)
+        jlt_collect_end();
+    return error;
+}
+
+int jlt_finish(void) {
+    jlt_thread_recover();
+    JLT_ENTER_OR_RETURN(EDEADLK);
+    jlt_blocks_end_all();
+    jlt_stop();
+    jlt_subsystems_warn_unknown();
+
+    pthread_mutex_lock(&lock);
+    bool wanted = any_thread || !forked;
+    if (wanted && profile_pattern && !profile_created)
+        create_profile();
+    char *csv = csv_pattern;
+    csv_pattern = NULL;
+    set_pattern(&profile_pattern, NULL);
+    pthread_mutex_unlock(&lock);
+
+    jlt_flusher_stop();
+    const jlt_snapshot *sums = jlt_collect_begin(JLT_COLLECT_AT_END);
+    int profile_error = jlt_profile_close();
+    int csv_error = csv && wanted ? write_csv(sums, csv, forked) : 0;
+    jlt_collect_end();
+    free(csv);
+    return profile_error ? profile_error : csv_error;
+}
+
+/* A child keeps the names and the paths, so those two must be whole when it is made. */
+static JLT_THREAD_LOCAL bool locked_for_fork;
+
+static void before_fork(void) {
+    locked_for_fork = jlt_busy != JLT_INSIDE;
+    if (locked_for_fork) {
+        pthread_mutex_lock(&lock);
+        jlt_registry_lock();
+    }
+}
+
+static void after_fork(void) {
+    if (locked_for_fork) {
+        jlt_registry_unlock();
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+static void after_fork_in_child(void) {
+    after_fork();
+    /* A signal handler that interrupted the recorder has forked; it can only exec or _exit. */
+    if (jlt_busy)
+        return;
+    JLT_ENTER();
+    owner = getpid();
+    forked = true;
+    profile_created = any_thread = false;
+    jlt_drop_forget();
+    jlt_flusher_forget();
+    jlt_profile_forget();
+    jlt_collect_forget();
+    jlt_threads_forget();
+}
+
+static const char *variable(const char *name) {
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static void read_limit(const char *text) {
+    static const char units[] = "kKmMgG";
+    char *rest;
+    uint64_t number = strtoull(text, &rest, 10);
+    const char *unit = *rest ? strchr(units, *rest) : NULL;
+    unsigned shift = unit ? 10 * (unsigned)((unit - units) / 2 + 1) : 0;
+    rest += unit != NULL;
+    bool valid = *text >= '0' && *text <= '9' && number < UINT64_MAX >> shift &&
+                 (!*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0));
+    if (valid)
+        jlt_profile_set_limit(number << shift);
+    else
+        jlt_warn("JL_TIMING_PROFILE_LIMIT=%s is ignored: give a whole size such as 64M", text);
+}
+
+/* The priority puts these two outside the host's own constructors and destructors. */
+__attribute__((constructor(101))) static void load(void) {
+    JLT_ENTER();
+    owner = getpid();
+    jlt_threads_load();
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    const char *value;
+    if ((value = variable("JL_TIMING_SUBSYSTEMS")))
+        jlt_subsystems_edit(value);
+    if ((value = variable("JL_TIMING_PROFILE_LIMIT")))
+        read_limit(value);
+    set_pattern(&csv_pattern, variable("JL_TIMING_CSV"));
+    set_pattern(&profile_pattern, variable("JL_TIMING_PROFILE"));
+}
+
+__attribute__((destructor(101))) static void unload(void) {
+    /* A child of vfork or clone has run no fork handler, and still holds the parent's state. */
+    if (getpid() != owner)
+        return;
+    jlt_finish();
+    jlt_threads_unload();
+}

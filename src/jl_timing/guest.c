@@ -1,0 +1,83 @@
+#include "jl_timing/guest.h"
+
+#include "jl_timing/jl_timing.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+JLT_THREAD_LOCAL uint8_t jlt_busy;
+
+static _Atomic uint64_t dropped;
+static atomic_uint warned;
+
+void jlt_drop(jlt_loss loss, uint64_t count) {
+    static const char *const causes[] = {
+        [JLT_LOSS_MEMORY] = "out of memory",
+        [JLT_LOSS_DEPTH] = "blocks nest more than 4096 deep",
+        [JLT_LOSS_REENTRY] = "a signal handler or allocator hook called into the recorder",
+        [JLT_LOSS_UNKNOWN_ID] = "a zone, subject or counter was never interned",
+        [JLT_LOSS_PROFILE] = NULL,
+    };
+    if (count == 0)
+        return;
+    atomic_fetch_add(&dropped, count);
+    if (causes[loss] && !(atomic_fetch_or(&warned, 1U << loss) & 1U << loss))
+        jlt_warn("%s; some timings are dropped", causes[loss]);
+}
+
+void jlt_drop_forget(void) {
+    dropped = 0;
+    warned = 0;
+}
+
+uint64_t jlt_dropped(void) {
+    return dropped;
+}
+
+/* It bypasses stdio, whose lock the host may hold. */
+void jlt_warn(const char *format, ...) {
+    JLT_ENTER();
+    JLT_QUIET_IO();
+    char line[1024] = "jl_timing: ";
+    size_t length = strlen(line);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line + length, sizeof line - length, format, args);
+    va_end(args);
+    length = strlen(line);
+    line[length] = '\n';
+    if (write(STDERR_FILENO, line, length + 1) < 0)
+        return; /* nowhere left to say so */
+}
+
+static const int io_signals[] = {SIGPIPE, SIGXFSZ};
+
+jlt_quiet jlt_quiet_begin(void) {
+    jlt_quiet quiet;
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < sizeof io_signals / sizeof *io_signals; i++)
+        sigaddset(&blocked, io_signals[i]);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &quiet.cancel_state);
+    pthread_sigmask(SIG_BLOCK, &blocked, &quiet.mask);
+    return quiet;
+}
+
+void jlt_quiet_end(const jlt_quiet *quiet) {
+    int saved_errno = errno;
+    /* A signal that the host itself blocks may be pending for the host, and stays so. */
+    sigset_t ours;
+    sigemptyset(&ours);
+    for (size_t i = 0; i < sizeof io_signals / sizeof *io_signals; i++)
+        if (!sigismember(&quiet->mask, io_signals[i]))
+            sigaddset(&ours, io_signals[i]);
+    while (sigtimedwait(&ours, NULL, &(struct timespec){0}) > 0)
+        ;
+    pthread_sigmask(SIG_SETMASK, &quiet->mask, NULL);
+    pthread_setcancelstate(quiet->cancel_state, NULL);
+    errno = saved_errno;
+}

@@ -1,0 +1,70 @@
+/* Sets that give each distinct name a small id, counting from 1. */
+#ifndef JLT_NAMES_H
+#define JLT_NAMES_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { JLT_NAME_PARTS = 3 };
+
+/* Parts that a kind of name does not use are empty. */
+typedef struct jlt_name {
+    union {
+        const char *parts[JLT_NAME_PARTS];
+        struct {
+            const char *instance, *method, *file;
+        } subject;
+        struct {
+            const char *subsystem, *name;
+        } zone;
+        struct {
+            const char *key, *value;
+        } fact;
+        const char *counter;
+    };
+    int line;
+    uint32_t hash;
+} jlt_name;
+
+/*
+ * All zero is an empty set. Calls to jlt_name_intern must not overlap, but jlt_name_get and
+ * jlt_name_count may run beside them: names never move.
+ */
+typedef struct jlt_name_set {
+    jlt_name *levels[32]; /* level n holds the ids from 2^n to 2^(n+1) - 1 */
+    _Atomic uint32_t count;
+    uint32_t *index, index_size;
+} jlt_name_set;
+
+/*
+ * The id of `name`, whose NULL parts count as empty; 0 when out of memory. The stored copy is
+ * valid UTF-8, with other bytes written as \xNN, and no part is longer than JLT_MAX_NAME_BYTES.
+ */
+uint32_t jlt_name_intern(jlt_name_set *set, jlt_name name);
+
+/* Id 0 is the empty name. */
+const jlt_name *jlt_name_get(const jlt_name_set *set, uint32_t id);
+
+static inline uint32_t jlt_name_count(const jlt_name_set *set) {
+    return atomic_load_explicit(&set->count, memory_order_acquire);
+}
+
+int jlt_name_compare(const jlt_name *a, const jlt_name *b);
+
+/* These numbers are stored in profiles. */
+typedef enum jlt_name_kind {
+    JLT_SUBJECTS,
+    JLT_ZONES,
+    JLT_COUNTERS,
+    JLT_FACTS,
+    JLT_NAME_KINDS
+} jlt_name_kind;
+
+typedef struct jlt_names {
+    jlt_name_set of[JLT_NAME_KINDS];
+} jlt_names;
+
+void jlt_names_free(jlt_names *names);
+
+#endif

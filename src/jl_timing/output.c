@@ -1,0 +1,144 @@
+#include "jl_timing/output.h"
+
+#include "jl_timing/bytes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_stderr(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+/* /dev/stdout may lead to a regular file, but one that the host is writing too. */
+static bool is_stream(const char *path) {
+    struct stat info;
+    return is_stderr(path) || strncmp(path, "/dev/std", 8) == 0 ||
+           strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/", 6) == 0 ||
+           (stat(path, &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode));
+}
+
+static char *finish_text(jlt_buffer *text, const char *rest) {
+    jlt_put_string(text, rest);
+    if (!text->failed)
+        return (char *)text->data;
+    free(text->data);
+    return NULL;
+}
+
+char *jlt_pattern_anchor(const char *pattern) {
+    jlt_buffer text = {0};
+    char folder[PATH_MAX];
+    if (pattern[0] != '/' && !is_stderr(pattern) && getcwd(folder, sizeof folder)) {
+        for (const char *at = folder; *at; at++)
+            jlt_put_bytes(&text, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+        jlt_put_bytes(&text, "/", 1);
+    }
+    return finish_text(&text, pattern);
+}
+
+char *jlt_pattern_expand(const char *pattern, bool apart) {
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", (int)getpid());
+    jlt_buffer text = {0};
+    for (const char *at = pattern; *at; at++) {
+        if (at[0] == '%' && at[1] == 'p') {
+            jlt_put_bytes(&text, pid, strlen(pid));
+            apart = false;
+        } else {
+            jlt_put_bytes(&text, at, 1);
+        }
+        if (at[0] == '%' && (at[1] == 'p' || at[1] == '%'))
+            at++;
+    }
+    char *path = finish_text(&text, "");
+    if (!path || !apart || is_stream(path))
+        return path;
+    const char *base = basename(path), *dot = strrchr(base, '.');
+    const char *extension = dot && dot > base ? dot : base + strlen(base);
+    char *own;
+    if (asprintf(&own, "%.*s.%s%s", (int)(extension - path), path, pid, extension) < 0)
+        own = NULL;
+    free(path);
+    return own;
+}
+
+/* Creates a file beside the target, with the target's permissions if it exists. */
+static int open_scratch(jlt_output *output, const char *path) {
+    static atomic_uint serial;
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && S_ISDIR(old.st_mode)) {
+        errno = EISDIR;
+        return -1;
+    }
+    if ((exists ? access(path, W_OK) != 0 : errno != ENOENT) ||
+        !(output->path = exists ? realpath(path, NULL) : strdup(path)))
+        return -1;
+    int folder = (int)(basename(output->path) - output->path), fd;
+    do {
+        free(output->scratch);
+        if (asprintf(&output->scratch, "%.*s.jlt-%d-%u.tmp", folder, output->path, (int)getpid(),
+                     serial++) < 0) {
+            output->scratch = NULL;
+            return -1;
+        }
+        fd = open(output->scratch, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (fd < 0 && errno == EEXIST);
+    if (fd >= 0 && exists)
+        fchmod(fd, old.st_mode & 0777);
+    return fd;
+}
+
+/* Opening a pipe that nobody reads fails at once instead of hanging the host. */
+static int open_stream(const char *path) {
+    if (is_stderr(path))
+        return fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
+    int fd = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, O_APPEND);
+    return fd;
+}
+
+int jlt_output_open(jlt_output *output, const char *path) {
+    *output = (jlt_output){0};
+    int fd = is_stream(path) ? open_stream(path) : open_scratch(output, path);
+    if (fd >= 0 && (output->stream = fdopen(fd, "w")))
+        return 0;
+    int error = errno;
+    if (fd >= 0)
+        close(fd);
+    return jlt_output_close(output, error ? error : EIO);
+}
+
+int jlt_output_close(jlt_output *output, int error) {
+    if (output->stream) {
+        if (!error && (fflush(output->stream) != 0 || ferror(output->stream)))
+            error = errno ? errno : EIO;
+        if (fclose(output->stream) != 0 && !error)
+            error = errno;
+    }
+    if (output->scratch && !error && rename(output->scratch, output->path) != 0)
+        error = errno;
+    if (output->scratch && error)
+        unlink(output->scratch);
+    free(output->path);
+    free(output->scratch);
+    *output = (jlt_output){0};
+    return error;
+}
+
+int jlt_output_check(const char *path) {
+    if (is_stream(path))
+        return is_stderr(path) || access(path, W_OK) == 0 ? 0 : errno;
+    jlt_output output;
+    int error = jlt_output_open(&output, path);
+    if (!error)
+        jlt_output_close(&output, ECANCELED);
+    return error;
+}

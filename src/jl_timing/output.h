@@ -1,0 +1,34 @@
+/* Naming output files, and replacing them only once the new content is whole. */
+#ifndef JLT_OUTPUT_H
+#define JLT_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Strings are the caller's to free, and NULL when out of memory. */
+
+/* Anchors a pattern in the working folder, which the host may leave later. "-" stays as it is. */
+char *jlt_pattern_anchor(const char *pattern);
+
+/*
+ * Replaces %p with the process id and %% with a percent sign. With `apart`, the name of a regular
+ * file holds the id even if the pattern does not: times.csv becomes times.123.csv.
+ */
+char *jlt_pattern_expand(const char *pattern, bool apart);
+
+typedef struct jlt_output {
+    FILE *stream;
+    char *path, *scratch; /* NULL for a device or pipe, which is written in place */
+} jlt_output;
+
+/*
+ * These return 0 or an errno value. "-" is stderr. Closing with an `error` other than 0 discards
+ * what was written, and returns that error.
+ */
+int jlt_output_open(jlt_output *output, const char *path);
+int jlt_output_close(jlt_output *output, int error);
+
+/* Could the path be written? It changes nothing. */
+int jlt_output_check(const char *path);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Each probe has one site, here. The strings are the interned copies: a tracer reads a literal on
+ * a page that the process has not touched as empty.
+ */
+#include "jl_timing/probes.h"
+
+#include "jl_timing/registry.h"
+
+#if JLT_WITH_DTRACE
+
+void jlt_probes_start(jlt_zone zone, jlt_subject subject) {
+    const jlt_name *what = jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);
+    const char *instance = jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], subject)->subject.instance;
+    if (JULIA_BLOCK_START_ENABLED())
+        JULIA_BLOCK_START(what->zone.subsystem, what->zone.name, subject);
+    if (JULIA_COMPILE_START_ENABLED() && jlt_zone_flags(zone) & JLT_ZONE_COMPILE)
+        JULIA_COMPILE_START(instance, subject);
+    if (JULIA_PASS_START_ENABLED() && jlt_zone_flags(zone) & JLT_ZONE_PASS)
+        JULIA_PASS_START(what->zone.name, instance, subject);
+}
+
+void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
+    const jlt_name *what = jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);
+    const char *instance = jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], subject)->subject.instance;
+    if (JULIA_PASS_END_ENABLED() && jlt_zone_flags(zone) & JLT_ZONE_PASS)
+        JULIA_PASS_END(what->zone.name, instance, subject, ns);
+    if (JULIA_COMPILE_END_ENABLED() && jlt_zone_flags(zone) & JLT_ZONE_COMPILE)
+        JULIA_COMPILE_END(instance, subject, ns);
+    if (JULIA_BLOCK_END_ENABLED())
+        JULIA_BLOCK_END(what->zone.subsystem, what->zone.name, subject, ns);
+}
+
+#else
+
+void jlt_probes_start(jlt_zone zone, jlt_subject subject) {
+    (void)zone, (void)subject;
+}
+
+void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
+    (void)zone, (void)subject, (void)ns;
+}
+
+#endif

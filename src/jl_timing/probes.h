@@ -1,0 +1,26 @@
+/* The USDT probes of probes/uprobes.d. */
+#ifndef JLT_PROBES_H
+#define JLT_PROBES_H
+
+#include "jl_timing/guest.h"
+#include "jl_timing/jl_timing.h"
+
+#if JLT_WITH_DTRACE
+#include "uprobes.h"
+#endif
+
+/* Is a tracer attached to any probe that blocks fire? */
+JLT_INLINE bool jlt_tracer_attached(void) {
+#if JLT_WITH_DTRACE
+    return JLT_UNLIKELY(julia_compile__start_semaphore | julia_compile__end_semaphore |
+                        julia_pass__start_semaphore | julia_pass__end_semaphore |
+                        julia_block__start_semaphore | julia_block__end_semaphore);
+#else
+    return false;
+#endif
+}
+
+void jlt_probes_start(jlt_zone zone, jlt_subject subject);
+void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns);
+
+#endif

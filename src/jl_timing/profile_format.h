@@ -1,0 +1,43 @@
+/*
+ * The profile file. docs/profile.md gives the fields of each record.
+ *
+ *     +-------------------+---------+----------+
+ *     | "\x89JLTPRF\n"    | version | 0        |      8 + 4 + 4 bytes
+ *     +--------+----------+---------+----------+--+
+ *     | length | type     | `length` bytes ...    |   repeated; lengths are multiples of 4
+ *     +--------+----------+-----------------------+
+ */
+#ifndef JLT_PROFILE_FORMAT_H
+#define JLT_PROFILE_FORMAT_H
+
+#include <stdint.h>
+
+/* Events are written to the file as they lie in memory. */
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "profiles are little-endian");
+
+#define JLT_PROFILE_MAGIC "\x89JLTPRF\n"
+enum { JLT_PROFILE_VERSION = 1 };
+
+typedef struct jlt_profile_header {
+    char magic[8];
+    uint32_t version, reserved;
+} jlt_profile_header;
+
+typedef struct jlt_record_header {
+    uint32_t length, type;
+} jlt_record_header;
+
+typedef enum jlt_record_type {
+    JLT_RECORD_PROCESS = 1,
+    JLT_RECORD_NAME,
+    JLT_RECORD_THREAD,
+    JLT_RECORD_EVENTS,
+    JLT_RECORD_THREAD_END,
+    JLT_RECORD_CHECKPOINT,
+    JLT_RECORD_RESET,
+    JLT_RECORD_END,
+    JLT_RECORD_CAUSE,
+    JLT_RECORD_IR_SIZE,
+} jlt_record_type;
+
+#endif

@@ -1,0 +1,29 @@
+/* A table with the names that its ids stand for. */
+#ifndef JLT_SNAPSHOT_H
+#define JLT_SNAPSHOT_H
+
+#include "jl_timing/names.h"
+#include "jl_timing/table.h"
+
+#include <stdio.h>
+
+struct jlt_snapshot {
+    const jlt_names *names;
+    jlt_table table;
+    struct jlt_selection *selection; /* what jlt_snapshot_select last returned */
+};
+
+/* Frees what the snapshot holds, but neither the snapshot itself nor the names. */
+void jlt_snapshot_clear(jlt_snapshot *snapshot);
+
+/* Return 0 or an errno value. A path of "-" is stderr. */
+int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out);
+int jlt_csv_write_file(const jlt_snapshot *snapshot, const char *path);
+
+/* One text cell: quoted where RFC 4180 needs it, and kept from running as a formula. */
+void jlt_csv_write_text(const char *text, FILE *out);
+
+/* Does this text get a leading apostrophe in a cell? A reader takes one off where the rest does. */
+bool jlt_csv_needs_apostrophe(const char *text);
+
+#endif

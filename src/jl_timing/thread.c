@@ -1,0 +1,213 @@
+#include "jl_timing/thread.h"
+
+#include "jl_timing/block.h"
+#include "jl_timing/clock.h"
+#include "jl_timing/collect.h"
+#include "jl_timing/control.h"
+#include "jl_timing/flusher.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { FIRST_CHUNK_BYTES = 1024 };
+
+JLT_THREAD_LOCAL jlt_local jlt_here;
+
+static pthread_key_t exit_key;
+static atomic_bool have_exit_key;
+static _Atomic uint32_t last_id;
+
+void jlt_thread_fold(jlt_thread *thread) {
+    const uint32_t *end = atomic_load_explicit(&thread->published, memory_order_acquire);
+    if (end == thread->folded)
+        return;
+    jlt_table *table = thread->chunk.begin ? &thread->logged : &thread->unlogged;
+    jlt_drop(JLT_LOSS_MEMORY, jlt_fold_events(thread->fold, table, thread->folded, end));
+    thread->position += (uint64_t)(end - thread->folded);
+    thread->folded = end;
+}
+
+/* Chunks double, so that a thread which does little takes little of the file. */
+static void next_chunk(jlt_thread *thread) {
+    size_t bytes = 2 * (size_t)((char *)thread->chunk.end - (char *)thread->chunk.begin);
+    jlt_chunk_unmap(&thread->chunk);
+    if (jlt_chunk_map(&thread->chunk, thread->id, bytes ? bytes : FIRST_CHUNK_BYTES)) {
+        jlt_here.cursor = thread->chunk.begin;
+        return;
+    }
+    jlt_fold_forget_table(thread->fold);
+    thread->past_limit = true;
+    jlt_flusher_retain();
+}
+
+static void start_batch(jlt_thread *thread) {
+    if (thread->chunk.begin && thread->chunk.end - jlt_here.cursor <= JLT_SLACK_WORDS)
+        next_chunk(thread);
+    ptrdiff_t room = JLT_BATCH_WORDS;
+    if (!thread->chunk.begin)
+        jlt_here.cursor = thread->batch;
+    else if (thread->chunk.end - jlt_here.cursor - JLT_SLACK_WORDS < room)
+        room = thread->chunk.end - jlt_here.cursor - JLT_SLACK_WORDS;
+    jlt_here.limit = jlt_here.cursor + room;
+    thread->folded = jlt_here.cursor;
+    jlt_thread_publish(jlt_here.cursor, jlt_here.time);
+}
+
+uint32_t jlt_thread_id(void) {
+    if (!jlt_here.id)
+        jlt_here.id = ++last_id;
+    return jlt_here.id;
+}
+
+static void write_thread_record(const char *name, uint32_t parent) {
+    if (!jlt_profile_is_open())
+        return;
+    char own_name[17] = "";
+    prctl(PR_GET_NAME, own_name);
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_THREAD);
+    jlt_put_varint(&record, jlt_thread_id());
+    jlt_put_varint(&record, (uint64_t)gettid());
+    jlt_put_varint(&record, parent);
+    jlt_put_varint(&record, jlt_now());
+    jlt_put_string(&record, name ? name : own_name);
+    jlt_record_append(&record);
+}
+
+static bool attach(void) {
+    jlt_thread *thread = calloc(1, sizeof *thread);
+    /* Mapped, so that only the depth that is reached costs memory. */
+    jlt_fold *fold =
+        mmap(NULL, sizeof *fold, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!thread || fold == MAP_FAILED) {
+        free(thread);
+        if (fold != MAP_FAILED)
+            munmap(fold, sizeof *fold);
+        jlt_drop(JLT_LOSS_MEMORY, 1);
+        return false;
+    }
+    pthread_mutex_init(&thread->lock, NULL);
+    thread->id = jlt_thread_id();
+    thread->fold = fold;
+    jlt_here.thread = thread;
+    jlt_here.time = 0;
+    if (have_exit_key)
+        pthread_setspecific(exit_key, thread);
+    jlt_control_thread_starts();
+    write_thread_record(NULL, 0);
+    if (jlt_profile_is_open())
+        next_chunk(thread);
+    start_batch(thread);
+    jlt_collect_enlist(thread);
+    return true;
+}
+
+void jlt_thread_describe(const char *name, uint32_t parent) {
+    JLT_ENTER_OR_RETURN();
+    if (jlt_is_recording() && jlt_thread_prepare())
+        write_thread_record(name, parent);
+}
+
+bool jlt_thread_prepare(void) {
+    jlt_thread *thread = jlt_here.thread;
+    if (!thread)
+        return attach();
+    if (jlt_here.cursor >= jlt_here.limit) {
+        pthread_mutex_lock(&thread->lock);
+        jlt_thread_fold(thread);
+        start_batch(thread);
+        pthread_mutex_unlock(&thread->lock);
+    }
+    return true;
+}
+
+uint64_t jlt_thread_emit(uint64_t time, const uint32_t *event) {
+    uint32_t *cursor = jlt_here.cursor;
+    unsigned generation = jlt_clock_generation();
+    bool may_go_back =
+        generation != jlt_here.clock_generation && jlt_here.depth == jlt_here.inherited;
+    if (may_go_back)
+        jlt_here.clock_generation = generation;
+    else if (time < jlt_here.time)
+        time = jlt_here.time;
+    uint64_t gap = time - jlt_here.time;
+    if (gap > JLT_MAX_GAP) {
+        *cursor = JLT_EVENT_TIME;
+        jlt_wide_write(cursor + 1, time);
+        cursor += 1 + JLT_WIDE_WORDS;
+        gap = 0;
+    }
+    *cursor++ = (uint32_t)gap << JLT_TAG_BITS | event[0];
+    for (unsigned i = 1; i < jlt_event_words(event[0]); i++)
+        *cursor++ = event[i];
+    jlt_thread_publish(cursor, time);
+    return time;
+}
+
+const jlt_fold *jlt_thread_stack(void) {
+    jlt_thread *thread = jlt_here.thread;
+    if (!thread)
+        return NULL;
+    pthread_mutex_lock(&thread->lock);
+    jlt_thread_fold(thread);
+    pthread_mutex_unlock(&thread->lock);
+    return thread->fold->depth ? thread->fold : NULL;
+}
+
+void jlt_thread_recover(void) {
+    if (jlt_busy != JLT_IN_HOT_PATH)
+        return;
+    jlt_busy_set(JLT_OUTSIDE);
+    jlt_thread *thread = jlt_here.thread;
+    if (!thread)
+        return;
+    JLT_ENTER();
+    jlt_thread_stack();
+    jlt_here.cursor = thread->published;
+    jlt_here.time = thread->fold->time;
+    jlt_here.depth = jlt_here.inherited + thread->fold->depth;
+    if (jlt_here.cursor < jlt_here.limit)
+        memset(jlt_here.cursor, 0, JLT_MAX_EVENT_WORDS * sizeof *jlt_here.cursor);
+}
+
+/* A destructor that runs after this one and opens a block attaches the thread anew. */
+static void detach(void *data) {
+    jlt_thread *thread = data;
+    jlt_thread_recover();
+    JLT_ENTER_OR_RETURN();
+    jlt_blocks_end_all();
+    pthread_mutex_lock(&thread->lock);
+    jlt_thread_fold(thread);
+    jlt_chunk_unmap(&thread->chunk);
+    munmap(thread->fold, sizeof *thread->fold);
+    thread->fold = NULL;
+    bool past_limit = thread->past_limit;
+    pthread_mutex_unlock(&thread->lock);
+    jlt_here = (jlt_local){0};
+    jlt_collect_ended();
+    if (past_limit)
+        jlt_flusher_release();
+}
+
+void jlt_threads_load(void) {
+    have_exit_key = pthread_key_create(&exit_key, detach) == 0;
+}
+
+/* The static library may be part of a plug-in, whose code is about to be unmapped. */
+void jlt_threads_unload(void) {
+    if (atomic_exchange(&have_exit_key, false))
+        pthread_key_delete(exit_key);
+}
+
+/* The blocks that are open stay countable, so that their ends and the marks still fit. */
+void jlt_threads_forget(void) {
+    if (have_exit_key)
+        pthread_setspecific(exit_key, NULL);
+    last_id = 0;
+    jlt_here = (jlt_local){.depth = jlt_here.depth,
+                           .inherited = jlt_here.depth,
+                           .base = jlt_here.base,
+                           .task = jlt_here.task};
+}

@@ -1,0 +1,81 @@
+/*
+ * A recorded thread.
+ *
+ * The owner appends events with no lock and publishes how far it got. Whoever holds the thread's
+ * lock may fold them: the owner when its batch is full, or a collector at any time. The collector
+ * only folds one batch and takes the tables away, so the owner never waits long.
+ *
+ * Locks are taken in this order: collector, thread, registry, profile file.
+ */
+#ifndef JLT_THREAD_H
+#define JLT_THREAD_H
+
+#include "jl_timing/events.h"
+#include "jl_timing/fold.h"
+#include "jl_timing/profile_write.h"
+
+#include <pthread.h>
+
+/* A batch may run this far past its limit: a time event and the longest other one. */
+enum { JLT_BATCH_WORDS = 1024, JLT_SLACK_WORDS = 1 + JLT_WIDE_WORDS + JLT_MAX_EVENT_WORDS };
+
+typedef struct jlt_thread {
+    uint32_t *_Atomic published;
+    uint32_t id;
+    struct jlt_thread *next; /* the collector's */
+    uint64_t collected;      /* the collector's: `position` when it last came by */
+
+    pthread_mutex_t lock; /* guards all below */
+    jlt_fold *fold;       /* NULL once the thread has ended */
+    const uint32_t *folded;
+    uint64_t position; /* words folded so far */
+    /* Events go to `chunk` and are folded into `logged`; without one, to `batch` and `unlogged`. */
+    jlt_chunk chunk;
+    jlt_table logged, unlogged;
+    bool past_limit; /* its profile depends on checkpoints */
+    uint32_t batch[JLT_BATCH_WORDS + JLT_SLACK_WORDS];
+} jlt_thread;
+
+/* What only the owner touches. All zero is a thread that has recorded nothing. */
+typedef struct jlt_local {
+    uint32_t *cursor, *limit; /* an event may start below the limit */
+    uint64_t time;            /* of the last event */
+    uint32_t depth;           /* open blocks */
+    uint32_t base;            /* how many of them lie outside the running task */
+    jlt_thread *thread;
+    uint32_t inherited; /* how many of them the parent process began */
+    uint32_t id;
+    unsigned clock_generation;
+    jlt_task *task;
+} jlt_local;
+extern JLT_HIDDEN JLT_THREAD_LOCAL jlt_local jlt_here;
+
+JLT_INLINE void jlt_thread_publish(uint32_t *cursor, uint64_t time) {
+    jlt_here.cursor = cursor;
+    jlt_here.time = time;
+    atomic_store_explicit(&jlt_here.thread->published, cursor, memory_order_release);
+}
+
+/* The functions below are for the owner, inside the recorder. */
+
+/* Makes room for one event. Only a thread's first call can fail, which is counted as a drop. */
+bool jlt_thread_prepare(void);
+
+/* Appends an event whose first word holds only its tag. Returns the time that it was given. */
+uint64_t jlt_thread_emit(uint64_t time, const uint32_t *event);
+
+/* The open blocks, up to date, or NULL if there are none. They stay so until the next event. */
+const jlt_fold *jlt_thread_stack(void);
+
+/* Mends the state after a signal handler jumped, or is exiting, out of the hot path. */
+void jlt_thread_recover(void);
+
+/* Folds what is published. Any thread may call it, with the lock held. */
+void jlt_thread_fold(jlt_thread *thread);
+
+/* Around the life of the library, and in a forked child. */
+void jlt_threads_load(void);
+void jlt_threads_unload(void);
+void jlt_threads_forget(void);
+
+#endif
