@@ -12,7 +12,6 @@ typedef struct cli_command {
     const char *summary; /* one line for `jlt --help` */
     const char *usage;   /* what follows "jlt NAME" */
     const char *help;    /* the options, a line each */
-    bool records;        /* it is itself a host of the recorder */
     int (*run)(int argc, char **argv);
 } cli_command;
 

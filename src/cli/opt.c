@@ -216,6 +216,5 @@ const cli_command cli_opt = {
     .help =
         CLI_TIMED_HELP "  --emit KIND     obj (default), bc, ll, or none to stop after the passes\n"
                        "  -o OUT          keep the result; - is stdout\n",
-    .records = true,
     .run = run_opt,
 };

@@ -7,22 +7,26 @@
 typedef struct cli_timed {
     int level;          /* -O */
     const char *passes; /* NULL for default<O`level`> */
-    const char *csv;
+    const char *csv, *profile;
     bool quiet, no_timing;
 } cli_timed;
 
 #define CLI_TIMED_DEFAULTS {.level = 2}
 
 /* A command's own long options take values from CLI_TIMED_END up. */
-enum { CLI_PASSES = 256, CLI_CSV, CLI_QUIET, CLI_NO_TIMING, CLI_TIMED_END };
+enum { CLI_PASSES = 256, CLI_CSV, CLI_PROFILE, CLI_QUIET, CLI_NO_TIMING, CLI_TIMED_END };
 #define CLI_TIMED_LETTERS "O:"
 #define CLI_TIMED_OPTIONS                                                                          \
     {"passes", required_argument, NULL, CLI_PASSES}, {"csv", required_argument, NULL, CLI_CSV},    \
-        {"quiet", no_argument, NULL, CLI_QUIET}, {"no-timing", no_argument, NULL, CLI_NO_TIMING}
+        {"profile", required_argument, NULL, CLI_PROFILE},                                         \
+        {"quiet", no_argument, NULL, CLI_QUIET}, {                                                 \
+        "no-timing", no_argument, NULL, CLI_NO_TIMING                                              \
+    }
 #define CLI_TIMED_HELP                                                                             \
     "  -O0 .. -O3      optimisation level (default -O2)\n"                                         \
     "  --passes P      a pipeline as for `opt -passes`, in place of default<On>\n"                 \
     "  --csv PATH      write the timings as CSV; - is stderr\n"                                    \
+    "  --profile PATH  keep a profile, which survives a crash\n"                                   \
     "  --quiet         print no summary\n"                                                         \
     "  --no-timing     install no hook at all\n"
 

@@ -1,0 +1,96 @@
+#include "analysis/summary.h"
+
+#include "analysis/text_table.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MOST_ROWS = 12, FIGURES_WIDTH = 31 };
+
+/* The rows with the most self time, in descending order, and the sums over all rows. */
+typedef struct ranking {
+    jlt_group by;
+    size_t wanted, kept;
+    jlt_row rows[MOST_ROWS + 1];
+    uint64_t size, self_ns;
+} ranking;
+
+static bool is_pass(const jlt_row *row) {
+    return strncmp(row->subsystem, "LLVM_", 5) == 0 && strcmp(row->subsystem, "LLVM_LINK") != 0;
+}
+
+static bool rank(const jlt_row *row, void *context) {
+    ranking *top = context;
+    if (((top->by == JLT_BY_PASS || top->by == JLT_BY_CELL) && !is_pass(row)) ||
+        (top->by == JLT_BY_CELL && !*row->instance))
+        return true;
+    top->size++;
+    top->self_ns += row->self_ns;
+    size_t at = top->kept;
+    for (; at > 0 && top->rows[at - 1].self_ns < row->self_ns; at--)
+        top->rows[at] = top->rows[at - 1];
+    top->rows[at] = *row;
+    top->kept += top->kept < top->wanted;
+    return true;
+}
+
+static void print_figures(uint64_t self_ns, uint64_t whole, const char *count, FILE *out) {
+    fprintf(out, "  %9s %6s %10s  ", jlt_figure_time(self_ns).text,
+            jlt_figure_share(self_ns, whole).text, count);
+}
+
+static void print_name(const jlt_row *row, jlt_group by, int width, FILE *out) {
+    if (by == JLT_BY_SUBSYSTEM) {
+        jlt_text_print(row->subsystem, width, out);
+    } else if (by == JLT_BY_INSTANCE) {
+        jlt_text_print(*row->instance ? row->instance : "[no instance]", width, out);
+    } else {
+        bool cell = by == JLT_BY_CELL;
+        width -= jlt_text_print(row->zone, cell ? width / 2 : width - 16, out);
+        width -= fprintf(out, "%s", cell ? " on " : " (");
+        jlt_text_print(cell ? row->instance : row->subsystem, width - !cell, out);
+        fputs(cell ? "" : ")", out);
+    }
+    fputc('\n', out);
+}
+
+static void print_section(const char *title, const ranking *top, uint64_t whole, FILE *out) {
+    if (top->size == 0)
+        return;
+    fprintf(out, "\n  %9s %6s %10s  %s\n", "self", "share", "spans", title);
+    uint64_t rest = top->self_ns;
+    for (const jlt_row *row = top->rows; row < top->rows + top->kept; row++) {
+        print_figures(row->self_ns, whole, jlt_figure_count(row->count).text, out);
+        print_name(row, top->by, jlt_text_width(out) - FIGURES_WIDTH, out);
+        rest -= row->self_ns;
+    }
+    if (top->size > top->kept && top->by != JLT_BY_CELL) {
+        print_figures(rest, whole, "", out);
+        fprintf(out, "(%s more)\n", jlt_figure_count(top->size - top->kept).text);
+    }
+}
+
+int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {
+    static const struct {
+        const char *title;
+        jlt_group by;
+        size_t rows;
+    } sections[] = {
+        {"Time by subsystem", JLT_BY_SUBSYSTEM, MOST_ROWS},
+        {"Top instances", JLT_BY_INSTANCE, 5},
+        {"Top passes", JLT_BY_PASS, 5},
+        {"Worst instance x pass cells", JLT_BY_CELL, 5},
+    };
+    uint64_t whole = 0;
+    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
+        ranking top = {.by = sections[i].by, .wanted = sections[i].rows};
+        if (jlt_snapshot_each(snapshot, top.by, rank, &top) != 0)
+            return ENOMEM;
+        if (i == 0) {
+            whole = top.self_ns;
+            fprintf(out, "\njl_timing: %s in timed blocks\n", jlt_figure_time(whole).text);
+        }
+        print_section(sections[i].title, &top, whole, out);
+    }
+    return 0;
+}
