@@ -10,6 +10,7 @@
 
 static const cli_command *const commands[] = {
     &cli_opt,
+    &cli_trace,
     NULL,
 };
 

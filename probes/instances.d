@@ -1,0 +1,17 @@
+#!/usr/sbin/dtrace -s
+/*
+ * A histogram of compile times for each method instance, in microseconds.
+ *
+ *     dtrace -s instances.d -p PID
+ */
+#pragma D option quiet
+#pragma D option zdefs
+#pragma D option strsize=1024
+#pragma D option aggsize=64m
+
+/* The id is part of the key because copyinstr() cuts long names. */
+julia*:::compile-end
+/pid == $target/
+{
+    @compile_us[copyinstr(arg0), (unsigned int)arg1] = quantize(arg2 / 1000);
+}

@@ -1,0 +1,124 @@
+/* jlt trace: run a bpftrace script on the probes of one process. */
+#include "cli/trace.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OPTION_LIST = 256, OPTION_SHOW, OPTION_PROBES };
+
+/* Plain decimal only: bpftrace would read a leading zero as octal. */
+static bool is_number(const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    return digits >= 1 && digits <= 9 && !text[digits] && (text[0] != '0' || digits == 1);
+}
+
+static int check_parameters(const trace_request *request) {
+    const trace_script *script = request->script;
+    int allowed = script->parameter ? 1 : 0;
+    if (request->parameter_count > allowed)
+        return cli_usage_error("unexpected '%s' after script '%s'; a command goes after --",
+                               request->parameters[allowed], script->name);
+    if (request->parameter_count && !is_number(request->parameters[0]))
+        return cli_usage_error("%s must be a whole number, not '%s'", script->parameter,
+                               request->parameters[0]);
+    return CLI_OK;
+}
+
+static int choose_script(trace_request *request, const char *name) {
+    request->script = trace_script_find(name);
+    if (request->script)
+        return check_parameters(request);
+
+    struct stat info;
+    if (stat(name, &info) != 0 || access(name, R_OK) != 0)
+        return errno == ENOENT
+                   ? cli_error("no such script: %s; `jlt trace --list` names the shipped ones",
+                               name)
+                   : cli_error("cannot read %s: %s", name, strerror(errno));
+    if (S_ISDIR(info.st_mode))
+        return cli_error("cannot read %s: %s", name, strerror(EISDIR));
+    request->file = name;
+    return CLI_OK;
+}
+
+static int show_script(const char *name) {
+    const trace_script *script = trace_script_find(name);
+    if (!script)
+        return cli_error("no such script: %s; `jlt trace --list` names the shipped ones", name);
+    fputs(script->text, stdout);
+    return CLI_OK;
+}
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {
+        {"pid", required_argument, NULL, 'p'},
+        {"output", required_argument, NULL, 'o'},
+        {"probes", required_argument, NULL, OPTION_PROBES},
+        {"list", no_argument, NULL, OPTION_LIST},
+        {"show", required_argument, NULL, OPTION_SHOW},
+        {0},
+    };
+    /* getopt would mix the script's parameters with the command, so it sees only the former. */
+    int own = 1;
+    while (own < argc && strcmp(argv[own], "--") != 0)
+        own++;
+    char **command = own + 1 < argc ? argv + own + 1 : NULL;
+
+    trace_request request = {0};
+    const char *pid = NULL, *probes = NULL;
+    for (int option; (option = cli_next_option(own, argv, "p:o:", options)) != -1;) {
+        switch (option) {
+        case 'p':
+            pid = optarg;
+            break;
+        case 'o':
+            request.output = strcmp(optarg, "-") == 0 ? NULL : optarg;
+            break;
+        case OPTION_PROBES:
+            probes = optarg;
+            break;
+        case OPTION_SHOW:
+            return show_script(optarg);
+        default:
+            trace_script_list(stdout);
+            return CLI_OK;
+        }
+    }
+    if (optind == own)
+        return cli_usage_error("name a script; `jlt trace --list` names the shipped ones");
+    if (!pid == !command)
+        return cli_usage_error("give either -p PID or -- COMMAND");
+    if (pid && (!is_number(pid) || *pid == '0'))
+        return cli_usage_error("'%s' is not a process id", pid);
+    if (pid && probes)
+        return cli_usage_error(
+            "--probes goes with a command; with -p they are found by themselves");
+
+    request.parameters = argv + optind + 1;
+    request.parameter_count = own - optind - 1;
+    int status = choose_script(&request, argv[optind]);
+    if (status != CLI_OK)
+        return status;
+
+    trace_target target;
+    status = pid ? trace_target_of_process(&target, (pid_t)strtol(pid, NULL, 10))
+                 : trace_target_of_command(&target, command, probes);
+    return status == CLI_OK ? trace_session_run(&request, &target) : status;
+}
+
+const cli_command cli_trace = {
+    .name = "trace",
+    .summary = "run a bpftrace script on the probes of a process",
+    .usage = "[OPTIONS] SCRIPT [PARAMETER...] (-p PID | -- COMMAND...)",
+    .help = "  SCRIPT          the name of a shipped script, or a bpftrace file\n"
+            "  -p PID          trace a running process until it ends, or until Ctrl-C\n"
+            "  -o FILE         write the script's output to FILE\n"
+            "  --probes FILE   the file with the probes, for a command that gets it by dlopen or "
+            "exec\n"
+            "  --list          list the shipped scripts\n"
+            "  --show SCRIPT   print a shipped script\n",
+    .run = run,
+};

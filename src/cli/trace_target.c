@@ -1,0 +1,188 @@
+/* Which file has the probes, and what environment the command gets. */
+#include "cli/trace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define WHY_NO_PROBES                                                                              \
+    (JLT_WITH_DTRACE ? "it needs libjl_timing, built with WITH_DTRACE=1"                           \
+                     : "this build of jl_timing has WITH_DTRACE=0, which leaves them out")
+
+enum { NOTE_STAPSDT = 3 };
+
+typedef struct elf_facts {
+    bool has_probes;
+    char loader[PATH_MAX]; /* empty if it names none */
+} elf_facts;
+
+/* A probe's note holds three addresses, then the names of the provider and of the probe. */
+static bool notes_have_probes(Elf *elf, Elf_Data *notes) {
+    static const char provider[] = "julia";
+    size_t skip = 3 * gelf_fsize(elf, ELF_T_ADDR, 1, EV_CURRENT), name, body;
+    GElf_Nhdr note;
+    for (size_t at = 0; (at = gelf_getnote(notes, at, &note, &name, &body));)
+        if (note.n_type == NOTE_STAPSDT && note.n_descsz >= skip + sizeof provider &&
+            memcmp((char *)notes->d_buf + body + skip, provider, sizeof provider) == 0)
+            return true;
+    return false;
+}
+
+/* A file that is unreadable or not ELF has neither probes nor a loader. */
+static elf_facts read_elf(const char *path) {
+    elf_facts facts = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return facts;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_NOTE)
+            facts.has_probes |= notes_have_probes(elf, elf_getdata(section, NULL));
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP && segment.p_filesz < sizeof facts.loader &&
+            pread(fd, facts.loader, segment.p_filesz, (off_t)segment.p_offset) < 0)
+            break;
+    elf_end(elf);
+    close(fd);
+    return facts;
+}
+
+/* bpftrace builds a probe's full name from the real path, and then splits it at colons. */
+static int check_path(const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        path = real;
+    return strchr(path, ':') ? cli_error("bpftrace cannot attach to a path with a colon: %s", path)
+                             : CLI_OK;
+}
+
+int trace_target_of_process(trace_target *target, pid_t pid) {
+    *target = (trace_target){.pid = pid};
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "/proc/%d/maps", pid);
+    FILE *maps = fopen(path, "re");
+    if (!maps)
+        return errno == ENOENT ? cli_error("no such process: %d", pid)
+                               : cli_error("cannot look into process %d: %s; tracing needs root",
+                                           pid, strerror(errno));
+
+    bool deleted = false;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, maps) > 0) {
+        /* ADDRESSES r-xp OFFSET DEVICE INODE PATH */
+        char *file = strchr(line, '/');
+        if (!file || line[strcspn(line, " ") + 3] != 'x')
+            continue;
+        file[strcspn(file, "\n")] = '\0';
+        deleted |= strstr(file, " (deleted)") != NULL;
+        snprintf(path, sizeof path, "/proc/%d/root%s", pid, file);
+        if (strcmp(file, target->probes) == 0 || !read_elf(path).has_probes)
+            continue;
+        if (*target->probes)
+            cli_error("warning: %s and %s both have the probes, and bpftrace follows only one",
+                      target->probes, file);
+        snprintf(target->probes, sizeof target->probes, "%s", file);
+    }
+    free(line);
+    fclose(maps);
+    if (*target->probes)
+        return check_path(target->probes);
+    return cli_error("process %d has no julia probes: %s", pid,
+                     deleted ? "some of its code was deleted or rebuilt after it started"
+                             : WHY_NO_PROBES);
+}
+
+static bool is_program(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+}
+
+/* Searches as a shell does. The result always has a slash. */
+static int find_program(const char *name, char program[PATH_MAX]) {
+    if (strchr(name, '/')) {
+        snprintf(program, PATH_MAX, "%s", name);
+        errno = EACCES;
+        return is_program(name) ? CLI_OK : cli_error("cannot run %s: %s", name, strerror(errno));
+    }
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        snprintf(program, PATH_MAX, "%.*s/%s", length ? length : 1, length ? folder : ".", name);
+        if (is_program(program))
+            return CLI_OK;
+        folder += length;
+        if (!*folder)
+            return cli_error("cannot run %s: command not found", name);
+    }
+}
+
+/* Reads "\tNAME => PATH (ADDRESS)" and "\tPATH (ADDRESS)", and keeps the first with probes. */
+static void choose_library(FILE *list, char probes[PATH_MAX]) {
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, list) > 0) {
+        char *arrow = strstr(line, " => "), *address = strrchr(line, '(');
+        char *path = arrow ? arrow + strlen(" => ") : line + 1;
+        if (*probes || !address || address <= path)
+            continue;
+        address[-1] = '\0';
+        if (read_elf(path).has_probes)
+            snprintf(probes, PATH_MAX, "%s", path);
+    }
+    free(line);
+}
+
+/* Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. */
+static void search_libraries(trace_target *target, const char *loader) {
+    char program[PATH_MAX]; /* $ORIGIN is where the program really is */
+    int ends[2];
+    if (!realpath(target->program, program) || pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    char *arguments[] = {(char *)loader, (char *)"--list", program, NULL};
+    pid_t child;
+    int error = posix_spawn(&child, loader, &actions, NULL, arguments, target->environment);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+
+    FILE *list = fdopen(ends[0], "r");
+    if (list) {
+        choose_library(list, target->probes);
+        fclose(list);
+    } else {
+        close(ends[0]);
+    }
+    if (!error)
+        waitpid(child, NULL, 0);
+}
+
+int trace_target_of_command(trace_target *target, char **command, const char *probes) {
+    *target = (trace_target){.command = command, .environment = environ};
+    if (find_program(command[0], target->program) != CLI_OK)
+        return CLI_ERROR;
+    if (probes && access(probes, R_OK) != 0)
+        return cli_error("cannot read %s: %s", probes, strerror(errno));
+
+    const char *first = probes ? probes : target->program;
+    elf_facts facts = read_elf(first);
+    if (facts.has_probes)
+        snprintf(target->probes, sizeof target->probes, "%s", first);
+    else if (*facts.loader && !probes)
+        search_libraries(target, facts.loader);
+    if (*target->probes)
+        return check_path(target->probes);
+    return cli_error("%s has no julia probes: %s%s", first, WHY_NO_PROBES,
+                     probes ? "" : ". If it gets them by dlopen or exec, use --probes FILE");
+}
