@@ -198,7 +198,9 @@ static int read_arguments(int argc, char **argv) {
 
 static int run_opt(int argc, char **argv) {
     int status = read_arguments(argc, argv);
-    if (status != CLI_OK || (status = cli_timed_begin(&job.timed)) != CLI_OK)
+    if (status == CLI_OK)
+        status = cli_timed_begin(&job.timed);
+    if (status != CLI_OK)
         return status;
     /* Past a file size limit, let the write fail and say so. */
     signal(SIGXFSZ, SIG_IGN);

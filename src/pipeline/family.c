@@ -43,10 +43,13 @@ static const char *skip_parentheses(const char *at) {
     return at;
 }
 
-static bool follows_operator_keyword(const char *start, const char *at) {
-    const size_t length = strlen("operator");
-    return (size_t)(at - start) > length && match(at - length, "operator") &&
-           !is_word(*(at - length - 1));
+/* The length of the symbol at `at` if "operator" comes just before it and after `start`, or 0. */
+static size_t match_operator_symbol(const char *start, const char *at) {
+    const size_t keyword = strlen("operator");
+    if ((size_t)(at - start) <= keyword || is_word(*(at - keyword - 1)))
+        return 0;
+    size_t length = match_operator(at - keyword);
+    return length ? length - keyword : 0;
 }
 
 /*
@@ -56,8 +59,9 @@ static bool follows_operator_keyword(const char *start, const char *at) {
 static const char *skip_arguments(const char *at) {
     const char *start = at++;
     for (size_t depth = 1; depth > 0 && *(at += strcspn(at, "<>(-"));) {
-        if (follows_operator_keyword(start, at) && match_operator(at - strlen("operator"))) {
-            at += match_operator(at - strlen("operator")) - strlen("operator");
+        size_t symbol = match_operator_symbol(start, at);
+        if (symbol) {
+            at += symbol;
         } else if (*at == '(') {
             at = skip_parentheses(at);
         } else if (*at == '-') {
@@ -88,9 +92,11 @@ void jlt_family_fold_cxx(char *name) {
     char *out = name;
     bool in_operator = false; /* whose name may hold spaces: operator unsigned long */
     for (const char *at = name; *at;) {
-        size_t keep = match(at, "(anonymous namespace)");
-        if (!keep && (keep = match_operator(at)))
+        size_t keep = match_operator(at);
+        if (keep)
             in_operator = true;
+        else
+            keep = match(at, "(anonymous namespace)");
         if (!keep)
             while (is_word(at[keep]))
                 keep++;

@@ -36,7 +36,9 @@ void jlt_watch_enter_analysis(jlt_watch *watch, const char *name, size_t length,
 }
 
 void jlt_watch_leave(jlt_watch *watch) {
-    if (watch->depth > 0 && --watch->depth < JLT_MAX_DEPTH)
+    if (watch->depth == 0)
+        return;
+    if (--watch->depth < JLT_MAX_DEPTH)
         jlt_block_end(watch->entered[watch->depth]);
 }
 
