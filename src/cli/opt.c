@@ -158,6 +158,17 @@ static bool is_same_file(const char *first, const char *second) {
     return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+static int check_files_differ(void) {
+    const char *written[] = {job.output, job.timed.csv, job.timed.profile};
+    for (size_t i = 0; i < sizeof written / sizeof *written; i++) {
+        if (is_same_file(job.input, written[i]))
+            return cli_error("%s: refusing to overwrite the input", job.input);
+        if (i > 0 && is_same_file(job.output, written[i]))
+            return cli_error("%s: the output and the timings need a file each", job.output);
+    }
+    return CLI_OK;
+}
+
 static int choose_output_kind(const char *name) {
     static const char *const names[EMIT_KINDS] = {"obj", "bc", "ll", "none"};
     for (job.emit = EMIT_OBJ; job.emit < EMIT_KINDS; job.emit++)
@@ -189,11 +200,7 @@ static int read_arguments(int argc, char **argv) {
     job.input = argv[optind];
     if (job.output && job.emit == EMIT_NONE)
         return cli_usage_error("--emit none leaves nothing to write to %s", job.output);
-    if (is_same_file(job.input, job.output) || is_same_file(job.input, job.timed.csv))
-        return cli_error("%s: refusing to overwrite the input", job.input);
-    if (is_same_file(job.output, job.timed.csv))
-        return cli_error("%s: the output and the CSV need a file each", job.output);
-    return CLI_OK;
+    return check_files_differ();
 }
 
 static int run_opt(int argc, char **argv) {
