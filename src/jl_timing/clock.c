@@ -21,10 +21,14 @@ static uint64_t measured_scale;
 static uint64_t (*_Atomic injected)(void);
 static atomic_uint generation;
 
-static uint64_t monotonic_now(void) {
+static uint64_t read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t jlt_date_now(void) {
+    return read_clock(CLOCK_REALTIME);
 }
 
 /* The CPU promises a constant rate, and the kernel has not seen the cores disagree. */
@@ -56,7 +60,7 @@ static reading read_both(void) {
     reading best = {0};
     uint64_t narrowest = UINT64_MAX;
     for (int i = 0; i < 32; i++) {
-        uint64_t before = jlt_cycles_read(), ns = monotonic_now();
+        uint64_t before = jlt_cycles_read(), ns = read_clock(CLOCK_MONOTONIC);
         uint64_t width = jlt_cycles_read() - before;
         if (width < narrowest) {
             narrowest = width;
@@ -93,7 +97,7 @@ uint64_t jlt_now(void) {
     if (scale)
         return jlt_cycles_now(scale);
     uint64_t (*now)(void) = injected;
-    return now ? now() : monotonic_now();
+    return now ? now() : read_clock(CLOCK_MONOTONIC);
 }
 
 void jlt_clock_set(uint64_t (*now)(void)) {

@@ -29,6 +29,9 @@ JLT_INLINE uint64_t jlt_cycles_now(uint64_t scale) {
     return jlt_cycles.offset + (uint64_t)((unsigned __int128)jlt_cycles_read() * scale >> 32);
 }
 
+/* Nanoseconds since 1970. */
+uint64_t jlt_date_now(void);
+
 /* "tsc", "monotonic" or "injected". */
 const char *jlt_clock_name(void);
 

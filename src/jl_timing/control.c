@@ -5,6 +5,7 @@
 #include "jl_timing/facts.h"
 #include "jl_timing/flusher.h"
 #include "jl_timing/output.h"
+#include "jl_timing/probes.h"
 #include "jl_timing/registry.h"
 
 #include <stdlib.h>
@@ -12,7 +13,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-atomic_bool jlt_recording;
+const jlt_gate_word jlt_recording_gate[3] = {1};
+const volatile jlt_gate_word *jlt_gate = jlt_open_gate;
 
 /* Taken before the registry's lock, and never together with a thread's or the collector's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -22,11 +24,12 @@ static pid_t owner;
 static bool forked;
 
 void jlt_start(void) {
-    jlt_recording = JLT_COMPILED_IN;
+    if (JLT_COMPILED_IN)
+        __atomic_store_n(&jlt_gate, jlt_recording_gate, __ATOMIC_RELAXED);
 }
 
 void jlt_stop(void) {
-    jlt_recording = false;
+    __atomic_store_n(&jlt_gate, jlt_probes_gate(), __ATOMIC_RELAXED);
 }
 
 static int create_profile(void) {
@@ -186,6 +189,7 @@ static void read_limit(const char *text) {
 __attribute__((constructor(101))) static void load(void) {
     JLT_ENTER();
     owner = getpid();
+    jlt_stop();
     jlt_threads_load();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     const char *value;

@@ -3,8 +3,7 @@
 #define JLT_CONTROL_H
 
 #include "jl_timing/guest.h"
-
-#include <stdatomic.h>
+#include "jl_timing/jl_timing.h"
 
 #ifdef JL_TIMING_DISABLE
 #define JLT_COMPILED_IN false
@@ -12,10 +11,11 @@
 #define JLT_COMPILED_IN true
 #endif
 
-extern JLT_HIDDEN atomic_bool jlt_recording;
+/* jlt_gate points here while recording, and otherwise at the probes' semaphores. */
+extern JLT_HIDDEN const jlt_gate_word jlt_recording_gate[3];
 
 JLT_INLINE bool jlt_is_recording(void) {
-    return atomic_load_explicit(&jlt_recording, memory_order_relaxed);
+    return __atomic_load_n(&jlt_gate, __ATOMIC_RELAXED) == jlt_recording_gate;
 }
 
 /*

@@ -110,8 +110,7 @@ uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *event
             continue;
         }
         if (tag == JLT_EVENT_END || tag == JLT_EVENT_SUSPEND) {
-            if (top > fold->frames)
-                lost += !pop(fold, table, top--, now, tag == JLT_EVENT_SUSPEND);
+            lost += !pop(fold, table, top--, now, tag == JLT_EVENT_SUSPEND);
             at++;
             continue;
         }

@@ -32,10 +32,7 @@ typedef struct jlt_fold {
     jlt_frame frames[JLT_MAX_DEPTH + 1]; /* frames[depth] is the innermost; frames[0] is no block */
 } jlt_fold;
 
-/*
- * Folds whole, well-formed events. Returns how many samples were lost for want of memory. An end
- * with no open block is ignored: a forked child ends blocks that its parent began.
- */
+/* Folds whole events that nest. Returns how many samples were lost for want of memory. */
 uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *events,
                          const uint32_t *end);
 

@@ -33,6 +33,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -79,7 +81,7 @@ JLT_API jlt_zone jlt_zone_intern(const char *subsystem, const char *name);
 /*
  * JL_TIMING(SUBSYSTEM, zone) times the rest of the enclosing scope, however it is left: by its
  * end, return, break, goto or a C++ exception. Both arguments are bare tokens. JL_TIMING_ON also
- * names the subject.
+ * names the subject, an expression that is evaluated only while something records or traces.
  *
  * A block's total time is its duration; its self time leaves out the blocks inside it.
  */
@@ -277,6 +279,56 @@ JLT_API const jlt_row *jlt_snapshot_select(jlt_snapshot *snapshot, const char *s
 /* 0 for a name that was never counted. */
 JLT_API int64_t jlt_snapshot_counter(const jlt_snapshot *snapshot, const char *name);
 
+/* ---- Assertions for a host's own tests ----------------------------------------------------- */
+
+/*
+ * Each looks at the figures so far. The message gives the expectation and the figures, whether or
+ * not it holds:
+ *
+ *     jlt_start();
+ *     run_workload();
+ *     JLT_ASSERT(jlt_expect_compiles("Main.square(Int64)", 1));
+ *     jlt_verdict v = jlt_expect_pass_quantile("InstCombinePass", 0.99, 5000000);
+ *     ck_assert_msg(v.holds, "%s", v.message);
+ *
+ * An expectation of time fails if no span matches, and any fails if recording never started or
+ * something was dropped, so that a misspelt name or a missing jlt_start cannot pass.
+ */
+typedef struct jlt_verdict {
+    bool holds;
+    char message[1023];
+} jlt_verdict;
+
+/* The instance, or all instances of the method together, had exactly `count` compiles. */
+JLT_API jlt_verdict jlt_expect_compiles(const char *subject, uint64_t count);
+
+/* Over all subjects, the quantile `q` of the zone with this name is at most `ns`. */
+JLT_API jlt_verdict jlt_expect_pass_quantile(const char *pass, double q, uint64_t ns);
+
+/* A figure of the row that jlt_snapshot_select gives lies from `low` to `high`, both included. */
+typedef enum jlt_metric {
+    JLT_COUNT,
+    JLT_TOTAL_NS,
+    JLT_SELF_NS,
+    JLT_MIN_NS,
+    JLT_MAX_NS,
+    JLT_P50_NS,
+    JLT_P90_NS,
+    JLT_P99_NS,
+} jlt_metric;
+JLT_API jlt_verdict jlt_expect(const char *subject, const char *subsystem, const char *zone,
+                               jlt_metric metric, uint64_t low, uint64_t high);
+
+/* Prints the place and the message, and aborts, unless the verdict holds. */
+#define JLT_ASSERT(verdict)                                                                        \
+    do {                                                                                           \
+        const jlt_verdict jlt_verdict_ = (verdict);                                                \
+        if (!jlt_verdict_.holds) {                                                                 \
+            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, jlt_verdict_.message);              \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
 /* ---- What the macros expand to ------------------------------------------------------------- */
 
 typedef struct jlt_site {
@@ -284,6 +336,15 @@ typedef struct jlt_site {
     jlt_zone zone; /* interned on first use */
 } jlt_site;
 JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
+
+/* Points at three words that are all 0 while nothing records or traces, which spares the call. */
+typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
+extern JLT_API const volatile jlt_gate_word *jlt_gate;
+
+static inline bool jlt_gate_is_open(void) {
+    const volatile jlt_gate_word *words = __atomic_load_n(&jlt_gate, __ATOMIC_RELAXED);
+    return (words[0] | words[1] | words[2]) != 0;
+}
 
 static inline void jlt_scope_end(const jlt_block *block) {
     if (*block)
@@ -297,7 +358,7 @@ static inline void jlt_scope_end(const jlt_block *block) {
 #define JLT_SCOPE_N_(subsystem, zone, subject, n)                                                  \
     static jlt_site jlt_site_##n = {subsystem, zone, 0};                                           \
     const jlt_block jlt_block_##n __attribute__((cleanup(jlt_scope_end), unused)) =                \
-        jlt_site_begin(&jlt_site_##n, subject)
+        jlt_gate_is_open() ? jlt_site_begin(&jlt_site_##n, subject) : 0
 #endif
 
 #ifdef __cplusplus

@@ -85,6 +85,10 @@ int jlt_name_compare(const jlt_name *a, const jlt_name *b) {
     return (a->line > b->line) - (a->line < b->line);
 }
 
+bool jlt_zone_is_compile(const jlt_name *zone) {
+    return strcmp(zone->zone.subsystem, "COMPILE") == 0 && strcmp(zone->zone.name, "compile") == 0;
+}
+
 /* The slot of the index that holds `name`, or the free one where it belongs. */
 static uint32_t *find_slot(const jlt_name_set *set, const jlt_name *name) {
     for (uint32_t i = name->hash;; i++) {

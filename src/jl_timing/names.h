@@ -52,6 +52,9 @@ static inline uint32_t jlt_name_count(const jlt_name_set *set) {
 
 int jlt_name_compare(const jlt_name *a, const jlt_name *b);
 
+/* Is this the zone COMPILE, compile? */
+bool jlt_zone_is_compile(const jlt_name *zone);
+
 /* These numbers are stored in profiles. */
 typedef enum jlt_name_kind {
     JLT_SUBJECTS,

@@ -108,8 +108,12 @@ static int open_stream(const char *path) {
 int jlt_output_open(jlt_output *output, const char *path) {
     *output = (jlt_output){0};
     int fd = is_stream(path) ? open_stream(path) : open_scratch(output, path);
-    if (fd >= 0 && (output->stream = fdopen(fd, "w")))
+    if (fd >= 0 && (output->stream = fdopen(fd, "w"))) {
+        enum { BUFFER_BYTES = 256 << 10 }; /* a CSV can take tens of megabytes */
+        if ((output->buffer = malloc(BUFFER_BYTES)))
+            setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_BYTES);
         return 0;
+    }
     int error = errno;
     if (fd >= 0)
         close(fd);
@@ -127,6 +131,7 @@ int jlt_output_close(jlt_output *output, int error) {
         error = errno;
     if (output->scratch && error)
         unlink(output->scratch);
+    free(output->buffer);
     free(output->path);
     free(output->scratch);
     *output = (jlt_output){0};

@@ -18,6 +18,7 @@ char *jlt_pattern_expand(const char *pattern, bool apart);
 
 typedef struct jlt_output {
     FILE *stream;
+    char *buffer;
     char *path, *scratch; /* NULL for a device or pipe, which is written in place */
 } jlt_output;
 

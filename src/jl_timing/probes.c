@@ -6,7 +6,24 @@
 
 #include "jl_timing/registry.h"
 
+const jlt_gate_word jlt_open_gate[3] = {1};
+
 #if JLT_WITH_DTRACE
+
+/* The six semaphores are the gate if they lie side by side, as dtrace -G leaves them. */
+const volatile jlt_gate_word *jlt_probes_gate(void) {
+    const uintptr_t addresses[] = {
+        (uintptr_t)&julia_compile__start_semaphore, (uintptr_t)&julia_compile__end_semaphore,
+        (uintptr_t)&julia_pass__start_semaphore,    (uintptr_t)&julia_pass__end_semaphore,
+        (uintptr_t)&julia_block__start_semaphore,   (uintptr_t)&julia_block__end_semaphore};
+    uintptr_t first = UINTPTR_MAX, last = 0;
+    for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
+        first = addresses[i] < first ? addresses[i] : first;
+        last = addresses[i] > last ? addresses[i] : last;
+    }
+    bool together = last - first + sizeof julia_block__end_semaphore == sizeof jlt_open_gate;
+    return together ? (const volatile jlt_gate_word *)first : jlt_open_gate;
+}
 
 void jlt_probes_start(jlt_zone zone, jlt_subject subject) {
     const jlt_name *what = jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);
@@ -31,6 +48,11 @@ void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
 }
 
 #else
+
+const volatile jlt_gate_word *jlt_probes_gate(void) {
+    static const jlt_gate_word closed[3];
+    return closed;
+}
 
 void jlt_probes_start(jlt_zone zone, jlt_subject subject) {
     (void)zone, (void)subject;

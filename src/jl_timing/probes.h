@@ -20,6 +20,10 @@ JLT_INLINE bool jlt_tracer_attached(void) {
 #endif
 }
 
+/* Words for jlt_gate that are 0 unless a tracer may be attached, and words that are never 0. */
+const volatile jlt_gate_word *jlt_probes_gate(void);
+extern JLT_HIDDEN const jlt_gate_word jlt_open_gate[3];
+
 void jlt_probes_start(jlt_zone zone, jlt_subject subject);
 void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns);
 

@@ -38,6 +38,7 @@ typedef enum jlt_record_type {
     JLT_RECORD_END,
     JLT_RECORD_CAUSE,
     JLT_RECORD_IR_SIZE,
+    JLT_RECORD_LAST = JLT_RECORD_IR_SIZE,
 } jlt_record_type;
 
 #endif

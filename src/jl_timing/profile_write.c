@@ -1,6 +1,6 @@
 #include "jl_timing/profile_write.h"
 
-#include "jl_timing/guest.h"
+#include "jl_timing/clock.h"
 #include "jl_timing/jl_timing.h"
 #include "jl_timing/output.h"
 
@@ -12,7 +12,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { DEFAULT_LIMIT = 256 << 20, SMALLEST_CHUNK = 256, LARGEST_CHUNK = 256 << 10 };
@@ -160,11 +159,18 @@ void jlt_chunk_unmap(jlt_chunk *chunk) {
 }
 
 /* A writer holds a lock on its profile for as long as it lives. */
+bool jlt_profile_has_writer(int fd) {
+    if (flock(fd, LOCK_SH | LOCK_NB) != 0)
+        return errno == EWOULDBLOCK;
+    flock(fd, LOCK_UN);
+    return false;
+}
+
 static bool is_being_written(const char *path) {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    bool locked = jlt_profile_has_writer(fd);
     close(fd);
     return locked;
 }
@@ -199,13 +205,11 @@ static int create_file(const char *path) {
 }
 
 static void write_process(void) {
-    struct timespec date;
-    clock_gettime(CLOCK_REALTIME, &date);
     jlt_buffer record = jlt_record_begin(JLT_RECORD_PROCESS);
     jlt_put_varint(&record, (uint64_t)getpid());
     jlt_put_varint(&record, (uint64_t)getppid());
     jlt_put_varint(&record, jlt_now());
-    jlt_put_varint(&record, (uint64_t)date.tv_sec * 1000000000 + (uint64_t)date.tv_nsec);
+    jlt_put_varint(&record, jlt_date_now());
     jlt_record_append(&record);
 }
 

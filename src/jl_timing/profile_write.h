@@ -19,6 +19,9 @@ int jlt_profile_close(void);
 /* Was the file created, and then could not be written? */
 bool jlt_profile_has_failed(void);
 
+/* Is some live process writing the profile that is open as `fd`? */
+bool jlt_profile_has_writer(int fd);
+
 /* In a forked child: lets go of the parent's file. */
 void jlt_profile_forget(void);
 

@@ -40,8 +40,12 @@ static bool is_one_of(const char *name, const char *const *list) {
 }
 
 static const char *const pass_subsystems[] = {"LLVM_OPT", "LLVM_ANALYSIS", "LLVM_EMIT", NULL};
-static const char *const other_subsystems[] = {"COMPILE", "PARSING",   "LOWERING", "INFERENCE",
-                                               "CODEGEN", "LLVM_LINK", "GC",       NULL};
+static const char *const other_subsystems[] = {
+    "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN", "LLVM_INIT", "LLVM_LINK", "GC", NULL};
+
+bool jlt_subsystem_holds_passes(const char *subsystem) {
+    return is_one_of(subsystem, pass_subsystems);
+}
 
 static const jlt_name *zone_name(jlt_zone zone) {
     return jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);
@@ -53,9 +57,9 @@ static void set_zone_flags(jlt_zone zone) {
     uint8_t flags = JLT_ZONE_KNOWN;
     if (!applies || applies->enabled)
         flags |= JLT_ZONE_ON;
-    if (strcmp(subsystem, "COMPILE") == 0 && strcmp(zone_name(zone)->zone.name, "compile") == 0)
+    if (jlt_zone_is_compile(zone_name(zone)))
         flags |= JLT_ZONE_COMPILE;
-    if (is_one_of(subsystem, pass_subsystems))
+    if (jlt_subsystem_holds_passes(subsystem))
         flags |= JLT_ZONE_PASS;
     if (zone < JLT_MAX_ZONES)
         jlt_zone_table[zone] = flags;

@@ -21,7 +21,8 @@ int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out);
 int jlt_csv_write_file(const jlt_snapshot *snapshot, const char *path);
 
 /* One text cell: quoted where RFC 4180 needs it, and kept from running as a formula. */
-void jlt_csv_write_text(const char *text, FILE *out);
+void jlt_csv_put_text(jlt_buffer *line, const char *text);
+bool jlt_csv_write_text(const char *text, FILE *out); /* false if it failed */
 
 /* Does this text get a leading apostrophe in a cell? A reader takes one off where the rest does. */
 bool jlt_csv_needs_apostrophe(const char *text);
