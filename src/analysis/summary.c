@@ -1,6 +1,7 @@
 #include "analysis/summary.h"
 
 #include "analysis/text_table.h"
+#include "jl_timing/registry.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,13 +16,10 @@ typedef struct ranking {
     uint64_t size, self_ns;
 } ranking;
 
-static bool is_pass(const jlt_row *row) {
-    return strncmp(row->subsystem, "LLVM_", 5) == 0 && strcmp(row->subsystem, "LLVM_LINK") != 0;
-}
-
 static bool rank(const jlt_row *row, void *context) {
     ranking *top = context;
-    if (((top->by == JLT_BY_PASS || top->by == JLT_BY_CELL) && !is_pass(row)) ||
+    if (((top->by == JLT_BY_PASS || top->by == JLT_BY_CELL) &&
+         !jlt_subsystem_holds_passes(row->subsystem)) ||
         (top->by == JLT_BY_CELL && !*row->instance))
         return true;
     top->size++;
@@ -46,6 +44,8 @@ static void print_name(const jlt_row *row, jlt_group by, int width, FILE *out) {
         jlt_text_print(*row->instance ? row->instance : "[no instance]", width, out);
     } else {
         bool cell = by == JLT_BY_CELL;
+        if (cell && strcmp(row->zone, "pipeline") == 0) /* several subsystems have one */
+            width -= fprintf(out, "%.16s ", row->subsystem);
         width -= jlt_text_print(row->zone, cell ? width / 2 : width - 16, out);
         width -= fprintf(out, "%s", cell ? " on " : " (");
         jlt_text_print(cell ? row->instance : row->subsystem, width - !cell, out);
