@@ -35,7 +35,10 @@ static bool take_number(const char **at, const char *before, uint64_t *number) {
 static instance *find_instance(instance **table, uint64_t id) {
     instance *found;
     HASH_FIND(hh, *table, &id, sizeof id, found);
-    if (!found && (found = calloc(1, sizeof *found))) {
+    if (found)
+        return found;
+    found = calloc(1, sizeof *found);
+    if (found) {
         found->id = id;
         HASH_ADD(hh, *table, id, sizeof id, found);
     }

@@ -92,7 +92,8 @@ bool trace_output_line(trace_output *output, const char *line, size_t length) {
 
 static int write_csv(trace_output *output) {
     jlt_output csv = {.stream = stdout};
-    if (output->path && (output->error = jlt_output_open(&csv, output->path)))
+    output->error = output->path ? jlt_output_open(&csv, output->path) : 0;
+    if (output->error)
         return CLI_ERROR;
     int status = trace_csv_write(output->maps, csv.stream);
     if (fflush(csv.stream) != 0 || ferror(csv.stream))

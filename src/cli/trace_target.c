@@ -80,10 +80,10 @@ int trace_target_of_process(trace_target *target, pid_t pid) {
     size_t capacity = 0;
     while (getline(&line, &capacity, maps) > 0) {
         /* ADDRESSES r-xp OFFSET DEVICE INODE PATH */
-        char *file = strchr(line, '/');
-        if (!file || line[strcspn(line, " ") + 3] != 'x')
+        char *file = strchr(line, '/'), executable;
+        if (!file || sscanf(line, "%*s %*2c%c", &executable) != 1 || executable != 'x')
             continue;
-        file[strcspn(file, "\n")] = '\0';
+        *strchrnul(file, '\n') = '\0';
         deleted |= strstr(file, " (deleted)") != NULL;
         snprintf(path, sizeof path, "/proc/%d/root%s", pid, file);
         if (strcmp(file, target->probes) == 0 || !read_elf(path).has_probes)
@@ -116,11 +116,12 @@ static int find_program(const char *name, char program[PATH_MAX]) {
     }
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
-        int length = (int)strcspn(folder, ":");
+        const char *end = strchrnul(folder, ':');
+        int length = (int)(end - folder);
         snprintf(program, PATH_MAX, "%.*s/%s", length ? length : 1, length ? folder : ".", name);
         if (is_program(program))
             return CLI_OK;
-        folder += length;
+        folder = end;
         if (!*folder)
             return cli_error("cannot run %s: command not found", name);
     }
