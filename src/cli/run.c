@@ -1,0 +1,93 @@
+/* jlt run: compile and run a Julia program. */
+#include "cli/timed.h"
+#include "codegen/program.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <utf8proc.h>
+
+/* Unoptimised frames are larger than Julia's, and recursion that fits there should fit here. */
+#define STACK_BYTES ((rlim_t)64 << 20)
+
+/* How much of a long line is shown on each side of the caret, in bytes. */
+#define EXCERPT_BYTES 120
+
+static void grow_stack(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_BYTES)
+        return;
+    limit.rlim_cur = limit.rlim_max < STACK_BYTES ? limit.rlim_max : STACK_BYTES;
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
+/* Prints the line and a caret. What a terminal would act on, or cannot show, becomes a ?. */
+static void print_excerpt(const jlt_program_error *error) {
+    const char *caret = error->text + error->text_offset;
+    const char *at = error->text_offset > EXCERPT_BYTES ? caret - EXCERPT_BYTES : error->text;
+    const char *end = caret + strcspn(caret, "\r\n");
+    int indent = 0;
+    (void)fputs("    ", stderr);
+    while (at < end && at < caret + EXCERPT_BYTES) {
+        utf8proc_int32_t c;
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, &c);
+        bool shown = size > 0 && utf8proc_category(c) >= UTF8PROC_CATEGORY_LU &&
+                     utf8proc_category(c) <= UTF8PROC_CATEGORY_ZS;
+        if (shown)
+            (void)fwrite(at, 1, (size_t)size, stderr);
+        else
+            (void)fputc(*at == '\t' ? ' ' : '?', stderr);
+        if (at < caret)
+            indent += shown ? utf8proc_charwidth(c) : 1;
+        at += size > 0 ? size : 1;
+    }
+    (void)fprintf(stderr, "\n    %*s^\n", indent, "");
+}
+
+static int run_program(const cli_timed *timed, const char *path) {
+    char *cause = NULL;
+    jlt_jit *jit =
+        jlt_jit_create(&(jlt_jit_options){timed->level, timed->passes, timed->no_timing}, &cause);
+    if (!jit) {
+        cli_error("%s", cause ? cause : "out of memory");
+        free(cause);
+        return CLI_ERROR;
+    }
+    grow_stack();
+    jlt_program_error error;
+    bool ran = jlt_program_run(jit, path, stdout, &error);
+    int status = CLI_OK;
+    if (fflush(stdout) != 0 && ran)
+        status = cli_error("cannot write the output: %s", strerror(errno));
+    if (!ran && error.path) {
+        status = cli_error("%s:%u:%u: %s", error.path, error.line, error.column, error.message);
+        print_excerpt(&error);
+    } else if (!ran) {
+        status = cli_error("%s", error.message);
+    }
+    jlt_jit_free(jit);
+    return status;
+}
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {CLI_TIMED_OPTIONS, {0}};
+    cli_timed timed = CLI_TIMED_DEFAULTS;
+    for (int option; (option = cli_next_option(argc, argv, CLI_TIMED_LETTERS, options)) != -1;) {
+        int status = cli_timed_option(&timed, option, optarg);
+        if (status != CLI_OK)
+            return status;
+    }
+    if (argc - optind != 1)
+        return cli_usage_error("name one program");
+    int status = cli_timed_begin(&timed);
+    return status != CLI_OK ? status : cli_timed_end(&timed, run_program(&timed, argv[optind]));
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .summary = "compile and run a Julia program, timing every pass of every method instance",
+    .usage = "[OPTIONS] PROGRAM.jl",
+    .help = CLI_TIMED_HELP,
+    .run = run,
+};

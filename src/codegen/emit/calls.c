@@ -1,0 +1,98 @@
+/* Calls: direct where inference knows the target, split over small unions, or else dispatched. */
+#include "codegen/emit/emitter.h"
+
+/* Calls a builtin, or with NULL, whatever the arguments dispatch to at run time. */
+static jlt_operand call_boxed(jlt_emitter *e, const jlt_builtin *builtin, const jlt_operand *args,
+                              size_t count, const jlt_type *result) {
+    const jlt_types *t = &e->rt->types;
+    LLVMValueRef array = LLVMBuildAlloca(e->prologue, LLVMArrayType2(e->boxed, count), "");
+    for (size_t i = 0; i < count; i++)
+        LLVMBuildStore(
+            e->builder, jlt_emit_as(e, args[i], t->any),
+            jlt_emit_offset(e, array, jlt_emit_int(e, (int64_t)(i * sizeof(jlt_value)))));
+    LLVMValueRef operands[4] = {jlt_emit_address(e, e->rt), array, jlt_emit_int(e, (int64_t)count)};
+    if (!builtin) {
+        operands[3] = LLVMAddGlobal(e->module, e->ptr, "cache");
+        LLVMSetInitializer(operands[3], LLVMConstNull(e->ptr));
+        LLVMSetLinkage(operands[3], LLVMPrivateLinkage);
+        e->may_recurse = true;
+    }
+    jlt_emit_place(e);
+    LLVMValueRef code =
+        jlt_emit_address(e, builtin ? (void *)builtin->entry : (void *)jlt_runtime_call);
+    LLVMValueRef value = jlt_emit_call_address(e, code, e->boxed, operands, builtin ? 3 : 4);
+    return result == t->bottom ? jlt_emit_unreachable(e) : (jlt_operand){t->any, value};
+}
+
+LLVMValueRef jlt_emit_call_native(jlt_emitter *e, const jlt_instance *instance, LLVMValueRef code,
+                                  const jlt_operand *args) {
+    JLT_LIST(LLVMValueRef) passed = {0};
+    for (size_t i = 0; i < instance->target.signature->count; i++)
+        if (args[i].type->layout != JLT_LAYOUT_EMPTY)
+            JLT_PUSH(e->rt, passed, args[i].value);
+    return jlt_emit_call_address(e, code, jlt_emit_type(e, instance->result), passed.items,
+                                 passed.count);
+}
+
+static jlt_operand call_instance(jlt_emitter *e, jlt_instance *target, const jlt_operand *given) {
+    const jlt_type *signature = target->target.signature;
+    jlt_operand *args = jlt_heap_alloc(e->rt, signature->count * sizeof *args);
+    for (size_t i = 0; i < signature->count; i++)
+        args[i] =
+            (jlt_operand){signature->params[i], jlt_emit_as(e, given[i], signature->params[i])};
+    if (!target->method)
+        return call_boxed(e, NULL, args, signature->count, e->rt->types.bottom);
+    if (target->linkage == JLT_CALL_EXPAND)
+        return jlt_emit_body(e, target, args);
+
+    if (!target->queued) {
+        target->queued = true;
+        JLT_PUSH(e->rt, e->c->queue, target);
+    }
+    if (target->method->module == &e->c->base)
+        jlt_emit_place(e);
+    e->may_recurse |= target->linkage == JLT_CALL_SLOT;
+    LLVMValueRef code =
+        target == e->root || target->linkage == JLT_CALL_COPY
+            ? jlt_emit_copy(e, target)
+            : LLVMBuildLoad2(e->builder, e->ptr, jlt_emit_address(e, &target->native), "");
+    LLVMValueRef value = jlt_emit_call_native(e, target, code, args);
+    return target->result == e->rt->types.bottom ? jlt_emit_unreachable(e)
+                                                 : (jlt_operand){target->result, value};
+}
+
+/* The targets cover every case, so the last needs no test. */
+static jlt_operand call_split(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args) {
+    jlt_merge merge = jlt_merge_begin(e, call->type);
+    size_t last = call->targets.count - 1;
+    for (size_t each = 0; each < last; each++) {
+        jlt_instance *target = call->targets.items[each];
+        LLVMBasicBlockRef other = jlt_emit_block(e);
+        for (size_t i = 0; i < call->args.count; i++) {
+            if (jlt_type_is_concrete(args[i].type))
+                continue;
+            LLVMBasicBlockRef same = jlt_emit_block(e);
+            LLVMBuildCondBr(e->builder,
+                            jlt_emit_has_type(e, args[i], target->target.signature->params[i]),
+                            same, other);
+            LLVMPositionBuilderAtEnd(e->builder, same);
+        }
+        jlt_merge_add(e, &merge, call_instance(e, target, args));
+        LLVMPositionBuilderAtEnd(e->builder, other);
+    }
+    jlt_merge_add(e, &merge, call_instance(e, call->targets.items[last], args));
+    return jlt_merge_end(e, &merge);
+}
+
+jlt_operand jlt_emit_call(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args) {
+    if (call->targets.count == 1)
+        return call_instance(e, call->targets.items[0], args);
+    if (call->targets.count)
+        return call_split(e, call, args);
+    const jlt_function *function = jlt_function_of(e->c, args[0].type);
+    const jlt_intrinsic *intrinsic = function ? function->intrinsic : NULL;
+    if (intrinsic)
+        return (jlt_operand){call->type,
+                             intrinsic->emit(e, intrinsic, args + 1, jlt_emit_type(e, call->type))};
+    return call_boxed(e, function ? function->builtin : NULL, args, call->args.count, call->type);
+}

@@ -1,0 +1,87 @@
+/* What the files of the emitter share. Generated code holds the host's addresses as constants. */
+#ifndef JLT_CODEGEN_EMITTER_H
+#define JLT_CODEGEN_EMITTER_H
+
+#include "codegen/emit/emit.h"
+
+/* A value in the layout of its type. If the type is Union{}, the block has ended. */
+typedef struct jlt_operand {
+    const jlt_type *type;
+    LLVMValueRef value;
+} jlt_operand;
+
+typedef struct jlt_emitter {
+    jlt_compiler *c;
+    jlt_runtime *rt;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMBuilderRef prologue; /* in the function's first block, which holds the allocas */
+    LLVMTypeRef i8, i64, f64, ptr, empty, boxed;
+
+    jlt_instance *root;       /* the instance that the module is for */
+    jlt_instance_list copies; /* the root, then the callees that LLVM is to inline */
+    LLVMValueRef function;
+    const jlt_place *place; /* the user's code that is being emitted; NULL in the prelude's own */
+    bool may_recurse;       /* the module calls other generated code, or itself */
+} jlt_emitter;
+
+/* Where several paths, each with a value, come together. */
+typedef struct jlt_merge {
+    LLVMBasicBlockRef block;
+    jlt_operand result;
+} jlt_merge;
+
+/* ---- values.c ------------------------------------------------------------------------------ */
+
+LLVMTypeRef jlt_emit_type(jlt_emitter *e, const jlt_type *type);
+LLVMValueRef jlt_emit_int(jlt_emitter *e, int64_t number);
+LLVMValueRef jlt_emit_address(jlt_emitter *e, const void *address);
+LLVMValueRef jlt_emit_offset(jlt_emitter *e, LLVMValueRef pointer, LLVMValueRef bytes);
+jlt_operand jlt_emit_constant(jlt_emitter *e, jlt_value value);
+
+/* The value of a concrete type that the `bits` of a jlt_value stand for. */
+LLVMValueRef jlt_emit_unbox(jlt_emitter *e, LLVMValueRef bits, const jlt_type *type);
+
+/* Boxes or unboxes. The value must be of the type `to`. */
+LLVMValueRef jlt_emit_as(jlt_emitter *e, jlt_operand operand, const jlt_type *to);
+
+/* Whether the value's type is the concrete `type`, or with NULL, whether it has none. */
+LLVMValueRef jlt_emit_has_type(jlt_emitter *e, jlt_operand operand, const jlt_type *type);
+
+LLVMBasicBlockRef jlt_emit_block(jlt_emitter *e);
+void jlt_emit_attribute(jlt_emitter *e, LLVMValueRef function_or_call, const char *name);
+
+/* Tells the runtime which of the user's code an error would belong to. */
+void jlt_emit_place(jlt_emitter *e);
+
+/* Calls the code at `address`, which takes the types of `args`. */
+LLVMValueRef jlt_emit_call_address(jlt_emitter *e, LLVMValueRef address, LLVMTypeRef result,
+                                   LLVMValueRef *args, size_t count);
+
+/* If `failed`, calls raise(context, detail), which does not return. */
+void jlt_emit_check(jlt_emitter *e, LLVMValueRef failed, const void *raise, const void *context,
+                    LLVMValueRef detail);
+
+/* Ends the block, and gives the operand that says so. */
+jlt_operand jlt_emit_unreachable(jlt_emitter *e);
+
+jlt_merge jlt_merge_begin(jlt_emitter *e, const jlt_type *type);
+void jlt_merge_add(jlt_emitter *e, const jlt_merge *merge, jlt_operand operand);
+jlt_operand jlt_merge_end(jlt_emitter *e, const jlt_merge *merge);
+
+/* ---- body.c, calls.c and module.c ---------------------------------------------------------- */
+
+/* Emits the instance's code at the builder, and gives its result. */
+jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jlt_operand *args);
+
+jlt_operand jlt_emit_call(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args);
+
+/* Calls `code` as the instance's native entry: values of a type with one value are left out. */
+LLVMValueRef jlt_emit_call_native(jlt_emitter *e, const jlt_instance *instance, LLVMValueRef code,
+                                  const jlt_operand *args);
+
+/* The instance's function in this module. Its body is emitted later. */
+LLVMValueRef jlt_emit_copy(jlt_emitter *e, jlt_instance *instance);
+
+#endif

@@ -1,0 +1,132 @@
+/* An instance's module: its function, copies of the callees to inline, and its boxed entry. */
+#include "codegen/emit/emitter.h"
+
+static LLVMValueRef add_function(jlt_emitter *e, const char *name, LLVMTypeRef type) {
+    static const char key[] = "disable-tail-calls";
+    LLVMValueRef function = LLVMAddFunction(e->module, name, type);
+    jlt_emit_attribute(e, function, "nounwind");
+    /* Endless recursion must overflow the stack, as it does in Julia, and not become a loop. */
+    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(e->context, key, sizeof key - 1, "true", 4));
+    return function;
+}
+
+static const char *symbol(jlt_emitter *e, const char *prefix, const jlt_instance *instance) {
+    const char *name = instance->method->is_toplevel ? "toplevel" : instance->method->name;
+    return jlt_heap_format(e->rt, "%s_%s_%zu", prefix, name, e->c->module_count);
+}
+
+LLVMValueRef jlt_emit_copy(jlt_emitter *e, jlt_instance *instance) {
+    if (instance->copy_module == e->c->module_count)
+        return instance->copy;
+    const jlt_type *signature = instance->target.signature;
+    JLT_LIST(LLVMTypeRef) params = {0};
+    for (size_t i = 0; i < signature->count; i++)
+        if (signature->params[i]->layout != JLT_LAYOUT_EMPTY)
+            JLT_PUSH(e->rt, params, jlt_emit_type(e, signature->params[i]));
+    LLVMTypeRef type = LLVMFunctionType(jlt_emit_type(e, instance->result), params.items,
+                                        (unsigned)params.count, false);
+    instance->copy =
+        add_function(e, symbol(e, instance == e->root ? "julia" : "inlined", instance), type);
+    instance->copy_module = e->c->module_count;
+    if (instance != e->root)
+        LLVMSetLinkage(instance->copy, LLVMInternalLinkage);
+    jlt_emit_attribute(e, instance->copy, instance == e->root ? "noinline" : "alwaysinline");
+    JLT_PUSH(e->rt, e->copies, instance);
+    return instance->copy;
+}
+
+/* The first block is left open for allocas. end_function joins it to the second. */
+static void begin_function(jlt_emitter *e, LLVMValueRef function) {
+    e->function = function;
+    e->place = NULL;
+    LLVMPositionBuilderAtEnd(e->prologue, jlt_emit_block(e));
+    LLVMPositionBuilderAtEnd(e->builder, jlt_emit_block(e));
+}
+
+static void check_stack(jlt_emitter *e, const jlt_method *method) {
+    LLVMValueRef marker = LLVMBuildAlloca(e->builder, e->i8, "");
+    LLVMValueRef limit = jlt_emit_address(e, (void *)e->rt->stack_limit);
+    e->place = method->module == &e->c->base ? NULL : &method->place;
+    jlt_emit_check(e, LLVMBuildICmp(e->builder, LLVMIntULT, marker, limit, ""),
+                   jlt_runtime_overflow, e->rt, NULL);
+}
+
+static void end_function(jlt_emitter *e, LLVMValueRef function, const jlt_method *guarded) {
+    LLVMBasicBlockRef first = LLVMGetFirstBasicBlock(function);
+    e->function = function;
+    LLVMPositionBuilderAtEnd(e->builder, first);
+    if (guarded)
+        check_stack(e, guarded);
+    LLVMBuildBr(e->builder, LLVMGetNextBasicBlock(first));
+}
+
+static void emit_function(jlt_emitter *e, const jlt_instance *instance) {
+    const jlt_type *signature = instance->target.signature;
+    begin_function(e, instance->copy);
+    jlt_operand *args = jlt_heap_alloc(e->rt, signature->count * sizeof *args);
+    for (unsigned i = 0, param = 0; i < signature->count; i++) {
+        args[i].type = signature->params[i];
+        args[i].value = args[i].type->layout == JLT_LAYOUT_EMPTY
+                            ? LLVMConstNull(e->empty)
+                            : LLVMGetParam(e->function, param++);
+    }
+    jlt_operand result = jlt_emit_body(e, instance, args);
+    if (result.value)
+        LLVMBuildRet(e->builder, jlt_emit_as(e, result, instance->result));
+}
+
+static void emit_entry(jlt_emitter *e, const char *name) {
+    const jlt_type *signature = e->root->target.signature, *any = e->rt->types.any;
+    LLVMTypeRef params[] = {e->ptr, e->ptr, e->i64};
+    begin_function(e, add_function(e, name, LLVMFunctionType(e->boxed, params, 3, false)));
+    /* It only moves values about, so it is not worth the optimiser's time. */
+    jlt_emit_attribute(e, e->function, "noinline");
+    jlt_emit_attribute(e, e->function, "optnone");
+    jlt_operand *args = jlt_heap_alloc(e->rt, signature->count * sizeof *args);
+    for (size_t i = 0; i < signature->count; i++) {
+        args[i].type = signature->params[i];
+        if (args[i].type->layout == JLT_LAYOUT_EMPTY)
+            continue;
+        LLVMValueRef offset =
+            jlt_emit_int(e, (int64_t)(i * sizeof(jlt_value) + offsetof(jlt_value, bits)));
+        LLVMValueRef bits = LLVMBuildLoad2(
+            e->builder, e->i64, jlt_emit_offset(e, LLVMGetParam(e->function, 1), offset), "");
+        args[i].value = jlt_emit_unbox(e, bits, args[i].type);
+    }
+    jlt_operand result = {e->root->result, jlt_emit_call_native(e, e->root, e->root->copy, args)};
+    LLVMBuildRet(e->builder, jlt_emit_as(e, result, any));
+    end_function(e, e->function, NULL);
+}
+
+jlt_emitted jlt_emit_module(jlt_compiler *c, jlt_instance *instance) {
+    JL_TIMING(CODEGEN, emit);
+    LLVMContextRef context = jlt_jit_context(c->jit);
+    jlt_emitter e = {.c = c,
+                     .rt = c->rt,
+                     .context = context,
+                     .root = instance,
+                     .builder = LLVMCreateBuilderInContext(context),
+                     .prologue = LLVMCreateBuilderInContext(context),
+                     .i8 = LLVMInt8TypeInContext(context),
+                     .i64 = LLVMInt64TypeInContext(context),
+                     .f64 = LLVMDoubleTypeInContext(context),
+                     .ptr = LLVMPointerTypeInContext(context, 0),
+                     .empty = LLVMStructTypeInContext(context, NULL, 0, false)};
+    e.boxed = LLVMStructTypeInContext(context, (LLVMTypeRef[]){e.ptr, e.i64}, 2, false);
+    c->module_count++;
+    jlt_emitted emitted = {.native = symbol(&e, "julia", instance),
+                           .entry = symbol(&e, "entry", instance)};
+    emitted.module = e.module = jlt_jit_module_create(c->jit, emitted.native);
+
+    jlt_emit_copy(&e, instance);
+    for (size_t i = 0; i < e.copies.count; i++)
+        emit_function(&e, e.copies.items[i]);
+    for (size_t i = 0; i < e.copies.count; i++)
+        end_function(&e, e.copies.items[i]->copy,
+                     i == 0 && e.may_recurse ? instance->method : NULL);
+    emit_entry(&e, emitted.entry);
+    LLVMDisposeBuilder(e.builder);
+    LLVMDisposeBuilder(e.prologue);
+    return emitted;
+}

@@ -1,0 +1,107 @@
+/* The top level. As in Julia, a statement is compiled only if it has a loop. */
+#include "codegen/code.h"
+
+static jlt_value interpret_call(jlt_runtime *rt, const jlt_instr *call, const jlt_value *values) {
+    jlt_value *args = jlt_heap_alloc(rt, call->args.count * sizeof *args);
+    for (size_t i = 0; i < call->args.count; i++)
+        args[i] = values[call->args.items[i]->id];
+    return jlt_runtime_call(rt, args, call->args.count, &(const jlt_target *){NULL});
+}
+
+/* Outside loops every variable is global, so the slots hold only the values of conditionals. */
+static jlt_value interpret(jlt_compiler *c, const jlt_code *code) {
+    jlt_runtime *rt = c->rt;
+    jlt_value *values = jlt_heap_alloc(rt, code->instr_count * sizeof *values);
+    jlt_value *slots = jlt_heap_alloc(rt, code->slot_count * sizeof *slots);
+    for (jlt_instr **next = code->blocks.items[0]->instrs.items;;) {
+        const jlt_instr *instr = *next++;
+        jlt_value arg =
+            instr->args.count ? values[instr->args.items[0]->id] : jlt_value_nothing(rt);
+        rt->place = instr->place;
+        switch (instr->op) {
+        case JLT_OP_CONSTANT:
+            values[instr->id] = instr->value;
+            break;
+        case JLT_OP_LOAD:
+            values[instr->id] = slots[instr->index];
+            break;
+        case JLT_OP_STORE:
+            slots[instr->index] = arg;
+            break;
+        case JLT_OP_ARGUMENT:
+        case JLT_OP_CLEAR:
+            break;
+        case JLT_OP_GET_GLOBAL:
+            if (!instr->global->value.type)
+                jlt_global_undefined(c, instr->global);
+            values[instr->id] = instr->global->value;
+            break;
+        case JLT_OP_SET_GLOBAL:
+            instr->global->value = arg;
+            break;
+        case JLT_OP_CALL:
+            values[instr->id] = interpret_call(rt, instr, values);
+            break;
+        case JLT_OP_JUMP:
+            next = instr->next[0]->instrs.items;
+            break;
+        case JLT_OP_BRANCH:
+            if (arg.type != rt->types.boolean)
+                jlt_runtime_not_bool(rt, arg.type);
+            next = instr->next[!arg.bits]->instrs.items;
+            break;
+        case JLT_OP_RETURN:
+            return arg;
+        }
+    }
+}
+
+static bool has_loop(const jlt_node *node) {
+    for (size_t i = 0; i < node->children.count; i++)
+        if (has_loop(jlt_node_child(node, i)))
+            return true;
+    return node->kind == JLT_NODE_WHILE || node->kind == JLT_NODE_FOR;
+}
+
+static jlt_value run(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
+    jlt_runtime *rt = c->rt;
+    jlt_method *method = JLT_NEW(rt, jlt_method, .module = module, .name = "top-level scope",
+                                 .place = node->place, .body = node, .is_toplevel = true);
+    jlt_value callee = jlt_value_nothing(rt);
+    const jlt_type *signature = jlt_type_apply1(rt, rt->types.tuple, callee.type);
+    if (!has_loop(node))
+        return interpret(c, jlt_code_lower(c, method, signature, c->file));
+    jlt_instance *instance =
+        JLT_NEW(rt, jlt_instance, .target.signature = signature, .method = method);
+    jlt_instance_compile(c, instance);
+    /* The code points into the instance's data, which this keeps from the collector. */
+    const jlt_target *volatile running = &instance->target;
+    jlt_value result = jlt_runtime_call(rt, &callee, 1, &(const jlt_target *){running});
+    (void)running;
+    return result;
+}
+
+static void define_constant(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
+    const jlt_node *assignment = jlt_node_child(node, 0);
+    if (assignment->kind != JLT_NODE_ASSIGN || !jlt_node_child(assignment, 0)->name)
+        jlt_runtime_refuse(c->rt, &node->place, "`const` before anything but name = value");
+    const jlt_node *name = jlt_node_child(assignment, 0), *value = jlt_node_child(assignment, 1);
+    if (value->kind == JLT_NODE_ASSIGN)
+        jlt_runtime_refuse(c->rt, &node->place, "`const` before a chain of assignments");
+    jlt_value result = run(c, module, value);
+    jlt_global_define(c, jlt_global_own(c, module, name->name, &name->place), result, &name->place);
+}
+
+void jlt_compiler_evaluate(jlt_compiler *c, jlt_module *module, const jlt_node *statement) {
+    c->rt->place = &statement->place;
+    if (statement->kind == JLT_NODE_BLOCK) {
+        for (size_t i = 0; i < statement->children.count; i++)
+            jlt_compiler_evaluate(c, module, jlt_node_child(statement, i));
+    } else if (statement->kind == JLT_NODE_FUNCTION) {
+        jlt_method_define(c, module, statement);
+    } else if (statement->kind == JLT_NODE_CONST) {
+        define_constant(c, module, statement);
+    } else {
+        run(c, module, statement);
+    }
+}

@@ -1,0 +1,100 @@
+#include "codegen/compiler.h"
+#include "codegen/embedded.h"
+
+#include <ctype.h>
+
+static jlt_global *lookup(const jlt_module *module, const char *name) {
+    jlt_global *global;
+    HASH_FIND(hh, module->globals, name, (unsigned)strlen(name), global);
+    return global;
+}
+
+static jlt_global *create(jlt_runtime *rt, jlt_module *module, const char *name) {
+    jlt_global *global = JLT_NEW(rt, jlt_global, .name = name);
+    HASH_ADD_KEYPTR(hh, module->globals, name, (unsigned)strlen(name), global);
+    return global;
+}
+
+static jlt_global *exported(const jlt_compiler *c, const char *name) {
+    return strncmp(name, "__", 2) == 0 ? NULL : lookup(&c->base, name);
+}
+
+static bool is_operator(const char *name) {
+    return !isalpha((unsigned char)*name) && *name != '_';
+}
+
+static bool is_in_julia(const char *name) {
+    size_t size = strlen(name);
+    for (const char *at = jlt_base_names_text; (at = strstr(at, name)); at++)
+        if ((at == jlt_base_names_text || isspace(at[-1])) && isspace(at[size]))
+            return true;
+    return is_operator(name);
+}
+
+jlt_global *jlt_global_find(jlt_compiler *c, jlt_module *module, const char *name) {
+    jlt_global *global = lookup(module, name);
+    if (!global)
+        global = exported(c, name);
+    return global ? global : create(c->rt, module, name);
+}
+
+jlt_global *jlt_global_own(jlt_compiler *c, jlt_module *module, const char *name,
+                           const jlt_place *place) {
+    jlt_global *global = lookup(module, name);
+    if (module == &c->main) {
+        const jlt_global *shadowed = exported(c, name);
+        if (is_operator(name))
+            jlt_runtime_refuse(c->rt, place, "defining the operator %s", name);
+        if (!global && shadowed && shadowed->used)
+            jlt_runtime_refuse(c->rt, place, "defining `%s` after Base.%s has been used", name,
+                               name);
+    }
+    return global ? global : create(c->rt, module, name);
+}
+
+void jlt_global_define(jlt_compiler *c, jlt_global *global, jlt_value value,
+                       const jlt_place *place) {
+    if (global->constant)
+        jlt_runtime_refuse(c->rt, place, "redefining the constant `%s`", global->name);
+    if (global->declared)
+        jlt_runtime_raise(c->rt, place,
+                          "cannot declare Main.%s constant; it was already declared global",
+                          global->name);
+    global->value = value;
+    global->constant = true;
+}
+
+jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *name,
+                              const jlt_place *place) {
+    jlt_runtime *rt = c->rt;
+    /* Julia would add the method to Base's type of that name. */
+    if (module == &c->main && isupper((unsigned char)*name) && is_in_julia(name))
+        jlt_runtime_refuse(rt, place, "adding a method to Base.%s", name);
+    jlt_global *global = jlt_global_own(c, module, name, place);
+    if (!global->constant && !global->declared)
+        jlt_global_define(c, global, (jlt_value){.type = jlt_type_of_function(rt, name)}, place);
+    const jlt_type *denoted = global->constant ? jlt_type_denoted(rt, global->value.type) : NULL;
+    if (!global->constant || !(denoted || global->value.type->family->function_name))
+        jlt_runtime_raise(rt, place, "cannot define function %s; it already has a value", name);
+
+    jlt_family *family = (denoted ? denoted : global->value.type)->family;
+    if (module == &c->main && (denoted || (family->function && family->function->module != module)))
+        jlt_runtime_refuse(rt, place, "adding a method to a function or type of Base");
+    if (!family->function)
+        family->function = JLT_NEW(rt, jlt_function, .name = name, .module = module);
+    return global->value;
+}
+
+void jlt_global_undefined(jlt_compiler *c, const jlt_global *global) {
+    if (!global->declared && is_in_julia(global->name))
+        jlt_runtime_refuse(c->rt, NULL, "Base.%s", global->name);
+    jlt_runtime_raise(c->rt, NULL, "UndefVarError: `%s` not defined in `Main`", global->name);
+}
+
+void jlt_local_undefined(jlt_compiler *c, const char *name) {
+    const jlt_global *global = lookup(&c->main, name);
+    const char *hint = "";
+    if (global && global->value.type && !global->constant)
+        hint = jlt_heap_format(c->rt, " (to assign to the global, write `global %s`)", name);
+    jlt_runtime_raise(c->rt, NULL, "UndefVarError: `%s` not defined in local scope%s", name, hint);
+}

@@ -1,0 +1,114 @@
+/*
+ * What a running program needs: a heap, errors, and calls that are resolved at run time.
+ *
+ * A runtime belongs to the process's main thread. Everything here and in src/codegen lives on the
+ * collected heap, so nothing is freed by hand. A function that fails does not return: it raises,
+ * which jumps to `handler`. Only the front end's own frames and generated code ever lie between,
+ * because LLVM and the recorder never call back.
+ */
+#ifndef JLT_RUNTIME_RUNTIME_H
+#define JLT_RUNTIME_RUNTIME_H
+
+#include "runtime/type.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+typedef struct jlt_source {
+    const char *path;
+    const char *text; /* ends with a NUL; has no byte-order mark */
+    size_t size;
+} jlt_source;
+
+typedef struct jlt_place {
+    const jlt_source *source;
+    uint32_t offset, line;
+} jlt_place;
+
+/*
+ * A value whose type is not known at compile time. Numbers are held in `bits`, so boxing one does
+ * not allocate; a struct is copied to the heap. No value at all has a NULL type.
+ */
+typedef struct jlt_value {
+    const jlt_type *type;
+    union {
+        int64_t bits;
+        double real;
+        void *pointer;
+    };
+} jlt_value;
+
+/* How anything is called with boxed values. args[0] is the function itself. */
+typedef jlt_value jlt_entry(jlt_runtime *rt, const jlt_value *args, size_t count);
+
+/* The code for one tuple of argument types. `entry` is NULL while there is none. */
+typedef struct jlt_target {
+    const jlt_type *signature;
+    jlt_entry *entry;
+} jlt_target;
+
+struct jlt_runtime {
+    uintptr_t stack_limit;  /* a frame below this address is a StackOverflowError */
+    const jlt_place *place; /* the latest call out of the user's code */
+    FILE *out;
+    jlt_types types;
+
+    /* Dispatches and compiles. Returns a target that has an entry. */
+    const jlt_target *(*resolve)(void *context, const jlt_type *signature);
+    void *context;
+
+    jmp_buf *handler;
+    const jlt_place *error_place; /* NULL if the error has none */
+    const char *error;
+};
+
+/* Starts the collector and finds the stack's limit. `rt` must be on the heap or the stack. */
+void jlt_runtime_init(jlt_runtime *rt, FILE *out);
+
+/* Raises an error at `place`, or at rt->place if that is NULL. */
+_Noreturn void jlt_runtime_raise(jlt_runtime *rt, const jlt_place *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Raises the error for what Julia has and the subset lacks. */
+#define jlt_runtime_refuse(rt, place, ...) jlt_runtime_raise(rt, place, "unsupported: " __VA_ARGS__)
+
+_Noreturn void jlt_runtime_overflow(jlt_runtime *rt);
+_Noreturn void jlt_runtime_not_bool(jlt_runtime *rt, const jlt_type *type);
+
+/* Calls args[0] with the rest. *cache, NULL at first, remembers the call site's last target. */
+jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
+                           const jlt_target **cache);
+
+/* ---- The heap ------------------------------------------------------------------------------ */
+
+void jlt_heap_start(void);
+
+/* Zeroed memory that the collector scans. */
+void *jlt_heap_alloc(jlt_runtime *rt, size_t size) __attribute__((returns_nonnull));
+#define JLT_NEW(rt, type, ...) ((type *)jlt_heap_copy(rt, &(type){__VA_ARGS__}, sizeof(type)))
+void *jlt_heap_copy(jlt_runtime *rt, const void *bytes, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Memory that holds no pointers. It is not zeroed. */
+void *jlt_heap_alloc_plain(jlt_runtime *rt, size_t size) __attribute__((returns_nonnull));
+
+char *jlt_heap_format(jlt_runtime *rt, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* A growing array on the heap. All zeroes is an empty one. */
+#define JLT_LIST(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+#define JLT_PUSH(rt, list, ...)                                                                    \
+    do {                                                                                           \
+        __typeof__((list).items[0]) pushed_ = __VA_ARGS__;                                         \
+        (list).items = (__typeof__((list).items))jlt_heap_extend(rt, (void *)(list).items,         \
+                                                                 (list).count, sizeof(pushed_));   \
+        (list).items[(list).count++] = pushed_;                                                    \
+    } while (0)
+void *jlt_heap_extend(jlt_runtime *rt, void *items, size_t count, size_t item_size)
+    __attribute__((returns_nonnull));
+
+#endif
