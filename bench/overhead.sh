@@ -26,8 +26,8 @@ measure() {
     name=$1 command=$2 input=$3
     baseline="$jlt $command --no-timing $input"
     ./compare -t 1.02 "$name: timing every pass" "$baseline" \
-        "$jlt $command $input 2>/dev/null" || status=$?
-    ./compare -n 3 "$name: the same, and writing the CSV" "$baseline" \
+        "$jlt $command --quiet $input" || status=$?
+    ./compare -n 3 "$name: the same, with summary and CSV" "$baseline" \
         "$jlt $command --csv overhead.csv $input 2>/dev/null" || status=$?
     # 500 is the default granularity. Only 0 keeps every pass.
     for rival in time-passes time-trace=500 time-trace=0; do

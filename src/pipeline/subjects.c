@@ -41,6 +41,11 @@ static jlt_subject intern_function(LLVMValueRef function, const char *symbol) {
     return subject;
 }
 
+/* Mangled names are long, and slower to hash than to compare. */
+static unsigned hash_of(LLVMValueRef function) {
+    return (unsigned)((uintptr_t)function * 0x9e3779b97f4a7c15U >> 32);
+}
+
 static named_function *add_function(jlt_subjects *subjects, LLVMValueRef function,
                                     const char *symbol, size_t length) {
     named_function *entry = calloc(1, sizeof *entry + length + 1);
@@ -48,7 +53,8 @@ static named_function *add_function(jlt_subjects *subjects, LLVMValueRef functio
         return NULL;
     memcpy(entry->symbol, symbol, length);
     entry->subject = intern_function(function, entry->symbol);
-    HASH_ADD_KEYPTR(hh, subjects->table, entry->symbol, (unsigned)length, entry);
+    HASH_ADD_KEYPTR_BYHASHVALUE(hh, subjects->table, entry->symbol, (unsigned)length,
+                                hash_of(function), entry);
     if (entry->hh.tbl)
         return entry;
     free(entry);
@@ -62,13 +68,10 @@ jlt_subject jlt_subjects_find(jlt_subjects *subjects, LLVMValueRef function) {
     const char *symbol = LLVMGetValueName2(function, &length);
     if (length == 0)
         symbol = "";
-    named_function *entry = subjects->latest;
-    if (!entry || entry->hh.keylen != length || memcmp(entry->symbol, symbol, length) != 0) {
-        HASH_FIND(hh, subjects->table, symbol, (unsigned)length, entry);
-        if (!entry)
-            entry = add_function(subjects, function, symbol, length);
-        subjects->latest = entry;
-    }
+    named_function *entry;
+    HASH_FIND_BYHASHVALUE(hh, subjects->table, symbol, (unsigned)length, hash_of(function), entry);
+    if (!entry)
+        entry = add_function(subjects, function, symbol, length);
     return entry && entry->subject ? entry->subject : subjects->module;
 }
 
@@ -106,5 +109,4 @@ void jlt_subjects_clear(jlt_subjects *subjects) {
         free(entry);
         entry = next;
     }
-    subjects->latest = NULL;
 }

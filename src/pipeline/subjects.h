@@ -9,7 +9,7 @@
 typedef struct jlt_subjects {
     jlt_subject module; /* charged for work on the whole module */
     bool fixed;         /* and for all other work too */
-    struct jlt_named_function *table, *latest;
+    struct jlt_named_function *table;
 } jlt_subjects;
 
 /* With a `subject`, everything is charged to it. Otherwise functions go by their own names. */

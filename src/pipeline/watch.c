@@ -4,25 +4,30 @@ void jlt_watch_begin(jlt_watch *watch, jlt_pass_kind kind, LLVMModuleRef module,
                      jlt_subject subject) {
     static const char name[] = "pipeline";
     jlt_subjects_init(&watch->subjects, module, subject);
-    watch->running = 0;
+    watch->running = watch->entered[0] = (jlt_watched){.subject = watch->subjects.module};
     watch->depth = 0;
-    watch->whole =
+    watch->entered[0].block =
         jlt_block_begin(jlt_zone_of_pass(kind, name, sizeof name - 1), watch->subjects.module);
 }
 
 void jlt_watch_end(jlt_watch *watch) {
     jlt_subjects_clear(&watch->subjects);
-    jlt_block_end(watch->whole);
+    jlt_block_end(watch->entered[0].block);
+}
+
+/* While work on a function goes on, its address cannot pass to another, so no name is needed. */
+static jlt_watched begin(jlt_watch *watch, const jlt_watched *ongoing, jlt_zone zone,
+                         LLVMValueRef function) {
+    jlt_subject subject = function == ongoing->function
+                              ? ongoing->subject
+                              : jlt_subjects_find(&watch->subjects, function);
+    return (jlt_watched){function, subject, jlt_block_begin(zone, subject)};
 }
 
 static void enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
-    jlt_block block = jlt_block_begin(zone, jlt_subjects_find(&watch->subjects, function));
-    /* The recorder drops, and counts, what nests deeper. */
-    if (watch->depth < JLT_MAX_DEPTH)
-        watch->entered[watch->depth] = block;
-    else
-        jlt_block_end(block);
-    watch->depth++;
+    size_t depth = ++watch->depth;
+    if (depth < JLT_WATCH_DEPTH)
+        watch->entered[depth] = begin(watch, &watch->entered[depth - 1], zone, function);
 }
 
 void jlt_watch_enter_pass(jlt_watch *watch, const char *name, size_t length,
@@ -38,12 +43,13 @@ void jlt_watch_enter_analysis(jlt_watch *watch, const char *name, size_t length,
 void jlt_watch_leave(jlt_watch *watch) {
     if (watch->depth == 0)
         return;
-    if (--watch->depth < JLT_MAX_DEPTH)
-        jlt_block_end(watch->entered[watch->depth]);
+    if (watch->depth < JLT_WATCH_DEPTH)
+        jlt_block_end(watch->entered[watch->depth].block);
+    watch->depth--;
 }
 
 void jlt_watch_switch(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
-    jlt_block_end(watch->running);
-    watch->running =
-        zone ? jlt_block_begin(zone, jlt_subjects_find(&watch->subjects, function)) : 0;
+    jlt_block_end(watch->running.block);
+    watch->running = zone ? begin(watch, &watch->running, zone, function)
+                          : (jlt_watched){.subject = watch->subjects.module};
 }

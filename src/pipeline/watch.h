@@ -5,12 +5,20 @@
 #include "pipeline/subjects.h"
 #include "pipeline/zones.h"
 
+typedef struct jlt_watched {
+    LLVMValueRef function;
+    jlt_subject subject;
+    jlt_block block;
+} jlt_watched;
+
+/* Real pipelines nest about 15 deep. The time of a deeper pass stays with its parent. */
+enum { JLT_WATCH_DEPTH = 256 };
+
 typedef struct jlt_watch {
     jlt_subjects subjects;
-    jlt_block whole;   /* the call itself */
-    jlt_block running; /* the back-end pass */
+    jlt_watched running; /* the back-end pass */
     size_t depth;
-    jlt_block entered[JLT_MAX_DEPTH];
+    jlt_watched entered[JLT_WATCH_DEPTH]; /* the call itself, then IR passes and analyses */
 } jlt_watch;
 
 /* Opens the zone `pipeline` of `kind`. `subject`, if there is one, is charged for everything. */

@@ -1,35 +1,52 @@
 #include "pipeline/zones.h"
 
+#include <link.h>
+#include <llvm-c/Core.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 /*
- * Every run of a pass asks for its zone, so answers are kept in a table that needs no lock: an
- * entry never changes or leaves. LLVM has about a thousand names; one that finds no room is only
- * slower.
+ * Every run of a pass asks for its zone, just after the last pass has emptied the CPU's caches.
+ * Nearly all names are constants in LLVM's read-only memory, and there an address always means the
+ * same text. Their zones are remembered in one word each, so a look-up reads a single cache line
+ * and takes no lock. Any other name could be freed and reused, and is interned by content.
+ *
+ *     63              32 31      22 21   20 19       0
+ *     | offset in LLVM  |  length  |  kind  |   zone   |
  */
-enum { SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS, MAX_PROBES = 32 };
+enum { ZONE_BITS = 20, KIND_BITS = 2, LENGTH_BITS = 10 };
+enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, MAX_PROBES = 16 };
 
-typedef struct known_pass {
-    size_t length;
-    jlt_pass_kind kind;
-    jlt_zone zone;
-    char name[];
-} known_pass;
+static _Atomic uint64_t known[SLOTS];
 
-static _Atomic(known_pass *) known[SLOTS];
+/* Until `size` is set, no name is inside. */
+static struct {
+    uintptr_t start;
+    _Atomic uintptr_t size;
+} constants;
 
-static size_t first_slot(const char *name, size_t length) {
-    uint64_t head = 0, tail = 0;
-    if (length >= sizeof head) {
-        memcpy(&head, name, sizeof head);
-        memcpy(&tail, name + length - sizeof tail, sizeof tail);
-    } else if (length > 0) {
-        head = (unsigned char)name[0];
+static int find_segment(struct dl_phdr_info *object, size_t info_size, void *constant) {
+    (void)info_size;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type != PT_LOAD || (uintptr_t)constant - start >= segment->p_memsz)
+            continue;
+        if (!(segment->p_flags & PF_W) && segment->p_memsz <= UINT32_MAX) {
+            constants.start = start;
+            atomic_store_explicit(&constants.size, segment->p_memsz, memory_order_release);
+        }
+        return 1;
     }
-    const uint64_t golden = 0x9e3779b97f4a7c15U;
-    return (((head + length) * golden + tail) * golden) >> (64 - SLOT_BITS);
+    return 0;
+}
+
+/* The name of any intrinsic is a constant of LLVM's. */
+static void find_constants(void) {
+    size_t length;
+    dl_iterate_phdr(find_segment, (void *)LLVMIntrinsicGetName(1, &length));
 }
 
 /* The rule by which `opt -debug-pass-manager` leaves a pass out. */
@@ -40,33 +57,38 @@ static bool only_runs_passes(const char *name) {
                               memcmp(name + stem - ending, endings[1], ending) == 0);
 }
 
-static known_pass *describe(jlt_pass_kind kind, const char *name, size_t length) {
+static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     static const char *const subsystems[] = {[JLT_PASS_OPT] = "LLVM_OPT",
                                              [JLT_PASS_ANALYSIS] = "LLVM_ANALYSIS",
                                              [JLT_PASS_EMIT] = "LLVM_EMIT"};
-    known_pass *pass = calloc(1, sizeof *pass + length + 1);
-    if (!pass)
-        return NULL;
-    pass->kind = kind;
-    pass->length = length;
-    memcpy(pass->name, name, length);
-    bool plumbing = kind == JLT_PASS_OPT && only_runs_passes(pass->name);
-    pass->zone = jlt_zone_intern(subsystems[kind], plumbing ? "pipeline" : pass->name);
-    return pass;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_constants);
+    char *text = strndup(name, length);
+    if (!text)
+        return 0;
+    bool plumbing = kind == JLT_PASS_OPT && only_runs_passes(text);
+    jlt_zone zone = jlt_zone_intern(subsystems[kind], plumbing ? "pipeline" : text);
+    free(text);
+    return zone;
 }
 
 jlt_zone jlt_zone_of_pass(jlt_pass_kind kind, const char *name, size_t length) {
-    size_t slot = first_slot(name, length);
+    uintptr_t size = atomic_load_explicit(&constants.size, memory_order_acquire);
+    uint64_t offset = size ? (uintptr_t)name - constants.start : 0;
+    if (offset >= size || length >> LENGTH_BITS)
+        return intern(kind, name, length);
+
+    uint64_t key = (offset << LENGTH_BITS | length) << KIND_BITS | kind;
+    size_t slot = key * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS);
     for (int probe = 0; probe < MAX_PROBES; probe++, slot = (slot + 1) % SLOTS) {
-        const known_pass *pass = atomic_load_explicit(&known[slot], memory_order_acquire);
-        if (!pass)
+        uint64_t entry = atomic_load_explicit(&known[slot], memory_order_acquire);
+        if (!entry)
             break;
-        if (pass->length == length && pass->kind == kind && memcmp(pass->name, name, length) == 0)
-            return pass->zone;
+        if (entry >> ZONE_BITS == key)
+            return entry & ((1U << ZONE_BITS) - 1);
     }
-    known_pass *pass = describe(kind, name, length), *empty = NULL;
-    jlt_zone zone = pass ? pass->zone : 0;
-    if (!zone || !atomic_compare_exchange_strong(&known[slot], &empty, pass))
-        free(pass);
+    jlt_zone zone = intern(kind, name, length);
+    if (zone && !(zone >> ZONE_BITS))
+        atomic_store_explicit(&known[slot], key << ZONE_BITS | zone, memory_order_release);
     return zone;
 }

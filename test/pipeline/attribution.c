@@ -142,7 +142,7 @@ TIMING_TEST(a_new_name_at_an_old_address_gets_its_own_row) {
     jlt_start();
     unit u = unit_parse(two_loops);
     LLVMContextSetDiagnosticHandler(u.context, rename_loud, u.module);
-    unit_optimise(&u, "function(no-op-function,transform-warning,no-op-function)");
+    unit_optimise(&u, "function(no-op-function,transform-warning),function(no-op-function)");
     ck_assert_uint_eq(figures("loud", "LLVM_OPT", "NoOpFunctionPass").count, 1);
     ck_assert_uint_eq(figures("calm", "LLVM_OPT", "NoOpFunctionPass").count, 1);
     unit_free(&u);
