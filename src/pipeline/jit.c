@@ -4,6 +4,7 @@
 #include "pipeline/machine.h"
 
 #include <llvm-c/LLJIT.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,7 +183,10 @@ static bool warm_up(jlt_jit *jit, char **error) {
     return usable;
 }
 
-static void initialise_host_target(void) {
+static void prepare_process(void) {
+    /* Otherwise malloc returns a compile's memory to the kernel, and the next faults it back in. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
@@ -190,7 +194,7 @@ static void initialise_host_target(void) {
 
 static bool set_up(jlt_jit *jit, const jlt_jit_options *options, char **error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialise_host_target);
+    pthread_once(&once, prepare_process);
     if (!jlt_succeeded(LLVMOrcCreateLLJIT(&jit->linker, NULL), "cannot create a JIT", error))
         return false;
     LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(jit->linker),
