@@ -1,9 +1,10 @@
 .PHONY: bench bench-llvm
 bench: bench-llvm
 
-# The lock keeps benchmarks from running beside each other under -j.
+# Even under -j, benchmarks take turns.
+bench-llvm: | $(if $(filter bench bench-recorder,$(MAKECMDGOALS)),bench-recorder)
 bench-llvm: $(JLT) $(addprefix $(BUILD)/bench/,compare overhead_rival.so regex.bc)
-	@flock $(BUILD)/bench/lock bench/overhead.sh $(BUILD)
+	@bench/overhead.sh $(BUILD)
 
 $(BUILD)/bench/compare: $(BUILD)/obj/bench/compare.o
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ -o $@

@@ -6,9 +6,11 @@
 #include "pipeline/machine.h"
 #include "pipeline/subjects.h"
 
+#include <ctype.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,11 +26,30 @@ static struct {
     bool refused;        /* LLVM reported an error and went on */
 } job = {.timed = CLI_TIMED_DEFAULTS};
 
-static int stage_error(const char *cause) {
-    size_t length = strlen(cause);
-    while (length > 0 && cause[length - 1] == '\n')
+/*
+ * LLVM's messages quote the input, which may be binary or one huge line. Returns the start of
+ * `text` without control characters, valid until the next call. It must work without the heap.
+ */
+static const char *printable(const char *text) {
+    enum { MAX_BYTES = 4000 };
+    static char safe[MAX_BYTES + sizeof "..."];
+    size_t length = 0;
+    for (; *text && length < MAX_BYTES; text++) {
+        bool c1 = *text == '\xc2' && (text[1] & 0xe0) == 0x80;
+        bool c0 = iscntrl((unsigned char)*text) && *text != '\n' && *text != '\t';
+        text += c1;
+        safe[length++] = *text;
+        if (c0 || c1)
+            safe[length - 1] = '?';
+    }
+    while (length > 0 && safe[length - 1] == '\n')
         length--;
-    return cli_error("%s: %s: %.*s", job.input, job.failure, (int)length, cause);
+    snprintf(safe + length, sizeof safe - length, "%s", *text ? "..." : "");
+    return safe;
+}
+
+static int stage_error(const char *cause) {
+    return cli_error("%s: %s: %s", job.input, job.failure, printable(cause));
 }
 
 static int end_early(const char *cause) {
@@ -45,14 +66,15 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
         job.refused = true;
         stage_error(text);
     } else {
-        cli_error("%s: warning: %s", job.input, text);
+        cli_error("%s: warning: %s", job.input, printable(text));
     }
     LLVMDisposeMessage(text);
 }
 
 /* Prints and frees a message, after the input's name unless it names a file itself. */
 static int report(char *message, bool names_file) {
-    int status = names_file ? cli_error("%s", message) : cli_error("%s: %s", job.input, message);
+    int status = names_file ? cli_error("%s", printable(message))
+                            : cli_error("%s: %s", job.input, printable(message));
     free(message);
     return status;
 }

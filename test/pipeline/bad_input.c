@@ -24,6 +24,7 @@ static const struct {
     {"\xff\xfe;", "", "UTF-16"},
     {"\177ELF", "", "machine code"},
     {"int main() {}\n", "", "in.ll:1:1: error: expected top-level entity"},
+    {"oops \033[2J \xc2\x9b \xc3\xa9\n", "", "oops ?[2J ? \xc3\xa9\n"},
     {"BC\xc0\xde cut short", "", "error: "},
     {"define i32 @f() { %x = add i32 %x, 1\n ret i32 %x }", "", "invalid IR: Only PHI nodes"},
     /* With debug info, LLVM's reader runs the verifier itself and treats a failure as fatal. */
@@ -60,6 +61,13 @@ TEST(ir_that_overflows_the_stack_is_refused) {
     memset(strchr(ir, 'l') + strlen("lobal "), '{', 2000000);
     test_write_file("in.ll", ir);
     assert_refused("", "cannot read IR: LLVM crashed");
+}
+END_TEST
+
+TEST(a_huge_line_is_not_quoted_whole) {
+    test_write_file("in.ll", test_format("oops%*s", 1000000, "!"));
+    assert_refused("", "in.ll:1:1");
+    ck_assert_uint_lt(strlen(test_run(OPT "in.ll").err), 5000);
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 #include "pipeline/names.h"
 
 #include "pipeline/family.h"
+#include "pipeline/zones.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -75,6 +76,16 @@ TEST(a_symbol_too_large_to_expand_stays_mangled) {
         ck_assert(jlt_names_init(&names, symbols[i]));
         ck_assert(strcmp(names.instance, symbols[i]) == 0);
         jlt_names_clear(&names);
+    }
+}
+END_TEST
+
+TIMING_TEST(a_pass_name_whose_memory_is_reused_gets_its_own_zone) {
+    char name[] = "FirstPass, and no NUL";
+    for (int round = 0; round < 3; round++) {
+        name[0] = "ABC"[round];
+        ck_assert_uint_eq(jlt_zone_of_pass(JLT_PASS_EMIT, name, strlen("FirstPass")),
+                          jlt_zone_intern("LLVM_EMIT", test_format("%cirstPass", name[0])));
     }
 }
 END_TEST
