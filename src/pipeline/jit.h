@@ -48,6 +48,9 @@ bool jlt_jit_define(jlt_jit *jit, const char *symbol, const void *address, char 
  * A module holds one instance, so all work on it is charged to `subject`, including work on
  * wrappers and on internal or available_externally copies of callees. The caller opens the
  * COMPILE span.
+ *
+ * Call the code from a function marked no_sanitize("function"): clang's check reads the bytes
+ * before the callee, which may not be mapped.
  */
 void *jlt_jit_compile(jlt_jit *jit, LLVMModuleRef module, const char *symbol, jlt_subject subject,
                       char **error);

@@ -24,6 +24,13 @@ static unary *compile(jlt_jit *jit, const char *symbol, const char *ir) {
     return (unary *)jlt_jit_compile(jit, module, symbol, subject, &error);
 }
 
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+static int64_t call(unary *code, int64_t argument) {
+    return code(argument);
+}
+
 static void assert_error(const char *part) {
     test_assert_contains(error, part);
     free(error);
@@ -48,7 +55,7 @@ LOOP_TEST(code_calls_the_host_libc_and_earlier_modules, 4) {
                        "  %b = call i64 @triple(i64 %a)\n"
                        "  %c = call i64 @labs(i64 %b) nobuiltin\n  ret i64 %c }\n");
     ck_assert_msg(g, "%s", error);
-    ck_assert_int_eq(g(-14), 42);
+    ck_assert_int_eq(call(g, -14), 42);
     ck_assert_ptr_eq(jlt_jit_lookup(jit, "g", &error), (void *)g);
     jlt_jit_free(jit);
 }
@@ -103,7 +110,7 @@ TEST(errors_are_messages_and_the_jit_goes_on) {
     assert_error("definition of symbol 'f'");
     ck_assert(!jlt_jit_define(jit, "f", (void *)triple, &error));
     assert_error("definition of symbol 'f'");
-    ck_assert_int_eq(f(7), 7);
+    ck_assert_int_eq(call(f, 7), 7);
     jlt_jit_free(jit);
 }
 END_TEST
