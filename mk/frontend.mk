@@ -1,2 +1,5 @@
 # The assembler reads these, so the compiler's dependency files miss them.
 $(BUILD)/obj/src/codegen/embedded.o: src/codegen/prelude.jl src/codegen/base_names.txt
+
+# Each rounding there is Julia's; the compiler must not fuse any further.
+$(BUILD)/obj/src/runtime/power.o: private JLT_CFLAGS += -ffp-contract=off

@@ -56,6 +56,9 @@ void jlt_global_define(jlt_compiler *c, jlt_global *global, jlt_value value,
                        const jlt_place *place) {
     if (global->constant)
         jlt_runtime_refuse(c->rt, place, "redefining the constant `%s`", global->name);
+    if (global->declared && !global->value.type)
+        jlt_runtime_refuse(c->rt, place, "defining `%s` after code that may assign to it",
+                           global->name);
     if (global->declared)
         jlt_runtime_raise(c->rt, place,
                           "cannot declare Main.%s constant; it was already declared global",
@@ -71,7 +74,7 @@ jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *n
     if (module == &c->main && isupper((unsigned char)*name) && is_in_julia(name))
         jlt_runtime_refuse(rt, place, "adding a method to Base.%s", name);
     jlt_global *global = jlt_global_own(c, module, name, place);
-    if (!global->constant && !global->declared)
+    if (!global->value.type)
         jlt_global_define(c, global, (jlt_value){.type = jlt_type_of_function(rt, name)}, place);
     const jlt_type *denoted = global->constant ? jlt_type_denoted(rt, global->value.type) : NULL;
     if (!global->constant || !(denoted || global->value.type->family->function_name))
@@ -86,7 +89,7 @@ jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *n
 }
 
 void jlt_global_undefined(jlt_compiler *c, const jlt_global *global) {
-    if (!global->declared && is_in_julia(global->name))
+    if (is_in_julia(global->name))
         jlt_runtime_refuse(c->rt, NULL, "Base.%s", global->name);
     jlt_runtime_raise(c->rt, NULL, "UndefVarError: `%s` not defined in `Main`", global->name);
 }

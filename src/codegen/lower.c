@@ -5,6 +5,9 @@ typedef struct loop {
     jlt_basic_block *next, *exit;
 } loop;
 
+/* Stands for the loop while its condition or collection is lowered. */
+static const loop loop_header;
+
 typedef struct lowerer {
     jlt_compiler *c;
     jlt_runtime *rt;
@@ -150,6 +153,9 @@ static jlt_global *assigned_global(lowerer *l, const char *name) {
     if (variable && variable->kind != JLT_VARIABLE_GLOBAL)
         return NULL;
     jlt_global *global = jlt_global_own(l->c, l->method->module, name, l->place);
+    /* Julia complains only if the assignment runs. */
+    if (global->constant && l->place != &l->method->body->place)
+        jlt_runtime_refuse(l->rt, l->place, "code that may assign to the constant `%s`", name);
     if (global->constant)
         jlt_runtime_raise(l->rt, l->place, "invalid assignment to constant Main.%s", name);
     global->declared = true;
@@ -186,9 +192,13 @@ static const jlt_type *lower_curly(lowerer *l, const jlt_node *node) {
 
 /* Julia lowers x^2 and x^-1 differently from x^n, and the results differ. */
 static jlt_instr *operate(lowerer *l, const jlt_node *op, jlt_instr *left, const jlt_node *right) {
-    if (is_named(op, "^") && right->value.type == l->rt->types.int64)
-        return call_base(l, right->value.bits < 0 ? "__negative_power" : "__literal_power", left,
-                         constant(l, right->value));
+    if (is_named(op, "^") && right->value.type == l->rt->types.int64) {
+        int64_t n = right->value.bits;
+        if (n == 2 || n == 3)
+            return call_base(l, n == 2 ? "__square" : "__cube", left, NULL);
+        if (n < 0)
+            return call_base(l, "__negative_power", left, constant(l, right->value));
+    }
     jlt_instr *value = lower(l, right, true);
     return call_base(l, op->name, left, value);
 }
@@ -235,9 +245,8 @@ static jlt_instr *lower_assignment(lowerer *l, const jlt_node *node) {
     if (target->kind == JLT_NODE_INDEX && node->kind == JLT_NODE_UPDATE)
         return update_element(l, node);
     if (target->kind == JLT_NODE_INDEX) {
-        jlt_instr *collection = jlt_node_child(target, 0)->name ? NULL : value_of(l, target, 0);
         jlt_instr *value = value_of(l, node, 1);
-        collection = collection ? collection : value_of(l, target, 0);
+        jlt_instr *collection = value_of(l, target, 0);
         call_children(l, base(l, "setindex!"), collection, value, target, 1);
         return value;
     }
@@ -260,7 +269,7 @@ static jlt_instr *lower_assignment(lowerer *l, const jlt_node *node) {
 
 static jlt_instr *lower_declaration(lowerer *l, const jlt_node *node) {
     const jlt_node *declared = jlt_node_child(node, 0);
-    if (l->method->is_toplevel && !l->loop &&
+    if (l->method->is_toplevel && (!l->loop || l->loop == &loop_header) &&
         (node->kind == JLT_NODE_LOCAL || node != l->method->body))
         jlt_runtime_refuse(l->rt, l->place,
                            "`global` or `local` in a top-level block that is not a loop");
@@ -330,9 +339,8 @@ static void lower_while(lowerer *l, const jlt_node *node) {
     jump(l, self.next);
     start(l, self.next);
     close_scope(l, outer);
-    /* Julia lets a `break` in the condition leave this loop, but a `continue` the one around it. */
     const loop *around = l->loop;
-    l->loop = around ? &(loop){around->next, self.exit} : NULL;
+    l->loop = &loop_header;
     lower_condition(l, jlt_node_child(node, 0), body, self.exit);
     l->loop = around;
     start(l, body);
@@ -359,7 +367,13 @@ static void lower_for(lowerer *l, const jlt_node *node, size_t child, const leve
     loop self = {new_block(l), exit ? exit : done};
     jlt_scope outer = l->scope;
     l->place = &jlt_node_child(node, child + 1)->place;
+    for (size_t i = 0; i < child; i += 2)
+        if (jlt_scope_assigns(jlt_node_child(node, child + 1), jlt_node_child(node, i)->name))
+            jlt_runtime_refuse(l->rt, l->place, "assigning to a loop's variable in its header");
+    const loop *around = l->loop;
+    l->loop = &loop_header;
     jlt_instr *collection = value_of(l, node, child + 1);
+    l->loop = around;
     branch(l, call_base(l, "__has_none", collection, NULL), done, enter);
     start(l, enter);
     size_t position = l->scope.slot_count++;
@@ -403,6 +417,8 @@ static void lower_exit(lowerer *l, const jlt_node *node) {
         jlt_runtime_refuse(l->rt, l->place, "`return` outside a function");
     if (node->kind == JLT_NODE_RETURN)
         finish(l, node->children.count ? value_of(l, node, 0) : nothing(l));
+    else if (l->loop == &loop_header)
+        jlt_runtime_refuse(l->rt, l->place, "`break` or `continue` in a loop's header");
     else if (l->loop)
         jump(l, node->kind == JLT_NODE_BREAK ? l->loop->exit : l->loop->next);
     else

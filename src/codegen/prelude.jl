@@ -5,6 +5,7 @@
 # is refused as unsupported; one that reaches `= __absent` is a MethodError, as it is in Julia.
 
 const __Inert = Union{Nothing,String}
+const __Concrete = Union{Bool,Int64,Float64}
 const __Range = UnitRange{Int64}
 const Int = Int64
 
@@ -41,8 +42,9 @@ convert(::Type{Bool}, x::Real) = Bool(x)
 __as(::Type{T}, x) where {T} = convert(T, x)
 __as(::Type{T}, x::T) where {T} = x
 
-zero(::Type{T}) where {T<:Union{Bool,Int64,Float64}} = T(0)
-one(::Type{T}) where {T<:Union{Bool,Int64,Float64}} = T(1)
+zero(::Type{T}) where {T<:__Concrete} = T(0)
+one(::Type{T}) where {T<:__Concrete} = T(1)
+zero(::Union{Type{Number},Type{Real},Type{Integer}}) = 0
 zero(::T) where {T<:Real} = T(0)
 one(::T) where {T<:Real} = T(1)
 zero(::Union{__Inert,Type{Any}}) = __absent
@@ -128,7 +130,7 @@ sqrt(::Union{__Inert,Vector}) = __absent
 
 round(x::Integer) = x
 round(x::Float64) = __rint(x)
-round(::Type{T}, x::Real) where {T<:Union{Bool,Int64,Float64}} = T(round(x))
+round(::Type{T}, x::Real) where {T<:__Concrete} = T(round(x))
 
 min(a::T, b::T) where {T<:Integer} = b < a ? b : a
 min(a::Float64, b::Float64) = __fmin(a, b)
@@ -172,9 +174,11 @@ function ^(x::Float64, y::Float64)
     __power(x, y)
 end
 
-# Lowering calls these when the exponent is a literal, and LLVM folds the tests away.
-__literal_power(x, n) = x^n
-__literal_power(x::Real, n) = n == 2 ? x * x : n == 3 ? x * x * x : x^n
+# Lowering calls these when the exponent is a literal.
+__square(x) = x^Int64(2)
+__square(x::Real) = x * x
+__cube(x) = x^Int64(3)
+__cube(x::Real) = x * x * x
 __negative_power(x, n) = x^n
 __negative_power(x::Bool, n) = (1 / x)^(-n)
 __negative_power(x::Union{Int64,Float64}, n) = n == -1 ? 1 / x : Float64(x)^n
@@ -273,8 +277,33 @@ push!(::Union{Real,__Inert}, x) = __absent
 end
 fill(x, ::Float64) = __absent
 zeros(n::Integer) = fill(0.0, n)
-zeros(T::Type, n::Integer) = fill(zero(T), n)
+zeros(::Type{T}, n::Integer) where {T<:__Concrete} = fill(zero(T), n)
 zeros(::Float64) = __absent
+
+# ---- Arithmetic on vectors of numbers
+
+__at(v::Vector, i) = __load(v, i)
+__at(x::Real, i) = x
+
+@noinline function __elementwise(f, a, b, n)
+    v = __new_vector(typeof(f(one(eltype(a)), one(eltype(b)))), n)
+    for i in 0:n-1
+        __store(v, i, f(__at(a, i), __at(b, i)))
+    end
+    v
+end
+__common_length(a, b) = length(a) == length(b) ? length(a) :
+    __raise("DimensionMismatch: the lengths are ", length(a), " and ", length(b))
+
++(a::Vector{T}, b::Vector{S}) where {T<:__Concrete,S<:__Concrete} =
+    __elementwise(+, a, b, __common_length(a, b))
+-(a::Vector{T}, b::Vector{S}) where {T<:__Concrete,S<:__Concrete} =
+    __elementwise(-, a, b, __common_length(a, b))
+*(a::Vector{T}, b::Real) where {T<:__Concrete} = __elementwise(*, a, b, length(a))
+*(a::Real, b::Vector{T}) where {T<:__Concrete} = b * a
+/(a::Vector{T}, b::Real) where {T<:__Concrete} = __elementwise(/, a, b, length(a))
+-(a::Vector{T}) where {T<:__Concrete} = a * -1
+zero(a::Vector{T}) where {T<:__Concrete} = zeros(T, length(a))
 
 # ---- What `for` is lowered to
 

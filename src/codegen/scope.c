@@ -47,8 +47,8 @@ static void note_declaration(jlt_runtime *rt, jlt_scope *scope, const jlt_node *
     const jlt_variable *own = search(scope->newest, scope->outer, name);
     if (node->kind == JLT_NODE_GLOBAL) {
         if (visible && visible->kind != JLT_VARIABLE_GLOBAL)
-            jlt_runtime_raise(rt, &node->place, "syntax: `global %s`: %s is a local variable", name,
-                              name);
+            jlt_runtime_refuse(rt, &node->place, "`global %s` where %s is a local variable", name,
+                               name);
         scope->newest = JLT_NEW(rt, jlt_variable, .name = name, .kind = JLT_VARIABLE_GLOBAL,
                                 .older = scope->newest);
     } else if (own) {

@@ -14,6 +14,13 @@ typedef __float128 quad;
 typedef long double quad;
 #endif
 
+/* Without this, each fma would be a call into libm. */
+#ifdef __x86_64__
+#define WITH_FMA __attribute__((target_clones("fma", "default")))
+#else
+#define WITH_FMA
+#endif
+
 /* A number with twice a double's precision: head + tail. */
 typedef struct pair {
     double head, tail;
@@ -91,7 +98,7 @@ static void fill_tables(void) {
 
 /* ---- exp(y * log(x)) ----------------------------------------------------------------------- */
 
-static pair precise_log(double x) {
+WITH_FMA static pair precise_log(double x) {
     static const double series[] = {-0x1.555555555556p-1,  0x1.0000000000006p-1,
                                     -0x1.999999959554ep-2, 0x1.555555529a47ap-2,
                                     -0x1.2495b9b4845e9p-2, 0x1.0002b8b263fc3p-2};
@@ -110,7 +117,7 @@ static pair precise_log(double x) {
     return (pair){head, tail + square.tail + rest};
 }
 
-static double precise_exp(pair x) {
+WITH_FMA static double precise_exp(pair x) {
     static const double series[] = {0.9999999999999912, 0.4999999999999997, 0.1666666857598779,
                                     0.04166666857598777};
     if (isnan(x.head))
@@ -135,7 +142,7 @@ static double precise_exp(pair x) {
     return from_bits(bits_of(fraction) + ((uint64_t)octave << 52));
 }
 
-static double power_by_logarithm(double x, double y) {
+WITH_FMA static double power_by_logarithm(double x, double y) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_tables);
     pair logarithm = precise_log(x), product = exact_product(logarithm.head, y);
@@ -150,7 +157,7 @@ static bool suits_squaring(int64_t n) {
 }
 
 /* Square and multiply, carrying each product's rounding error along. */
-static double power_by_squaring(double x, int64_t n) {
+WITH_FMA static double power_by_squaring(double x, int64_t n) {
     if (n == 3)
         return x * x * x;
     if (n == -2)
@@ -169,8 +176,8 @@ static double power_by_squaring(double x, int64_t n) {
         base.tail += carried;
     }
     double carried = fma(result.head, base.tail, base.head * result.tail);
-    return isfinite(base.head) && isfinite(carried) ? fma(base.head, result.head, carried)
-                                                    : base.head * result.head;
+    double product = base.head * result.head;
+    return isfinite(base.head) && isfinite(carried) ? product + carried : product;
 }
 
 double jlt_float_power_int(double x, int64_t n) {

@@ -106,9 +106,7 @@ static void show_vector(jlt_runtime *rt, jlt_value value, const enclosing *outer
     if (self.depth > MAX_SHOW_DEPTH)
         jlt_runtime_refuse(rt, NULL, "printing vectors nested more than %d deep", MAX_SHOW_DEPTH);
 
-    /* Inside `Vector[...]` or `AbstractVector[...]`, Julia takes the element type to be Any. */
-    bool known = told && told->family && told->family->var_count &&
-                 element == (told->count ? told->params[0] : rt->types.any);
+    bool known = told && told->family && told->count && element == told->params[0];
     if (!known && vector->length && is_implicit(&rt->types, element))
         self.announced = told;
     else if (!known)

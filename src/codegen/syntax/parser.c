@@ -234,7 +234,8 @@ static jlt_node *list(parser *p, jlt_node *node, const char *close) {
     while (!at(p, close)) {
         refuse_at(p, ";", square ? "matrices and concatenation" : "keyword arguments");
         jlt_node *item = assignment(p);
-        if (item->kind == JLT_NODE_ASSIGN && !item->parenthesised)
+        /* Julia reads f((x = 1)) as a keyword argument too. */
+        if (item->kind == JLT_NODE_ASSIGN)
             jlt_runtime_refuse(p->rt, &item->place, "keyword and optional arguments");
         add(p, node, item);
         skip_newlines(p);
@@ -269,22 +270,22 @@ static jlt_node *parentheses(parser *p) {
     return node;
 }
 
-/* macro = ("@inline" | "@noinline") assignment */
+static bool at_expression_end(parser *p) {
+    return peek(p)->kind <= JLT_TOKEN_NEWLINE || at(p, "end else elseif ; , ) ] } :");
+}
+
+/* macro =  ("@inline" | "@noinline") assignment */
 static jlt_node *macro(parser *p) {
     jlt_token token = advance(p);
     bool always = strcmp(token.text, "@inline") == 0;
     if (!always && strcmp(token.text, "@noinline") != 0)
         jlt_runtime_refuse(p->rt, &token.place, "the macro %s", token.text);
-    jlt_node *node = peek(p)->kind == JLT_TOKEN_NEWLINE ? NULL : assignment(p);
+    jlt_node *node = at_expression_end(p) ? NULL : assignment(p);
     if (!node || node->kind != JLT_NODE_FUNCTION)
         jlt_runtime_refuse(p->rt, &token.place, "%s on anything but a method definition",
                            token.text);
     node->inlining = always ? JLT_INLINE_ALWAYS : JLT_INLINE_NEVER;
     return node;
-}
-
-static bool at_expression_end(parser *p) {
-    return peek(p)->kind <= JLT_TOKEN_NEWLINE || at(p, "end else elseif ; , ) ] } :");
 }
 
 /* keyword = "break" | "continue" | "return" [statement] | ("global" | "local" | "const") statement
@@ -369,6 +370,8 @@ static jlt_node *postfix(parser *p) {
             break;
         node = list(p, add(p, make(p, kind, node->place), node), close);
     }
+    if (!is_number && at(p, "( [ {") && p->token.space_before && !p->context.space_separates)
+        jlt_runtime_raise(p->rt, &p->token.place, "ParseError: whitespace is not allowed here");
     return node;
 }
 
@@ -480,12 +483,11 @@ static jlt_node *sum(parser *p) {
 /* range = sum [":" sum] */
 static jlt_node *range(parser *p) {
     jlt_node *node = sum(p);
-    if (!at_infix(p, ":") || (p->context.no_range && p->token.space_before))
+    if (!at_infix(p, ":") || p->context.no_range)
         return node;
     node = operation(p, advance(p), node);
     add(p, node, sum(p));
-    if (!p->context.no_range)
-        refuse_at(p, ":", "stepped ranges");
+    refuse_at(p, ":", "stepped ranges");
     return node;
 }
 

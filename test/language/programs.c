@@ -1,0 +1,64 @@
+/*
+ * Each file in programs/ ends with what it should do: a line "# expect: TEXT" for each line of
+ * output, and "# error: LINE:COLUMN: MESSAGE" if it fails.
+ */
+#include "language/language.h"
+
+#include <glob.h>
+
+static const glob_t *programs(void) {
+    static glob_t found;
+    if (!found.gl_pathc && glob(PROGRAMS "/*.jl", 0, NULL, &found) != 0)
+        abort();
+    return &found;
+}
+
+static const char *marked_lines(const char *path, const char *mark) {
+    const char *lines = "", *start = test_format("\n# %s:", mark);
+    for (const char *at = test_read_file(path); (at = strstr(at, start));) {
+        at += strlen(start);
+        at += *at == ' ';
+        lines = test_format("%s%.*s\n", lines, (int)strcspn(at, "\n"), at);
+    }
+    return lines;
+}
+
+static void assert_output(const char *path, const char *by, const char *output) {
+    const char *expected = marked_lines(path, "expect");
+    ck_assert_msg(strcmp(output, expected) == 0, "%s under %s printed\n%s\nin place of\n%s", path,
+                  by, output, expected);
+}
+
+LOOP_TEST(program_does_what_it_says, 2 * programs()->gl_pathc) {
+    const char *path = programs()->gl_pathv[_i / 2], *level = _i % 2 ? "-O2" : "-O0";
+    const char *error = marked_lines(path, "error");
+    test_result result = test_run(RUN " %s '%s'", level, path);
+    ck_assert_msg(result.status == (*error != '\0'), "%s at %s: status %d: %s", path, level,
+                  result.status, result.err);
+    assert_output(path, level, result.out);
+    if (*error)
+        test_assert_contains(result.err, test_format("jlt: %s:%s", path, error));
+    else
+        ck_assert_str_eq(result.err, "");
+}
+END_TEST
+
+TEST(julia_agrees_with_every_program) {
+    test_output("%s '" PROGRAMS "/../run_in_julia.jl' '" PROGRAMS "'/*.jl", need_julia());
+    for (size_t i = 0; i < programs()->gl_pathc; i++) {
+        const char *path = programs()->gl_pathv[i], *file = basename(path);
+        const char *name = test_format("%.*s", (int)strcspn(file, "."), file);
+        const char *message = strchr(marked_lines(path, "error"), ' ');
+        const char *kind =
+            message ? test_format("%.*s", (int)strcspn(message + 1, ":( "), message + 1) : "";
+        /* What jlt refuses must be a program that Julia runs. */
+        if (strcmp(kind, "unsupported") == 0)
+            kind = "";
+        else
+            assert_output(path, "Julia", test_read_file(test_format("%s.out", name)));
+        const char *julias = test_read_file(test_format("%s.error", name));
+        ck_assert_msg(strcmp(julias, kind) == 0, "%s: Julia's error is '%s', not '%s'", path,
+                      julias, kind);
+    }
+}
+END_TEST

@@ -1,0 +1,5 @@
+#= outer #= inner =#
+   still outer =#
+println(1 #= within =# + 2) # after
+
+# expect: 3

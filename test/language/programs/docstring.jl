@@ -1,0 +1,7 @@
+"""
+Doubles `x`.
+"""
+double(x) = 2x
+println(double(2))
+
+# expect: 4

@@ -1,0 +1,3 @@
+div(-9223372036854775808, -1)
+
+# error: 1:1: DivideError: integer division error

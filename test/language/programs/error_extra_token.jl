@@ -1,0 +1,3 @@
+x = 1 2
+
+# error: 1:7: ParseError: expected the end of the statement, found `2`

@@ -1,0 +1,3 @@
+nothing || true
+
+# error: 1:1: TypeError: non-boolean (Nothing) used in boolean context

@@ -1,0 +1,3 @@
+println("abc)
+
+# error: 1:9: ParseError: unterminated string literal

@@ -1,0 +1,5 @@
+for x in 2.5
+    println(x)
+end
+
+# expect: 2.5

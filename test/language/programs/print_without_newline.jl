@@ -1,0 +1,3 @@
+print(1, 2); print(); print("a"); println()
+
+# expect: 12a

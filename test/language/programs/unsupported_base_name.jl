@@ -1,0 +1,3 @@
+println(gcd(4, 6))
+
+# error: 1:9: unsupported: Base.gcd

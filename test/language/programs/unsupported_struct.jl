@@ -1,0 +1,3 @@
+struct Point end
+
+# error: 1:1: unsupported: struct definitions
