@@ -14,7 +14,8 @@ enum {
     MAX_CHAIN = 256,  /* callees inside callees; past that, a call is resolved at run time */
     CALL_COST = 20,   /* an intrinsic costs 1 */
     MAX_INLINED_COST = 100,
-    MAX_FORCED_COST = 5000, /* for @inline */
+    MAX_FORCED_COST = 5000,    /* for @inline */
+    MAX_SLOT_STATES = 1 << 25, /* blocks times slots, in one instance */
 };
 
 typedef struct frame {
@@ -89,6 +90,9 @@ static void find_targets(frame *f, jlt_instr *call, const jlt_type **types) {
 
 static const jlt_type *infer_call(frame *f, jlt_instr *call) {
     jlt_runtime *rt = f->c->rt;
+    /* What follows the call has been inferred for any result, so it must not gain targets now. */
+    if (call->type == rt->types.any && !call->targets.count)
+        return rt->types.any;
     const jlt_type **types = jlt_heap_alloc(rt, call->args.count * sizeof(jlt_type *));
     for (size_t i = 0; i < call->args.count; i++)
         types[i] = call->args.items[i]->type;
@@ -250,6 +254,10 @@ static void prepare(jlt_compiler *c, jlt_instance *instance) {
     jlt_runtime *rt = c->rt;
     jlt_code *code =
         jlt_code_lower(c, instance->method, instance->target.signature, payer(c, instance));
+    if (code->blocks.count * code->slot_count > MAX_SLOT_STATES)
+        jlt_runtime_refuse(rt, &instance->method->place,
+                           "code with %zu variables and %zu blocks; their product may be %d",
+                           code->slot_count, code->blocks.count, MAX_SLOT_STATES);
     code->slot_checked = jlt_heap_alloc(rt, code->slot_count);
     jlt_slot_state *slots = jlt_heap_alloc(rt, code->slot_count * sizeof *slots);
     jlt_code_track_slots(c, code, &(jlt_instr){.op = JLT_OP_CLEAR}, slots);

@@ -46,7 +46,7 @@ static const jlt_method *dispatch(const jlt_compiler *c, const jlt_type *signatu
 jlt_instance *jlt_instance_find(jlt_compiler *c, const jlt_type *signature) {
     jlt_runtime *rt = c->rt;
     jlt_instance *instance;
-    HASH_FIND_PTR(c->instances, &signature, instance); // NOLINT: reads a pointer as bytes
+    HASH_FIND_PTR(c->instances, &signature, instance);
     if (instance)
         return instance;
     instance =

@@ -53,7 +53,8 @@ static double polynomial(double x, const double *coefficients, int count) {
 /* ---- Tables, computed on first use --------------------------------------------------------- */
 
 #define LOG_START 0x1.69555p-1
-enum { LOG_STEPS = 128, EXP_STEPS = 256 };
+#define LOG_STEPS 128
+#define EXP_STEPS 256
 
 static struct {
     double inverse; /* 1/c, for a c near the middle of the step */

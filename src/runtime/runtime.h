@@ -104,8 +104,8 @@ char *jlt_heap_format(jlt_runtime *rt, const char *format, ...)
 #define JLT_PUSH(rt, list, ...)                                                                    \
     do {                                                                                           \
         __typeof__((list).items[0]) pushed_ = __VA_ARGS__;                                         \
-        (list).items = (__typeof__((list).items))jlt_heap_extend(rt, (void *)(list).items,         \
-                                                                 (list).count, sizeof(pushed_));   \
+        (list).items = (__typeof__((list).items))jlt_heap_extend(                                  \
+            rt, (void *)(list).items, (list).count, sizeof(__typeof__(pushed_)[1]));               \
         (list).items[(list).count++] = pushed_;                                                    \
     } while (0)
 void *jlt_heap_extend(jlt_runtime *rt, void *items, size_t count, size_t item_size)

@@ -68,8 +68,8 @@ const jlt_type *jlt_type_apply(jlt_runtime *rt, jlt_family *family, const jlt_ty
     for (size_t i = 0; i < count; i++)
         key[i + 1] = params[i];
     jlt_interned_type *entry;
-    HASH_FIND(hh, rt->types.interned, key, (unsigned)key_size,
-              entry); // NOLINT: reads pointers as bytes
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): hashes pointers as bytes
+    HASH_FIND(hh, rt->types.interned, key, (unsigned)key_size, entry);
     if (entry)
         return &entry->type;
 

@@ -86,6 +86,28 @@ TEST(long_chain_of_calls_runs) {
 }
 END_TEST
 
+TEST(long_literal_compiles) {
+    FILE *file = create_program("p.jl");
+    (void)fputs("f() = [", file);
+    for (int i = 1; i <= 50000; i++)
+        (void)fprintf(file, "%d, ", -i);
+    (void)fputs("]\nprint(f()[50000])", file);
+    ck_assert_int_eq(fclose(file), 0);
+    ck_assert_str_eq(test_output(RUN " p.jl"), "-50000");
+}
+END_TEST
+
+TEST(method_size_has_a_limit) {
+    FILE *file = create_program("p.jl");
+    (void)fputs("function f(c)\n", file);
+    for (int i = 0; i < 4000; i++)
+        (void)fprintf(file, "v%d = c ? 1 : 2\n", i);
+    (void)fputs("end\nf(true)", file);
+    ck_assert_int_eq(fclose(file), 0);
+    assert_fails(test_run(RUN " p.jl"), "p.jl:1:1: unsupported: code with 4001 variables");
+}
+END_TEST
+
 TEST(damaged_programs_never_crash) {
     static const char marks[] = "()[]{},;:=+-^!?\"#@$. \n1x";
     uint64_t seed = 5;

@@ -1,20 +1,39 @@
 /* Calls: direct where inference knows the target, split over small unions, or else dispatched. */
 #include "codegen/emit/emitter.h"
 
+static LLVMValueRef add_data(jlt_emitter *e, LLVMValueRef initial, const char *name) {
+    LLVMValueRef data = LLVMAddGlobal(e->module, LLVMTypeOf(initial), name);
+    LLVMSetInitializer(data, initial);
+    LLVMSetLinkage(data, LLVMPrivateLinkage);
+    return data;
+}
+
+/* Constants become data: as stores, a long vector literal would take LLVM minutes. */
+static LLVMValueRef box_all(jlt_emitter *e, const jlt_operand *args, size_t count) {
+    LLVMValueRef *boxed = jlt_heap_alloc(e->rt, count * sizeof(LLVMValueRef));
+    bool all_constant = true;
+    for (size_t i = 0; i < count; i++) {
+        boxed[i] = jlt_emit_as(e, args[i], e->rt->types.any);
+        all_constant &= LLVMIsConstant(boxed[i]) != 0;
+    }
+    if (all_constant)
+        return add_data(e, LLVMConstArray2(e->boxed, boxed, count), "arguments");
+    LLVMValueRef array = LLVMBuildAlloca(e->prologue, LLVMArrayType2(e->boxed, count), "");
+    for (size_t i = 0; i < count; i++)
+        LLVMBuildStore(
+            e->builder, boxed[i],
+            jlt_emit_offset(e, array, jlt_emit_int(e, (int64_t)(i * sizeof(jlt_value)))));
+    return array;
+}
+
 /* Calls a builtin, or with NULL, whatever the arguments dispatch to at run time. */
 static jlt_operand call_boxed(jlt_emitter *e, const jlt_builtin *builtin, const jlt_operand *args,
                               size_t count, const jlt_type *result) {
     const jlt_types *t = &e->rt->types;
-    LLVMValueRef array = LLVMBuildAlloca(e->prologue, LLVMArrayType2(e->boxed, count), "");
-    for (size_t i = 0; i < count; i++)
-        LLVMBuildStore(
-            e->builder, jlt_emit_as(e, args[i], t->any),
-            jlt_emit_offset(e, array, jlt_emit_int(e, (int64_t)(i * sizeof(jlt_value)))));
+    LLVMValueRef array = box_all(e, args, count);
     LLVMValueRef operands[4] = {jlt_emit_address(e, e->rt), array, jlt_emit_int(e, (int64_t)count)};
     if (!builtin) {
-        operands[3] = LLVMAddGlobal(e->module, e->ptr, "cache");
-        LLVMSetInitializer(operands[3], LLVMConstNull(e->ptr));
-        LLVMSetLinkage(operands[3], LLVMPrivateLinkage);
+        operands[3] = add_data(e, LLVMConstNull(e->ptr), "cache");
         e->may_recurse = true;
     }
     jlt_emit_place(e);
