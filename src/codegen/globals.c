@@ -19,16 +19,12 @@ static jlt_global *exported(const jlt_compiler *c, const char *name) {
     return strncmp(name, "__", 2) == 0 ? NULL : lookup(&c->base, name);
 }
 
-static bool is_operator(const char *name) {
-    return !isalpha((unsigned char)*name) && *name != '_';
-}
-
 static bool is_in_julia(const char *name) {
     size_t size = strlen(name);
     for (const char *at = jlt_base_names_text; (at = strstr(at, name)); at++)
         if ((at == jlt_base_names_text || isspace(at[-1])) && isspace(at[size]))
             return true;
-    return is_operator(name);
+    return jlt_name_is_operator(name);
 }
 
 jlt_global *jlt_global_find(jlt_compiler *c, jlt_module *module, const char *name) {
@@ -43,7 +39,7 @@ jlt_global *jlt_global_own(jlt_compiler *c, jlt_module *module, const char *name
     jlt_global *global = lookup(module, name);
     if (module == &c->main) {
         const jlt_global *shadowed = exported(c, name);
-        if (is_operator(name))
+        if (jlt_name_is_operator(name))
             jlt_runtime_refuse(c->rt, place, "defining the operator %s", name);
         if (!global && shadowed && shadowed->used)
             jlt_runtime_refuse(c->rt, place, "defining `%s` after Base.%s has been used", name,

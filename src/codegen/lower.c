@@ -203,8 +203,21 @@ static jlt_instr *operate(lowerer *l, const jlt_node *op, jlt_instr *left, const
     return call_base(l, op->name, left, value);
 }
 
+/* a + b + c evaluates every operand, and then adds from the left. */
+static jlt_instr *lower_chain(lowerer *l, const jlt_node *node) {
+    JLT_LIST(jlt_instr *) operands = {0};
+    jlt_instr *value = value_of(l, node, 1);
+    for (size_t i = 2; i < node->children.count; i++)
+        JLT_PUSH(l->rt, operands, value_of(l, node, i));
+    for (size_t i = 0; i < operands.count; i++)
+        value = call_base(l, jlt_node_child(node, 0)->name, value, operands.items[i]);
+    return value;
+}
+
 static jlt_instr *lower_call(lowerer *l, const jlt_node *node) {
     const jlt_node *callee = jlt_node_child(node, 0);
+    if ((is_named(callee, "+") || is_named(callee, "*")) && node->children.count > 3)
+        return lower_chain(l, node);
     if (is_named(callee, "^") && node->children.count == 3)
         return operate(l, callee, value_of(l, node, 1), jlt_node_child(node, 2));
     return call_children(l, value_of(l, node, 0), NULL, NULL, node, 1);

@@ -170,6 +170,8 @@ static const jlt_type *read_parameter(jlt_compiler *c, jlt_method *method, const
         type = jlt_code_lower_type(c, method, jlt_node_child(node, 0));
         node = node->children.count == 2 ? jlt_node_child(node, 1) : NULL;
     }
+    if (type == c->rt->types.bottom)
+        jlt_runtime_refuse(c->rt, &method->place, "an argument of type Union{}");
     if (node && node->kind != JLT_NODE_NAME)
         jlt_runtime_raise(c->rt, &node->place,
                           "syntax: this is not a valid function argument name");

@@ -14,6 +14,8 @@ const jlt_variable *jlt_scope_find(const jlt_scope *scope, const char *name) {
 
 const jlt_variable *jlt_scope_add(jlt_runtime *rt, jlt_scope *scope, const char *name,
                                   jlt_instr *value) {
+    if (jlt_name_is_operator(name))
+        jlt_runtime_refuse(rt, NULL, "the operator %s as a variable", name);
     scope->newest = JLT_NEW(rt, jlt_variable, .name = name, .value = value, .older = scope->newest,
                             .kind = value ? JLT_VARIABLE_FIXED : JLT_VARIABLE_SLOT,
                             .slot = value ? 0 : scope->slot_count++);

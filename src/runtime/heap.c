@@ -8,16 +8,6 @@
 /* Large enough that a small program never collects. Untouched pages cost nothing. */
 #define FIRST_HEAP_BYTES ((size_t)16 << 20)
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-/* This check moves local variables off the stack, where the collector would miss them. */
-const char *__asan_default_options(void);
-__attribute__((weak, visibility("default"))) const char *__asan_default_options(void) {
-    return "detect_stack_use_after_return=0";
-}
-#endif
-#endif
-
 static void time_collection(GC_EventType event) {
 #ifdef JL_TIMING_DISABLE
     (void)event;

@@ -41,6 +41,11 @@ TEST(invalid_utf8_is_refused_with_its_place) {
 }
 END_TEST
 
+TEST(lone_carriage_return_does_not_hide_the_program_in_a_comment) {
+    assert_fails(run_text("# one\rprint(1)\r"), "p.jl:1:6: ParseError: a lone carriage return");
+}
+END_TEST
+
 TEST(unreadable_and_endless_files_are_named) {
     assert_fails(test_run(RUN " none.jl"), "none.jl: No such file");
     assert_fails(test_run(RUN " ."), ".: Is a directory");
@@ -56,7 +61,7 @@ END_TEST
 
 /* Each gives 1 when repeated around "1". */
 static const char *const nestings[][2] = {
-    {"(", ")"},           {"+(", ")"},        {"", " * 1"}, {"1^", ""},    {"true && ", ""},
+    {"(", ")"},           {"+(", ")"},        {"", " - 0"}, {"1^", ""},    {"true && ", ""},
     {"false ? 0 : ", ""}, {"begin ", " end"}, {"x = ", ""}, {"abs(", ")"},
 };
 

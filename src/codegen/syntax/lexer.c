@@ -163,6 +163,9 @@ jlt_lexer jlt_lexer_start(jlt_runtime *rt, const jlt_source *source) {
             fail(&scan, &scan.at, "invalid UTF-8; save the file as UTF-8");
         if (c == 0)
             fail(&scan, &scan.at, "a NUL byte; save the file as UTF-8 text");
+        if (c == '\r' && here(&scan)[1] != '\n')
+            fail(&scan, &scan.at,
+                 "a lone carriage return; save the file with LF or CRLF line endings");
         while (size--)
             take(&scan);
     }
@@ -248,7 +251,7 @@ static void lex_number(jlt_lexer *lexer, jlt_token *token) {
 /* ---- Strings ------------------------------------------------------------------------------- */
 
 static bool accept_newline(jlt_lexer *lexer) {
-    return accept(lexer, "\r\n") || accept(lexer, "\n") || accept(lexer, "\r");
+    return accept(lexer, "\r\n") || accept(lexer, "\n");
 }
 
 static void lex_escape(jlt_lexer *lexer, text_buffer *text) {

@@ -150,6 +150,8 @@ static jlt_node *block(parser *p) {
             advance(p);
         if (p->token.kind == JLT_TOKEN_END || at(p, "end else elseif"))
             return node;
+        if (!separated && p->previous.kind == JLT_TOKEN_STRING && p->token.kind == JLT_TOKEN_NAME)
+            jlt_runtime_refuse(p->rt, &p->token.place, "a docstring on the line of its definition");
         if (!separated)
             expected(p, "the end of the statement");
         add(p, node, statement(p));
@@ -461,10 +463,14 @@ static bool at_infix(parser *p, const char *words) {
                              !p->token.space_after && at(p, "+ - :"));
 }
 
+/* As in Julia, a + b + c and a * b * c are each one call. */
 static jlt_node *left_to_right(parser *p, const char *words, jlt_node *(*operand)(parser *)) {
     jlt_node *node = operand(p);
-    while (at_infix(p, words)) {
-        node = operation(p, take_operator(p), node);
+    for (const char *last = ""; at_infix(p, words);) {
+        jlt_token op = take_operator(p);
+        if (!is_one_of(&op, "+ *") || strcmp(op.text, last) != 0)
+            node = operation(p, op, node);
+        last = op.text;
         add(p, node, operand(p));
     }
     return node;

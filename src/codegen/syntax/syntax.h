@@ -4,7 +4,9 @@
 
 #include "runtime/value.h"
 
-/* How deeply expressions and blocks may nest. A chain such as a + b + c nests once per operator. */
+#include <ctype.h>
+
+/* How deeply expressions and blocks may nest. A chain such as a - b - c nests once per operator. */
 #define JLT_MAX_NESTING 1000
 #define JLT_MAX_SOURCE_BYTES ((size_t)64 << 20)
 
@@ -50,6 +52,10 @@ typedef struct jlt_node {
 
 /* A block of the file's statements. */
 jlt_node *jlt_syntax_parse(jlt_runtime *rt, const jlt_source *source);
+
+static inline bool jlt_name_is_operator(const char *name) {
+    return !isalpha((unsigned char)*name) && *name != '_';
+}
 
 static inline jlt_node *jlt_node_child(const jlt_node *node, size_t index) {
     return node->children.items[index];

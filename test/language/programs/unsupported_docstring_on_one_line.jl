@@ -1,0 +1,3 @@
+"Gives one." f(x) = 1
+
+# error: 1:14: unsupported: a docstring on the line of its definition

@@ -1,0 +1,3 @@
+f(^) = 2^3
+
+# error: 1:1: unsupported: the operator ^ as a variable
