@@ -1,9 +1,10 @@
 # Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA.
-TEST_AREAS := $(filter-out support hosts workloads,$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
+TEST_AREAS := $(filter-out support hosts workloads fuzz,$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
 TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
 
 TEST_CPPFLAGS = -Itest -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
-	-DTEST_LLVM_BINDIR='"$(LLVM_BINDIR)"'
+	-DTEST_SANITIZED=$(if $(SANITIZE),1,0) \
+	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(LLVM_BINDIR)"'
 $(BUILD)/obj/test/%.o: private JLT_CPPFLAGS += $(TEST_CPPFLAGS)
 # Check's macros convert freely and pass a spare argument to their format.
 $(BUILD)/obj/test/%.o: private JLT_CFLAGS += -Wno-conversion -Wno-sign-conversion \
@@ -26,3 +27,6 @@ $(TEST_AREAS:%=test-%): $(TEST_HOSTS)
 $(TEST_HOSTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/lib/libjl_timing.so
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $< -L$(BUILD)/lib -ljl_timing \
 		-Wl,-rpath,'$$ORIGIN/../../lib' -o $@
+
+# The recorder's tests make allocations fail.
+$(BUILD)/test/recorder: private JLT_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -18,10 +18,12 @@ const volatile jlt_gate_word *jlt_gate = jlt_open_gate;
 
 /* Taken before the registry's lock, and never together with a thread's or the collector's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static char *csv_pattern, *profile_pattern;
+static struct destination {
+    char *pattern;
+    bool inherited; /* a parent process chose it, and may write there itself */
+} csv, profile;
 static bool profile_created, any_thread;
 static pid_t owner;
-static bool forked;
 
 void jlt_start(void) {
     if (JLT_COMPILED_IN)
@@ -36,14 +38,14 @@ static int create_profile(void) {
     profile_created = true;
     jlt_facts_gather();
     jlt_registry_lock();
-    int error = jlt_profile_create(profile_pattern, forked, &jlt_registry);
+    int error = jlt_profile_create(profile.pattern, profile.inherited, &jlt_registry);
     jlt_registry_unlock();
     return error;
 }
 
 void jlt_control_thread_starts(void) {
     pthread_mutex_lock(&lock);
-    if (profile_pattern && !profile_created)
+    if (profile.pattern && !profile_created)
         create_profile();
     any_thread = true;
     pthread_mutex_unlock(&lock);
@@ -55,24 +57,24 @@ static int report(const char *path, int error) {
     return error;
 }
 
-static int set_pattern(char **pattern, const char *path) {
-    free(*pattern);
-    *pattern = path ? jlt_pattern_anchor(path) : NULL;
-    if (*pattern)
+static int set_pattern(struct destination *to, const char *path) {
+    free(to->pattern);
+    *to = (struct destination){path ? jlt_pattern_anchor(path) : NULL, false};
+    if (to->pattern)
         jlt_start();
-    return path && !*pattern ? report(path, ENOMEM) : 0;
+    return path && !to->pattern ? report(path, ENOMEM) : 0;
 }
 
 int jlt_csv_set_path(const char *path) {
     JLT_ENTER_OR_RETURN(EDEADLK);
     JLT_QUIET_IO();
-    char *expanded = path ? jlt_pattern_expand(path, forked) : NULL;
+    char *expanded = path ? jlt_pattern_expand(path, false) : NULL;
     int error = path ? report(path, expanded ? jlt_output_check(expanded) : ENOMEM) : 0;
     free(expanded);
     if (error)
         return error;
     pthread_mutex_lock(&lock);
-    error = set_pattern(&csv_pattern, path);
+    error = set_pattern(&csv, path);
     pthread_mutex_unlock(&lock);
     return error;
 }
@@ -80,10 +82,10 @@ int jlt_csv_set_path(const char *path) {
 int jlt_profile_set_path(const char *path) {
     JLT_ENTER_OR_RETURN(EDEADLK);
     pthread_mutex_lock(&lock);
-    int error = any_thread ? EBUSY : set_pattern(&profile_pattern, path);
+    int error = any_thread ? EBUSY : set_pattern(&profile, path);
     if (error == EBUSY)
         jlt_warn("the profile's path must be set before the first block");
-    else if (profile_pattern)
+    else if (profile.pattern)
         error = create_profile();
     else
         jlt_profile_close();
@@ -114,20 +116,20 @@ int jlt_finish(void) {
     jlt_subsystems_warn_unknown();
 
     pthread_mutex_lock(&lock);
-    bool wanted = any_thread || !forked;
-    if (wanted && profile_pattern && !profile_created)
+    if (profile.pattern && !profile_created && !profile.inherited)
         create_profile();
-    char *csv = csv_pattern;
-    csv_pattern = NULL;
-    set_pattern(&profile_pattern, NULL);
+    struct destination last_csv = csv;
+    bool csv_wanted = csv.pattern && (any_thread || !csv.inherited);
+    csv.pattern = NULL;
+    set_pattern(&profile, NULL);
     pthread_mutex_unlock(&lock);
 
     jlt_flusher_stop();
     const jlt_snapshot *sums = jlt_collect_begin(JLT_COLLECT_AT_END);
     int profile_error = jlt_profile_close();
-    int csv_error = csv && wanted ? write_csv(sums, csv, forked) : 0;
+    int csv_error = csv_wanted ? write_csv(sums, last_csv.pattern, last_csv.inherited) : 0;
     jlt_collect_end();
-    free(csv);
+    free(last_csv.pattern);
     return profile_error ? profile_error : csv_error;
 }
 
@@ -156,7 +158,7 @@ static void after_fork_in_child(void) {
         return;
     JLT_ENTER();
     owner = getpid();
-    forked = true;
+    csv.inherited = profile.inherited = true;
     profile_created = any_thread = false;
     jlt_drop_forget();
     jlt_flusher_forget();
@@ -197,8 +199,8 @@ __attribute__((constructor(101))) static void load(void) {
         jlt_subsystems_edit(value);
     if ((value = variable("JL_TIMING_PROFILE_LIMIT")))
         read_limit(value);
-    set_pattern(&csv_pattern, variable("JL_TIMING_CSV"));
-    set_pattern(&profile_pattern, variable("JL_TIMING_PROFILE"));
+    set_pattern(&csv, variable("JL_TIMING_CSV"));
+    set_pattern(&profile, variable("JL_TIMING_PROFILE"));
 }
 
 __attribute__((destructor(101))) static void unload(void) {
