@@ -1,0 +1,22 @@
+# The Debian 12 packages that the other goals need, one line for each purpose.
+LLVM_MAJOR := $(patsubst llvm-config-%,%,$(filter llvm-config-%,$(LLVM_CONFIG)))
+
+BUILD_PACKAGES := gcc g++ libc6-dev binutils pkg-config systemtap-sdt-dev
+BUILD_PACKAGES += $(LLVM_MAJOR:%=llvm-%-dev)
+BUILD_PACKAGES += libgc-dev libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
+
+TEST_PACKAGES := check bpftrace gdb
+TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
+TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
+
+LINT_PACKAGES := clang-22 clang-format-22 clang-tidy-22
+FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
+
+# Beside other goals, `deps` installs what they need. Alone, it installs everything.
+deps_for = $(if $(filter-out deps,$(MAKECMDGOALS)),$(filter $1,$(MAKECMDGOALS)),all)
+PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_PACKAGES)) \
+	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
+	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))
+
+deps:
+	@scripts/install-packages $(PACKAGES)
