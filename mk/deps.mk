@@ -14,7 +14,7 @@ FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.
 deps_for = $(if $(filter-out deps,$(MAKECMDGOALS)),$(filter $1,$(MAKECMDGOALS)),all)
-PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_PACKAGES)) \
+PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench% distcheck),$(TEST_PACKAGES)) \
 	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
 	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))
 

@@ -30,3 +30,6 @@ $(TEST_HOSTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/lib/libjl_timing.so
 
 # The recorder's tests make allocations fail.
 $(BUILD)/test/recorder: private JLT_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
+.PHONY: test-build
+test-build: all $(TEST_AREAS:%=$(BUILD)/test/%) $(TEST_HOSTS)

@@ -13,15 +13,16 @@ uint64_t jlt_bucket_midpoint(uint32_t bucket) {
 }
 
 void jlt_histogram_add(jlt_histogram *histogram, uint32_t bucket, uint64_t count) {
-    struct jlt_bucket_count *end = histogram->entries + histogram->size, *at = end;
-    while (at > histogram->entries && at[-1].bucket >= bucket)
+    struct jlt_bucket_count *entries = histogram->entries;
+    size_t at = histogram->size;
+    while (at > 0 && entries[at - 1].bucket >= bucket)
         at--;
-    if (at < end && at->bucket == bucket) {
-        at->count += count;
+    if (at < histogram->size && entries[at].bucket == bucket) {
+        entries[at].count += count;
         return;
     }
-    memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
-    *at = (struct jlt_bucket_count){bucket, count};
+    memmove(entries + at + 1, entries + at, (histogram->size - at) * sizeof *entries);
+    entries[at] = (struct jlt_bucket_count){bucket, count};
     histogram->size++;
 }
 

@@ -85,8 +85,8 @@ JLT_API jlt_zone jlt_zone_intern(const char *subsystem, const char *name);
  *
  * A block's total time is its duration; its self time leaves out the blocks inside it.
  */
-#define JL_TIMING(subsystem, zone) JLT_SCOPE_(#subsystem, #zone, JLT_NO_SUBJECT, __COUNTER__)
-#define JL_TIMING_ON(subsystem, zone, subject) JLT_SCOPE_(#subsystem, #zone, subject, __COUNTER__)
+#define JL_TIMING(subsystem, zone) JLT_SCOPE_(#subsystem, #zone, JLT_NO_SUBJECT)
+#define JL_TIMING_ON(subsystem, zone, subject) JLT_SCOPE_(#subsystem, #zone, subject)
 
 /*
  * The same as calls, for blocks that do not follow a scope and for hosts that come through an FFI.
@@ -351,7 +351,14 @@ static inline void jlt_scope_end(const jlt_block *block) {
         jlt_block_end(*block);
 }
 
-#define JLT_SCOPE_(subsystem, zone, subject, n) JLT_SCOPE_N_(subsystem, zone, subject, n)
+#if defined __clang__ && __clang_major__ >= 22 /* its -Wpedantic objects to __COUNTER__ */
+#define JLT_SCOPE_(subsystem, zone, subject)                                                       \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")      \
+        JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__) _Pragma("clang diagnostic pop")
+#else
+#define JLT_SCOPE_(subsystem, zone, subject) JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__)
+#endif
+#define JLT_SCOPE_AT_(subsystem, zone, subject, n) JLT_SCOPE_N_(subsystem, zone, subject, n)
 #ifdef JL_TIMING_DISABLE
 #define JLT_SCOPE_N_(subsystem, zone, subject, n) (void)sizeof(subject)
 #else

@@ -10,7 +10,7 @@
 #include "jl_timing/profile_read.h"
 
 /* A buffer as an array of `type`. */
-#define JLT_ITEMS(buffer, type) ((type *)(void *)(buffer).data)
+#define JLT_ITEMS(buffer, type) ((type *)(buffer).data)
 #define JLT_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
 
 /* Something that the file says of a thread. */

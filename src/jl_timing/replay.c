@@ -101,7 +101,7 @@ static bool replay_chunk(replay *r, const jlt_thread_entry *entry) {
     jlt_cursor content;
     if (!jlt_reader_load(r->reader, entry->offset, entry->length, &content))
         return false;
-    uint32_t *at = (uint32_t *)(void *)r->reader->content + 1, *end = at - 1 + entry->length / 4;
+    uint32_t *at = (uint32_t *)r->reader->content + 1, *end = at - 1 + entry->length / 4;
     const uint32_t *folded = at;
     while (at < end && is_whole(at, end) && r->position < r->upto) {
         if (r->position >= r->from && r->table == &r->discarded) {

@@ -25,18 +25,18 @@ typedef struct jlt_table {
     jlt_subject_cells *subjects;
     uint32_t used, bits;
     jlt_tally counters;
-    /* By zone: time that the totals of its cells count twice, where one subject nests in another.
-     */
+    /* By zone: what the totals of its cells count twice, where one subject nests in another. */
     jlt_tally overlap;
 } jlt_table;
 
 #define JLT_EACH_SUBJECT(table, each)                                                              \
-    for (jlt_subject_cells *each = (table)->subjects;                                              \
+    for (jlt_subject_cells * (each) = (table)->subjects;                                           \
          (each) && (each) < (table)->subjects + ((size_t)1 << (table)->bits); (each)++)            \
         if ((each)->cells)
 
 #define JLT_EACH_CELL(of, each)                                                                    \
-    for (jlt_cell *each = (of)->cells; (each) < (of)->cells + ((size_t)1 << (of)->bits); (each)++) \
+    for (jlt_cell * (each) = (of)->cells; (each) < (of)->cells + ((size_t)1 << (of)->bits);        \
+         (each)++)                                                                                 \
         if ((each)->zone)
 
 /* Finds or adds a cell, which stays where it is until the next call. NULL when out of memory. */

@@ -14,8 +14,8 @@ typedef __float128 quad;
 typedef long double quad;
 #endif
 
-/* Without this, each fma would be a call into libm. */
-#ifdef __x86_64__
+/* Without this, each fma would be a call into libm. The resolver would run before TSan is ready. */
+#if defined __x86_64__ && !defined __SANITIZE_THREAD__
 #define WITH_FMA __attribute__((target_clones("fma", "default")))
 #else
 #define WITH_FMA

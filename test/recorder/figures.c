@@ -71,6 +71,7 @@ TIMING_LOOP_TEST(quantiles_are_within_one_percent, 4 * sizeof sample_counts / si
     static uint64_t values[20000];
     static const char *const instances[] = {"f(Int8)", "f(Int16)", "f(Int32)"};
     int count = sample_counts[_i / 4];
+    ck_assert(count > 0 && count <= 20000);
     uint64_t seed = _i, total = 0;
     start_with_fake_clock();
     for (int i = 0; i < count; i++) {
@@ -85,7 +86,8 @@ TIMING_LOOP_TEST(quantiles_are_within_one_percent, 4 * sizeof sample_counts / si
     ck_assert_uint_eq(jlt_row_quantile(row, 0), values[0]);
     ck_assert_uint_eq(jlt_row_quantile(row, 1), values[count - 1]);
     for (int percent = 1; percent < 100; percent++) {
-        double exact = (double)values[(percent * count + 99) / 100 - 1];
+        int rank = (percent * count + 99) / 100;
+        double exact = (double)values[rank - 1];
         double error = fabs((double)jlt_row_quantile(row, percent / 100.0) - exact);
         ck_assert_msg(error <= exact / 128, "p%d of %d is off by %g from %g", percent, count, error,
                       exact);
