@@ -4,6 +4,7 @@
 #include "pipeline/jl_timing_llvm.h"
 #include "pipeline/last_words.h"
 #include "pipeline/machine.h"
+#include "pipeline/notes.h"
 #include "pipeline/subjects.h"
 
 #include <ctype.h>
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef enum output_kind { EMIT_OBJ, EMIT_BC, EMIT_LL, EMIT_NONE, EMIT_KINDS } output_kind;
 
@@ -79,14 +79,17 @@ static int report(char *message, bool names_file) {
     return status;
 }
 
+static const char *pipeline(void) {
+    return job.timed.passes ? job.timed.passes : jlt_default_passes(job.timed.level);
+}
+
 static int optimise(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     job.failure = "cannot optimise";
     __auto_type run = job.timed.no_timing ? LLVMRunPasses : jlt_llvm_run_passes;
-    const char *passes = job.timed.passes ? job.timed.passes : jlt_default_passes(job.timed.level);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     char *error;
     /* Like opt, verify the result: a custom pipeline can leave IR that is not fit to write. */
-    bool done = jlt_succeeded(run(module, passes, machine, options), "bad --passes", &error) &&
+    bool done = jlt_succeeded(run(module, pipeline(), machine, options), "bad --passes", &error) &&
                 jlt_succeeded(run(module, "verify", machine, options), job.failure, &error);
     LLVMDisposePassBuilderOptions(options);
     if (!done)
@@ -171,26 +174,6 @@ static void initialise_targets(void) {
     LLVMInitializeAllAsmParsers();
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    if (!first || !second || strcmp(first, "-") == 0 || strcmp(second, "-") == 0)
-        return false;
-    if (stat(first, &a) != 0 || stat(second, &b) != 0)
-        return strcmp(first, second) == 0;
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static int check_files_differ(void) {
-    const char *written[] = {job.output, job.timed.csv, job.timed.profile};
-    for (size_t i = 0; i < sizeof written / sizeof *written; i++) {
-        if (is_same_file(job.input, written[i]))
-            return cli_error("%s: refusing to overwrite the input", job.input);
-        if (i > 0 && is_same_file(job.output, written[i]))
-            return cli_error("%s: the output and the timings need a file each", job.output);
-    }
-    return CLI_OK;
-}
-
 static int choose_output_kind(const char *name) {
     static const char *const names[EMIT_KINDS] = {"obj", "bc", "ll", "none"};
     for (job.emit = EMIT_OBJ; job.emit < EMIT_KINDS; job.emit++)
@@ -222,17 +205,18 @@ static int read_arguments(int argc, char **argv) {
     job.input = argv[optind];
     if (job.output && job.emit == EMIT_NONE)
         return cli_usage_error("--emit none leaves nothing to write to %s", job.output);
-    return check_files_differ();
+    return CLI_OK;
 }
 
 static int run_opt(int argc, char **argv) {
     int status = read_arguments(argc, argv);
     if (status == CLI_OK)
-        status = cli_timed_begin(&job.timed);
+        status = cli_timed_begin(&job.timed, job.input, job.output);
     if (status != CLI_OK)
         return status;
     /* Past a file size limit, let the write fail and say so. */
     signal(SIGXFSZ, SIG_IGN);
+    jlt_note_llvm(pipeline());
     initialise_targets();
     jlt_last_words_install(end_early);
     status = compile_file();

@@ -1,6 +1,7 @@
 /* jlt run: compile and run a Julia program. */
 #include "cli/timed.h"
 #include "codegen/program.h"
+#include "pipeline/last_words.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,6 +14,15 @@
 
 /* How much of a long line is shown on each side of the caret, in bytes. */
 #define EXCERPT_BYTES 120
+
+/* LLVM's fatal error handler takes no context, so there is one job, here. */
+static cli_timed timed = CLI_TIMED_DEFAULTS;
+static const char *path;
+
+static int end_early(const char *cause) {
+    (void)fflush(stdout);
+    return cli_timed_end(&timed, cli_error("%s: cannot compile: %s", path, cause));
+}
 
 static void grow_stack(void) {
     struct rlimit limit;
@@ -45,10 +55,13 @@ static void print_excerpt(const jlt_program_error *error) {
     (void)fprintf(stderr, "\n    %*s^\n", indent, "");
 }
 
-static int run_program(const cli_timed *timed, const char *path) {
+static int run_program(void) {
     char *cause = NULL;
+    jlt_last_words_install(end_early);
     jlt_jit *jit =
-        jlt_jit_create(&(jlt_jit_options){timed->level, timed->passes, timed->no_timing}, &cause);
+        jlt_jit_create(&(jlt_jit_options){timed.level, timed.passes, timed.no_timing}, &cause);
+    /* From here on a crash may be the program's, and its profile should show the open blocks. */
+    jlt_last_words_spare_crashes();
     if (!jit) {
         cli_error("%s", cause ? cause : "out of memory");
         free(cause);
@@ -72,7 +85,6 @@ static int run_program(const cli_timed *timed, const char *path) {
 
 static int run(int argc, char **argv) {
     static const struct option options[] = {CLI_TIMED_OPTIONS, {0}};
-    cli_timed timed = CLI_TIMED_DEFAULTS;
     for (int option; (option = cli_next_option(argc, argv, CLI_TIMED_LETTERS, options)) != -1;) {
         int status = cli_timed_option(&timed, option, optarg);
         if (status != CLI_OK)
@@ -80,8 +92,9 @@ static int run(int argc, char **argv) {
     }
     if (argc - optind != 1)
         return cli_usage_error("name one program");
-    int status = cli_timed_begin(&timed);
-    return status != CLI_OK ? status : cli_timed_end(&timed, run_program(&timed, argv[optind]));
+    path = argv[optind];
+    int status = cli_timed_begin(&timed, path, NULL);
+    return status != CLI_OK ? status : cli_timed_end(&timed, run_program());
 }
 
 const cli_command cli_run = {

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 int cli_timed_option(cli_timed *timed, int option, const char *value) {
     switch (option) {
@@ -41,16 +42,39 @@ static const char *path_from(const char *option, const char *variable) {
     return path && *path ? path : NULL;
 }
 
-int cli_timed_begin(const cli_timed *timed) {
+static bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    if (!first || !second || strcmp(first, "-") == 0 || strcmp(second, "-") == 0)
+        return false;
+    if (stat(first, &a) != 0 || stat(second, &b) != 0)
+        return strcmp(first, second) == 0;
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static int check_files_differ(const char *input, const char *const written[], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_same_file(input, written[i]))
+            return cli_error("%s: refusing to overwrite the input", input);
+        for (size_t j = 0; j < i; j++)
+            if (is_same_file(written[j], written[i]))
+                return cli_error("%s: the output, the CSV and the profile need a file each",
+                                 written[i]);
+    }
+    return CLI_OK;
+}
+
+int cli_timed_begin(const cli_timed *timed, const char *input, const char *output) {
     if (timed->no_timing && (timed->csv || timed->profile))
         return cli_usage_error("--no-timing leaves nothing to write to --csv or --profile");
-    if (timed->no_timing)
-        return CLI_OK;
+    const char *csv = path_from(timed->csv, "JL_TIMING_CSV");
+    const char *profile = path_from(timed->profile, "JL_TIMING_PROFILE");
+    int status = check_files_differ(input, (const char *[]){output, csv, profile}, 3);
+    if (status != CLI_OK || timed->no_timing)
+        return status;
     jlt_start();
     if (!jlt_is_active() && (timed->csv || timed->profile))
         return cli_error("this build has no timing (WITH_TIMING=0), so there is nothing to write");
-    if (jlt_csv_set_path(path_from(timed->csv, "JL_TIMING_CSV")) != 0 ||
-        jlt_profile_set_path(path_from(timed->profile, "JL_TIMING_PROFILE")) != 0) {
+    if (jlt_csv_set_path(csv) != 0 || jlt_profile_set_path(profile) != 0) {
         jlt_csv_set_path(NULL);
         return CLI_ERROR;
     }

@@ -35,8 +35,11 @@ enum { CLI_PASSES = 256, CLI_CSV, CLI_PROFILE, CLI_QUIET, CLI_NO_TIMING, CLI_TIM
 /* Takes one of the options above, as cli_next_option returned it. */
 int cli_timed_option(cli_timed *timed, int option, const char *value);
 
-/* Starts recording. It fails before any work is done if a file cannot be created. */
-int cli_timed_begin(const cli_timed *timed);
+/*
+ * Starts recording. It fails before any work is done if a file cannot be created, or would replace
+ * the command's `input`, its `output` (which may be NULL) or the other file.
+ */
+int cli_timed_begin(const cli_timed *timed, const char *input, const char *output);
 
 /* Writes the files and, if `status` is CLI_OK, the summary. A failure in `status` is kept. */
 int cli_timed_end(const cli_timed *timed, int status);

@@ -3,9 +3,28 @@
 
 #include <stdlib.h>
 
+static void note_cause(jlt_compiler *c, const jlt_instance *instance) {
+    const jlt_cause *cause = &instance->cause;
+    const jlt_method *culprit = instance->invalidated_by;
+    const char *detail = NULL;
+    if (culprit) {
+        const jlt_type *signature = culprit->signature;
+        detail = jlt_heap_format(
+            c->rt, "%s.%s(%s) defined at %s:%u", culprit->module->name, culprit->name,
+            jlt_type_list(c->rt, signature->params + 1, signature->count - 1, "::"),
+            culprit->place.source->path, culprit->place.line);
+    }
+    jlt_compile_set_cause(instance->subject, culprit ? JLT_REASON_INVALIDATED : cause->reason,
+                          detail, cause->caller ? jlt_instance_subject(c, cause->caller) : c->file,
+                          cause->place->source->path, (int)cause->place->line);
+}
+
 static void compile(jlt_compiler *c, jlt_instance *instance) {
     jlt_subject subject = jlt_instance_subject(c, instance);
     JL_TIMING_ON(COMPILE, compile, subject);
+    if (jlt_profile_is_open())
+        note_cause(c, instance);
+    instance->invalidated_by = NULL;
     jlt_instance_infer(c, instance);
     jlt_emitted emitted = jlt_emit_module(c, instance);
 
@@ -20,21 +39,30 @@ static void compile(jlt_compiler *c, jlt_instance *instance) {
     }
 }
 
-/* Emission adds the callees to the queue, so their spans follow the caller's and never nest. */
-void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance) {
+void jlt_instance_enqueue(jlt_compiler *c, jlt_instance *instance, jlt_cause cause) {
+    if (instance->queued)
+        return;
     instance->queued = true;
+    instance->cause = cause;
     JLT_PUSH(c->rt, c->queue, instance);
+}
+
+/* Emission adds the callees to the queue, so their spans follow the caller's and never nest. */
+void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance, jlt_cause cause) {
+    jlt_instance_enqueue(c, instance, cause);
     for (size_t i = 0; i < c->queue.count; i++)
         compile(c, c->queue.items[i]);
     c->queue = (jlt_instance_list){0};
 }
 
-const jlt_target *jlt_compiler_resolve(void *compiler, const jlt_type *signature) {
+const jlt_target *jlt_compiler_resolve(void *compiler, const jlt_type *signature,
+                                       const jlt_call_site *site) {
     jlt_compiler *c = compiler;
     jlt_instance *instance = jlt_instance_find(c, signature);
     if (!instance->target.entry && !instance->method)
         jlt_instance_reject(c, instance);
+    jlt_reason reason = site->caller ? JLT_REASON_DISPATCH : JLT_REASON_FIRST_CALL;
     if (!instance->target.entry)
-        jlt_instance_compile(c, instance);
+        jlt_instance_compile(c, instance, (jlt_cause){reason, site->caller, site->place});
     return &instance->target;
 }

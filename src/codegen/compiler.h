@@ -60,6 +60,13 @@ typedef enum jlt_linkage {
     JLT_CALL_EXPAND, /* a helper of the prelude, emitted in place and compiled only on demand */
 } jlt_linkage;
 
+/* Why an instance is compiled: the call at `place` in `caller`, which is NULL at the top level. */
+typedef struct jlt_cause {
+    jlt_reason reason;
+    jlt_instance *caller;
+    const jlt_place *place;
+} jlt_cause;
+
 /* What one tuple of argument types dispatches to. Invalidation resets it in place. */
 struct jlt_instance {
     jlt_target target;
@@ -76,6 +83,8 @@ struct jlt_instance {
 
     void *native; /* takes and returns unboxed values */
     bool queued;
+    jlt_cause cause;
+    const jlt_method *invalidated_by; /* the definition that dropped its earlier code */
     jlt_subject subject;
     LLVMValueRef copy; /* in the module that is number `copy_module` */
     size_t copy_module;
@@ -134,10 +143,14 @@ jlt_subject jlt_instance_subject(jlt_compiler *c, jlt_instance *instance);
 void jlt_instance_infer(jlt_compiler *c, jlt_instance *instance);
 
 /* Compiles the instance and all that it is known to call, each in a COMPILE span of its own. */
-void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance);
+void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance, jlt_cause cause);
+
+/* Has the compile under way take in `instance` too, unless it is compiled or waiting already. */
+void jlt_instance_enqueue(jlt_compiler *c, jlt_instance *instance, jlt_cause cause);
 
 /* The runtime's `resolve`, whose context is the compiler. */
-const jlt_target *jlt_compiler_resolve(void *compiler, const jlt_type *signature);
+const jlt_target *jlt_compiler_resolve(void *compiler, const jlt_type *signature,
+                                       const jlt_call_site *site);
 
 /* Runs a statement at the top level of `module`. */
 void jlt_compiler_evaluate(jlt_compiler *c, jlt_module *module, const jlt_node *statement);

@@ -5,7 +5,7 @@ static jlt_value interpret_call(jlt_runtime *rt, const jlt_instr *call, const jl
     jlt_value *args = jlt_heap_alloc(rt, call->args.count * sizeof *args);
     for (size_t i = 0; i < call->args.count; i++)
         args[i] = values[call->args.items[i]->id];
-    return jlt_runtime_call(rt, args, call->args.count, &(const jlt_target *){NULL});
+    return jlt_runtime_call(rt, args, call->args.count, &(jlt_call_site){.place = call->place});
 }
 
 /* Outside loops every variable is global, so the slots hold only the values of conditionals. */
@@ -73,10 +73,10 @@ static jlt_value run(jlt_compiler *c, jlt_module *module, const jlt_node *node) 
         return interpret(c, jlt_code_lower(c, method, signature, c->file));
     jlt_instance *instance =
         JLT_NEW(rt, jlt_instance, .target.signature = signature, .method = method);
-    jlt_instance_compile(c, instance);
+    jlt_instance_compile(c, instance, (jlt_cause){JLT_REASON_FIRST_CALL, NULL, &node->place});
     /* The code points into the instance's data, which this keeps from the collector. */
     const jlt_target *volatile running = &instance->target;
-    jlt_value result = jlt_runtime_call(rt, &callee, 1, &(const jlt_target *){running});
+    jlt_value result = jlt_runtime_call(rt, &callee, 1, &(jlt_call_site){.target = running});
     (void)running;
     return result;
 }

@@ -114,15 +114,17 @@ jlt_subject jlt_instance_subject(jlt_compiler *c, jlt_instance *instance) {
 /* ---- Definition ---------------------------------------------------------------------------- */
 
 /* Methods are defined only at the top level, so none of the code that this drops is running. */
-static void invalidate(jlt_compiler *c, jlt_instance *root) {
+static void invalidate(jlt_compiler *c, jlt_instance *root, const jlt_method *definition) {
     jlt_instance_list stale = {0};
     JLT_PUSH(c->rt, stale, root);
     for (size_t i = 0; i < stale.count; i++) {
         jlt_instance *old = stale.items[i];
         for (size_t j = 0; j < old->callers.count; j++)
             JLT_PUSH(c->rt, stale, old->callers.items[j]);
-        *old = (jlt_instance){
-            .target.signature = old->target.signature, .method = old->method, .hh = old->hh};
+        *old = (jlt_instance){.target.signature = old->target.signature,
+                              .method = old->method,
+                              .invalidated_by = old->native ? definition : old->invalidated_by,
+                              .hh = old->hh};
     }
 }
 
@@ -143,7 +145,7 @@ static void add_method(jlt_compiler *c, jlt_function *function, jlt_method *meth
         const jlt_method *chosen = dispatch(c, instance->target.signature);
         if (chosen != instance->method) {
             instance->method = chosen;
-            invalidate(c, instance);
+            invalidate(c, instance, method);
         }
     }
 }

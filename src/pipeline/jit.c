@@ -2,6 +2,7 @@
 
 #include "pipeline/jl_timing_llvm.h"
 #include "pipeline/machine.h"
+#include "pipeline/notes.h"
 
 #include <llvm-c/LLJIT.h>
 #include <malloc.h>
@@ -212,7 +213,10 @@ static bool set_up(jlt_jit *jit, const jlt_jit_options *options, char **error) {
     LLVMContextSetDiagnosticHandler(jit->context, note_diagnostic, jit);
     jit->tuning = LLVMCreatePassBuilderOptions();
     jit->passes = strdup(options->passes ? options->passes : jlt_default_passes(options->level));
-    return jit->passes ? warm_up(jit, error) : jlt_fail(error, "out of memory");
+    if (!jit->passes)
+        return jlt_fail(error, "out of memory");
+    jlt_note_llvm(jit->passes);
+    return warm_up(jit, error);
 }
 
 jlt_jit *jlt_jit_create(const jlt_jit_options *options, char **error) {

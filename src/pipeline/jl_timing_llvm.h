@@ -8,6 +8,9 @@
  * recorded against the function it ran on, under LLVM_OPT, LLVM_ANALYSIS or LLVM_EMIT. While
  * nothing records or traces, the calls go straight to LLVM and install no hook.
  *
+ * A profile also gets LLVM's version, each pipeline, and the IR's size before and after it: that of
+ * each function, and that of the module, which goes to the subject of the enclosing block.
+ *
  * As with LLVM, threads may call at once if they share no context and no target machine. A call
  * may start inside any block, and inside another call. Link the LLVM that this library was built
  * against.

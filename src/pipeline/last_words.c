@@ -31,7 +31,12 @@ static void die(const char *cause) {
     _exit(speaker(cause));
 }
 
-static void crash(int number) {
+static void crash(int number, siginfo_t *info, void *context) {
+    (void)context;
+    if (info->si_code <= 0 && info->si_pid != getpid()) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
     char cause[80];
     snprintf(cause, sizeof cause, "LLVM crashed (%s)", strsignal(number));
     die(cause);
@@ -42,15 +47,20 @@ void jlt_last_words_install(int (*speak)(const char *cause)) {
     static char spare[STACK_BYTES];
     speaker = speak;
     sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &usual_stack);
-    struct sigaction action = {.sa_handler = crash, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = crash,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (int i = 0; i < CRASHES; i++)
         sigaction(crashes[i], &action, &usual[i]);
     LLVMInstallFatalErrorHandler(die);
 }
 
-void jlt_last_words_remove(void) {
-    LLVMResetFatalErrorHandler();
+void jlt_last_words_spare_crashes(void) {
     for (int i = 0; i < CRASHES; i++)
         sigaction(crashes[i], &usual[i], NULL);
     sigaltstack(&usual_stack, NULL);
+}
+
+void jlt_last_words_remove(void) {
+    LLVMResetFatalErrorHandler();
+    jlt_last_words_spare_crashes();
 }

@@ -45,12 +45,14 @@ static bool accepts(const jlt_target *target, const jlt_value *args, size_t coun
     return true;
 }
 
-static const jlt_target *resolve(jlt_runtime *rt, const jlt_value *args, size_t count) {
+static const jlt_target *resolve(jlt_runtime *rt, const jlt_value *args, size_t count,
+                                 const jlt_call_site *site) {
     const jlt_type *few[8];
     const jlt_type **types = count <= 8 ? few : jlt_heap_alloc(rt, count * sizeof(jlt_type *));
     for (size_t i = 0; i < count; i++)
         types[i] = args[i].type;
-    return rt->resolve(rt->context, jlt_type_apply(rt, rt->types.tuple->family, types, count));
+    return rt->resolve(rt->context, jlt_type_apply(rt, rt->types.tuple->family, types, count),
+                       site);
 }
 
 /* Clang's check reads a tag before the callee, and generated code has none. */
@@ -58,8 +60,8 @@ static const jlt_target *resolve(jlt_runtime *rt, const jlt_value *args, size_t 
 __attribute__((no_sanitize("function")))
 #endif
 jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
-                           const jlt_target **cache) {
-    if (!accepts(*cache, args, count))
-        *cache = resolve(rt, args, count);
-    return (*cache)->entry(rt, args, count);
+                           jlt_call_site *site) {
+    if (!accepts(site->target, args, count))
+        site->target = resolve(rt, args, count, site);
+    return site->target->entry(rt, args, count);
 }

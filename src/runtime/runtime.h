@@ -47,6 +47,13 @@ typedef struct jlt_target {
     jlt_entry *entry;
 } jlt_target;
 
+/* A call that is resolved at run time. The runtime only hands `caller` and `place` to `resolve`. */
+typedef struct jlt_call_site {
+    const jlt_target *target; /* the latest; NULL at first */
+    void *caller;             /* NULL at the top level */
+    const jlt_place *place;
+} jlt_call_site;
+
 struct jlt_runtime {
     uintptr_t stack_limit;  /* a frame below this address is a StackOverflowError */
     const jlt_place *place; /* the latest call out of the user's code */
@@ -54,7 +61,8 @@ struct jlt_runtime {
     jlt_types types;
 
     /* Dispatches and compiles. Returns a target that has an entry. */
-    const jlt_target *(*resolve)(void *context, const jlt_type *signature);
+    const jlt_target *(*resolve)(void *context, const jlt_type *signature,
+                                 const jlt_call_site *site);
     void *context;
 
     jmp_buf *handler;
@@ -75,9 +83,9 @@ _Noreturn void jlt_runtime_raise(jlt_runtime *rt, const jlt_place *place, const 
 _Noreturn void jlt_runtime_overflow(jlt_runtime *rt);
 _Noreturn void jlt_runtime_not_bool(jlt_runtime *rt, const jlt_type *type);
 
-/* Calls args[0] with the rest. *cache, NULL at first, remembers the call site's last target. */
+/* Calls args[0] with the rest. */
 jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
-                           const jlt_target **cache);
+                           jlt_call_site *site);
 
 /* ---- The heap ------------------------------------------------------------------------------ */
 

@@ -84,3 +84,31 @@ TIMING_TEST(error_inside_a_phase_ends_its_blocks) {
     ck_assert_int_eq(count_of("Main.top-level scope at line 1,", "COMPILE,compile"), 1);
 }
 END_TEST
+
+TIMING_TEST(a_fatal_error_of_llvm_leaves_a_csv) {
+    test_write_file("p.jl", test_read_file(PROGRAMS "/specialize.jl"));
+    /* Named alone, this pass insists on a fixed point, which it misses on some of this IR. */
+    test_result result = test_run(RUN " --passes instcombine --csv t.csv p.jl");
+    ck_assert_int_eq(result.status, 1);
+    test_assert_contains(result.err, "jlt: p.jl: cannot compile: Instruction Combining");
+    ck_assert_int_eq(count_of("Main.square(Int64)", "COMPILE,compile"), 1);
+
+    result = test_run(RUN " --passes trigger-crash-module p.jl");
+    ck_assert_int_eq(result.status, 1);
+    test_assert_contains(result.err, "LLVM crashed");
+}
+END_TEST
+
+TEST(timings_overwrite_neither_the_program_nor_each_other) {
+    static const char *const commands[] = {RUN " --csv p.jl", RUN " --profile ./p.jl",
+                                           "JL_TIMING_CSV=p.jl " RUN, "JL_TIMING_PROFILE=p.jl " RUN,
+                                           RUN " --csv t --profile t"};
+    test_write_file("p.jl", "print(1)");
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        test_result result = test_run("%s p.jl", commands[i]);
+        ck_assert_int_eq(result.status, 1);
+        test_assert_contains(result.err, i < 4 ? "overwrite the input" : "a file each");
+        ck_assert_str_eq(test_read_file("p.jl"), "print(1)");
+    }
+}
+END_TEST

@@ -1,6 +1,7 @@
 /* Whatever `jlt opt` is given, it says what is wrong and loses nothing. */
 #include "pipeline/fixture.h"
 
+#include <signal.h>
 #include <string.h>
 
 #define VALID "define i32 @f() {\n  ret i32 1\n}\n"
@@ -90,6 +91,16 @@ LOOP_TEST(the_input_is_never_overwritten, sizeof overwrites / sizeof *overwrites
     ck_assert_int_eq(result.status, 1);
     test_assert_contains(result.err, "overwrite the input");
     ck_assert_str_eq(test_read_file("in.ll"), VALID);
+}
+END_TEST
+
+/* The profile then shows where the compile was. The pipe keeps jlt waiting inside its block. */
+TIMING_TEST(a_signal_from_outside_is_not_called_a_crash_of_llvm) {
+    test_result result = test_run("ulimit -c 0; mkfifo in.ll; " OPT "--profile t.jlt in.ll & "
+                                  "exec 3>in.ll; kill -ABRT $!; wait $!");
+    ck_assert_int_eq(result.status, 128 + SIGABRT);
+    ck_assert_ptr_null(strstr(result.err, "LLVM crashed"));
+    test_assert_contains(test_output(TEST_JLT " report t.jlt"), "[module in.ll]");
 }
 END_TEST
 

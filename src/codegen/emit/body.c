@@ -143,13 +143,15 @@ static jlt_operand emit_instr(body *b, const jlt_instr *instr) {
 }
 
 /* Gives what the block returns, or Union{} if it ends in another way. */
-static jlt_operand emit_block(body *b, const jlt_basic_block *block, bool is_users) {
+static jlt_operand emit_block(body *b, const jlt_basic_block *block, const jlt_instance *instance) {
     jlt_emitter *e = b->e;
     memcpy(b->state, block->entry, b->code->slot_count * sizeof *b->state);
     for (size_t i = 0; i < block->instrs.count; i++) {
         const jlt_instr *instr = block->instrs.items[i];
-        if (is_users)
+        if (instance->method->module != &e->c->base)
             e->place = instr->place;
+        if (instance == e->owner)
+            e->owners_place = instr->place;
         jlt_operand result = emit_instr(b, instr);
         if (instr->op == JLT_OP_RETURN || result.type == e->rt->types.bottom)
             return result;
@@ -161,7 +163,6 @@ static jlt_operand emit_block(body *b, const jlt_basic_block *block, bool is_use
 
 jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jlt_operand *args) {
     const jlt_code *code = instance->code;
-    bool is_users = instance->method->module != &e->c->base;
     body b = {e,
               code,
               args,
@@ -174,7 +175,7 @@ jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jl
             b.slots[i].is_set = LLVMBuildAlloca(e->prologue, e->i8, "");
     mark_slots(&b, 0, code->slot_count, false);
     if (code->blocks.count == 1)
-        return emit_block(&b, code->blocks.items[0], is_users);
+        return emit_block(&b, code->blocks.items[0], instance);
 
     for (size_t i = 1; i < code->blocks.count; i++)
         if (code->blocks.items[i]->entry)
@@ -184,7 +185,7 @@ jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jl
         if (b.blocks[i])
             LLVMPositionBuilderAtEnd(e->builder, b.blocks[i]);
         if (code->blocks.items[i]->entry)
-            jlt_merge_add(e, &exit, emit_block(&b, code->blocks.items[i], is_users));
+            jlt_merge_add(e, &exit, emit_block(&b, code->blocks.items[i], instance));
     }
     return jlt_merge_end(e, &exit);
 }

@@ -33,7 +33,11 @@ static jlt_operand call_boxed(jlt_emitter *e, const jlt_builtin *builtin, const 
     LLVMValueRef array = box_all(e, args, count);
     LLVMValueRef operands[4] = {jlt_emit_address(e, e->rt), array, jlt_emit_int(e, (int64_t)count)};
     if (!builtin) {
-        operands[3] = add_data(e, LLVMConstNull(e->ptr), "cache");
+        LLVMValueRef site[] = {LLVMConstNull(e->ptr), jlt_emit_address(e, e->owner),
+                               jlt_emit_address(e, e->owners_place)};
+        _Static_assert(sizeof site == sizeof(jlt_call_site), "a pointer for each field");
+        operands[3] =
+            add_data(e, LLVMConstArray2(e->ptr, site, sizeof site / sizeof *site), "site");
         e->may_recurse = true;
     }
     jlt_emit_place(e);
@@ -64,10 +68,8 @@ static jlt_operand call_instance(jlt_emitter *e, jlt_instance *target, const jlt
     if (target->linkage == JLT_CALL_EXPAND)
         return jlt_emit_body(e, target, args);
 
-    if (!target->queued) {
-        target->queued = true;
-        JLT_PUSH(e->rt, e->c->queue, target);
-    }
+    jlt_instance_enqueue(e->c, target,
+                         (jlt_cause){JLT_REASON_FIRST_CALL, e->owner, e->owners_place});
     if (target->method->module == &e->c->base)
         jlt_emit_place(e);
     e->may_recurse |= target->linkage == JLT_CALL_SLOT;

@@ -22,6 +22,8 @@ typedef struct jlt_emitter {
     jlt_instance *root;       /* the instance that the module is for */
     jlt_instance_list copies; /* the root, then the callees that LLVM is to inline */
     LLVMValueRef function;
+    jlt_instance *owner;           /* of the function */
+    const jlt_place *owners_place; /* its own code that is being emitted, or expanded */
     const jlt_place *place; /* the user's code that is being emitted; NULL in the prelude's own */
     bool may_recurse;       /* the module calls other generated code, or itself */
 } jlt_emitter;

@@ -61,9 +61,10 @@ static void end_function(jlt_emitter *e, LLVMValueRef function, const jlt_method
     LLVMBuildBr(e->builder, LLVMGetNextBasicBlock(first));
 }
 
-static void emit_function(jlt_emitter *e, const jlt_instance *instance) {
+static void emit_function(jlt_emitter *e, jlt_instance *instance) {
     const jlt_type *signature = instance->target.signature;
     begin_function(e, instance->copy);
+    e->owner = instance;
     jlt_operand *args = jlt_heap_alloc(e->rt, signature->count * sizeof *args);
     for (unsigned i = 0, param = 0; i < signature->count; i++) {
         args[i].type = signature->params[i];

@@ -1,0 +1,49 @@
+/* Real tracers on the built-in JIT. */
+#include "probes/tracing.h"
+
+#define PROGRAM TEST_SOURCE_DIR "/test/language/programs/specialize.jl"
+#define RUN TEST_JLT " run --quiet "
+
+PROBE_TEST(bpftrace_counts_the_compiles_of_the_csv) {
+    need_bpftrace();
+    char *out = test_output(TRACE " longest -o traced.csv -- " RUN "--csv timing.csv " PROGRAM);
+    ck_assert_str_eq(out, test_output(RUN PROGRAM));
+    table traced = table_read(test_read_file("traced.csv"));
+    table recorded = table_read(test_output("sed -n '1p; /,COMPILE,compile,/p' timing.csv"));
+    ck_assert_uint_eq(recorded.rows, 1 + 14);
+    ck_assert_uint_eq(traced.rows, recorded.rows);
+    for (size_t row = 1; row < recorded.rows; row++) {
+        size_t match = table_find(traced, "instance", table_cell(recorded, row, "instance"));
+        ck_assert_str_eq(table_cell(traced, match, "count"), table_cell(recorded, row, "count"));
+    }
+}
+END_TEST
+
+PROBE_TEST(bpftrace_histograms_hold_every_compile_and_pass) {
+    need_bpftrace();
+    test_output(RUN "--csv timing.csv " PROGRAM);
+    table recorded = table_read(test_read_file("timing.csv"));
+    char *out = test_output(TRACE " instances -- " RUN PROGRAM);
+    ck_assert_uint_eq(histogram_samples(out, "@compile_us["),
+                      table_count(recorded, "subsystem", "COMPILE"));
+    ck_assert_uint_eq(histogram_samples(out, "@compile_us[Main.square(Float64), "), 1);
+    out = test_output(TRACE " passes -- " RUN PROGRAM);
+    ck_assert_uint_eq(histogram_samples(out, "@pass_us[InstCombinePass]"),
+                      table_count(recorded, "zone", "InstCombinePass"));
+}
+END_TEST
+
+PROBE_TEST(gdb_stops_at_each_compile_of_a_program) {
+    test_need_program("gdb");
+    test_write_file("p.jl", "square(x) = x * x\nsquare(2)\nsquare(2.5)\n");
+    /* LeakSanitizer does not work under ptrace. */
+    char *out = test_output("ASAN_OPTIONS=detect_leaks=0 gdb -batch -nx -readnever "
+                            "-ex 'break -probe-stap julia:compile__start' -ex run "
+                            "-ex 'printf \"first=%%s\\n\", $_probe_arg0' -ex continue "
+                            "-ex 'printf \"second=%%s\\n\", $_probe_arg0' -ex continue "
+                            "--args " RUN "p.jl");
+    test_assert_contains(out, "first=Main.square(Int64)\n");
+    test_assert_contains(out, "second=Main.square(Float64)\n");
+    test_assert_contains(out, "exited normally");
+}
+END_TEST
