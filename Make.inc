@@ -17,6 +17,10 @@ SANITIZE ?=
 # 1 makes warnings errors.
 WERROR ?= 0
 
+# Where `make install` puts things. DESTDIR, if set, goes before each of them.
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 DTRACE ?= dtrace

@@ -1,5 +1,6 @@
 # make          build/bin/jlt and the libraries in build/lib
 # make deps     install the Debian packages that the other goals need
+# make install  install under PREFIX; also `make uninstall`, `make dist` and `make distcheck`
 # make demo     compile and run a program, and show where the compile time went
 # make test     run the tests; `make test-recorder` runs those in test/recorder
 # make bench    measure the speed and memory targets
@@ -15,7 +16,10 @@ all:
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 
 RECORDER_OBJS := $(call objects,src/jl_timing/*.c)
-PIPELINE_OBJS := $(call objects,src/pipeline/*.c src/pipeline/*.cpp)
+# libjl_timing_llvm takes what the timed calls need. The rest of src/pipeline is jlt's alone.
+TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.c zones.c \
+	subjects.c names.c family.c bridge_*.cpp))
+PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
 CLI_OBJS := $(call objects,src/cli/*.c)
@@ -56,25 +60,27 @@ $(BUILD)/obj/%.o: %.cpp $(CONFIG)
 	$(call step,CXX) $(CXX) $(JLT_CPPFLAGS) $(JLT_CXXFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/lib/libjl_timing.a: $(RECORDER_OBJS)
-$(BUILD)/lib/libjl_timing_llvm.a: $(PIPELINE_OBJS)
+$(BUILD)/lib/libjl_timing_llvm.a: $(TIMED_LLVM_OBJS)
 $(BUILD)/lib/%.a:
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
 
+comma := ,
 # nodelete: threads and exit handlers may still call in after a host's dlclose.
 link_shared = $(CC) -shared $(JLT_LDFLAGS) -Wl,-soname,$(@F),-z,nodelete,--exclude-libs,ALL \
-	$(filter %.o,$^) -o $@
+	$(addprefix -Wl$(comma)--version-script=,$(filter %.map,$^)) $(filter %.o,$^) -o $@
 
-$(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS)
+$(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS) packaging/jl_timing.map
 	$(call step,LINK) $(link_shared)
 
-$(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(PIPELINE_OBJS) $(BUILD)/lib/libjl_timing.so
+$(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(TIMED_LLVM_OBJS) packaging/jl_timing_llvm.map \
+		$(BUILD)/lib/libjl_timing.so
 	$(call step,LINK) $(link_shared) -L$(@D) -ljl_timing -Wl,-rpath,'$$ORIGIN' $(LLVM_LIBS) -liberty
 
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
 	$(call step,LN) ln -sf $(<F) $@
 
-JLT_PARTS := $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(BUILD)/lib/libjl_timing_llvm.a \
-	$(BUILD)/lib/libjl_timing.a
+JLT_PARTS := $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(PIPELINE_OBJS) \
+	$(BUILD)/lib/libjl_timing_llvm.a $(BUILD)/lib/libjl_timing.a
 
 $(JLT): $(CLI_OBJS) $(JLT_PARTS)
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ $(JLT_LIBS) -o $@

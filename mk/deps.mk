@@ -8,13 +8,16 @@ BUILD_PACKAGES += libgc-dev libutf8proc-dev libiberty-dev libelf-dev libcsv-dev 
 TEST_PACKAGES := check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
+TEST_PACKAGES += groff-base
 
+DIST_PACKAGES := git
 LINT_PACKAGES := clang-22 clang-format-22 clang-tidy-22
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.
 deps_for = $(if $(filter-out deps,$(MAKECMDGOALS)),$(filter $1,$(MAKECMDGOALS)),all)
-PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench% distcheck),$(TEST_PACKAGES)) \
+PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_PACKAGES)) \
+	$(if $(call deps_for,dist%),$(DIST_PACKAGES)) \
 	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
 	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))
 
