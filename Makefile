@@ -18,7 +18,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 RECORDER_OBJS := $(call objects,src/jl_timing/*.c)
 # libjl_timing_llvm takes what the timed calls need. The rest of src/pipeline is jlt's alone.
 TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.c zones.c \
-	subjects.c names.c family.c bridge_*.cpp))
+	subjects.c names.c family.c notes.c bridge_*.cpp))
 PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
@@ -66,7 +66,9 @@ $(BUILD)/lib/%.a:
 
 comma := ,
 # nodelete: threads and exit handlers may still call in after a host's dlclose.
+# defs: a missing object fails here, not in a host's link. A sanitizer's runtime comes from the host.
 link_shared = $(CC) -shared $(JLT_LDFLAGS) -Wl,-soname,$(@F),-z,nodelete,--exclude-libs,ALL \
+	$(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs) \
 	$(addprefix -Wl$(comma)--version-script=,$(filter %.map,$^)) $(filter %.o,$^) -o $@
 
 $(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS) packaging/jl_timing.map

@@ -1,6 +1,6 @@
-LINT_SOURCES := $(shell find src test bench examples -name '*.c' -o -name '*.cpp' | \
-	grep -v /workloads/ | sort)
-LINT_HEADERS := $(shell find src test bench examples -name '*.h')
+LINT_FOLDERS := $(wildcard src test bench examples)
+LINT_SOURCES := $(shell find $(LINT_FOLDERS) -name '*.c' -o -name '*.cpp' | grep -v /workloads/ | sort)
+LINT_HEADERS := $(shell find $(LINT_FOLDERS) -name '*.h')
 
 .PHONY: format lint lint-format lint-tidy lint-types
 lint: lint-format lint-tidy lint-types
@@ -9,7 +9,8 @@ format:
 	$(CLANG_FORMAT) -i $(LINT_SOURCES) $(LINT_HEADERS)
 
 lint-format: | $(CONFIG)
-	$(CLANG_FORMAT) --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
+	@echo "  FORMAT  every source"
+	@$(CLANG_FORMAT) --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
 
 # `make tidy/src/cli/main.c` checks one file.
 lint-tidy: $(LINT_SOURCES:%=tidy/%)

@@ -45,7 +45,7 @@ static char *make_in_copy(void) {
 }
 
 PROBE_TEST(editing_a_probe_file_rebuilds_what_depends_on_it) {
-    test_output("for f in Makefile Make.inc mk probes src; do cp -R " TEST_SOURCE_DIR
+    test_output("for f in Makefile Make.inc mk packaging probes src; do cp -R " TEST_SOURCE_DIR
                 "/$f .; done");
     make_in_copy();
     ck_assert_ptr_null(strstr(make_in_copy(), "  CC  "));
