@@ -61,8 +61,8 @@ $(BUILD)/obj/%.o: %.cpp $(CONFIG)
 
 $(BUILD)/lib/libjl_timing.a: $(RECORDER_OBJS)
 $(BUILD)/lib/libjl_timing_llvm.a: $(TIMED_LLVM_OBJS)
-$(BUILD)/lib/%.a:
-	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/lib/%.a: Makefile
+	$(call step,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
 comma := ,
 # nodelete: threads and exit handlers may still call in after a host's dlclose.
@@ -71,11 +71,11 @@ link_shared = $(CC) -shared $(JLT_LDFLAGS) -Wl,-soname,$(@F),-z,nodelete,--exclu
 	$(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs) \
 	$(addprefix -Wl$(comma)--version-script=,$(filter %.map,$^)) $(filter %.o,$^) -o $@
 
-$(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS) packaging/jl_timing.map
+$(BUILD)/lib/libjl_timing.so.$(SOVERSION): $(RECORDER_OBJS) packaging/jl_timing.map Makefile
 	$(call step,LINK) $(link_shared)
 
 $(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(TIMED_LLVM_OBJS) packaging/jl_timing_llvm.map \
-		$(BUILD)/lib/libjl_timing.so
+		$(BUILD)/lib/libjl_timing.so Makefile
 	$(call step,LINK) $(link_shared) -L$(@D) -ljl_timing -Wl,-rpath,'$$ORIGIN' $(LLVM_LIBS) -liberty
 
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
