@@ -3,6 +3,8 @@
 #include "analysis/text_table.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <string.h>
 
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out) {
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
@@ -22,12 +24,37 @@ void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out) {
     }
 }
 
+bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key) {
+    const jlt_name_set *facts = &dataset->names.of[JLT_FACTS];
+    for (uint32_t id = 1; id <= jlt_name_count(facts); id++)
+        if (strcmp(jlt_name_get(facts, id)->fact.key, key) == 0)
+            return true;
+    return false;
+}
+
+static bool is_note(const jlt_name *fact) {
+    return strcmp(fact->fact.key, "note") == 0;
+}
+
+void jlt_runs_print_notes(const jlt_dataset *dataset, FILE *out) {
+    const jlt_name_set *facts = &dataset->names.of[JLT_FACTS];
+    for (uint32_t id = 1, printed = 0; id <= jlt_name_count(facts); id++) {
+        if (!is_note(jlt_name_get(facts, id)))
+            continue;
+        fputs(printed++ ? "Note: " : "\nNote: ", out);
+        jlt_text_print(jlt_name_get(facts, id)->fact.value, INT_MAX, out);
+        fputc('\n', out);
+    }
+}
+
 void jlt_runs_print_facts(const jlt_dataset *dataset, FILE *out) {
     int width = jlt_text_width(out);
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
         jlt_text_print(run->path, width, out);
         fputc('\n', out);
         for (size_t i = 0; i < run->profile.fact_count; i++) {
+            if (is_note(run->profile.facts[i]))
+                continue;
             int used =
                 fprintf(out, "  ") + jlt_text_print(run->profile.facts[i]->fact.key, 20, out);
             used += fprintf(out, ": ");

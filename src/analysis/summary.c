@@ -16,11 +16,21 @@ typedef struct ranking {
     uint64_t size, self_ns;
 } ranking;
 
+static bool is_module(const char *instance) {
+    return strncmp(instance, "[module ", strlen("[module ")) == 0;
+}
+
+/* A subject in square brackets stands for time that belongs to no instance. */
+static bool is_bookkeeping(const char *instance) {
+    return instance[0] == '[' && instance[strlen(instance) - 1] == ']' && !is_module(instance);
+}
+
 static bool rank(const jlt_row *row, void *context) {
     ranking *top = context;
     if (((top->by == JLT_BY_PASS || top->by == JLT_BY_CELL) &&
          !jlt_subsystem_holds_passes(row->subsystem)) ||
-        (top->by == JLT_BY_CELL && !*row->instance))
+        (top->by == JLT_BY_CELL && !*row->instance) ||
+        (top->by == JLT_BY_INSTANCE && is_bookkeeping(row->instance)))
         return true;
     top->size++;
     top->self_ns += row->self_ns;
@@ -70,7 +80,64 @@ static void print_section(const char *title, const ranking *top, uint64_t whole,
     }
 }
 
+enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
+
+static bool add_to_account(const jlt_row *row, void *context) {
+    uint64_t *ns = context;
+    if (strcmp(row->subsystem, "GC") == 0)
+        ns[COLLECTIONS] += strcmp(row->zone, "during compile") == 0 ? row->self_ns : 0;
+    else if (strcmp(row->subsystem, "UNATTRIBUTED") == 0)
+        ns[UNATTRIBUTED] += row->self_ns;
+    else if (strcmp(row->subsystem, "OVERHEAD") == 0)
+        ns[OURS] += row->self_ns;
+    else if (is_module(row->instance))
+        ns[MODULES] += row->self_ns;
+    else if (*row->instance && !is_bookkeeping(row->instance))
+        ns[NAMED] += row->self_ns;
+    return true;
+}
+
+static int print_accounts(const jlt_snapshot *snapshot, FILE *out) {
+    static const char *const labels[ACCOUNTS] = {"in instances", "in whole modules",
+                                                 "in collections", "unattributed", "in jl_timing"};
+    int64_t counted = jlt_snapshot_counter(snapshot, "Julia's compile total (ns)");
+    if (counted <= 0)
+        return 0;
+    uint64_t total = (uint64_t)counted, ns[ACCOUNTS] = {0};
+    if (jlt_snapshot_each(snapshot, JLT_BY_CELL, add_to_account, ns) != 0)
+        return ENOMEM;
+    bool comparable = ns[NAMED] + ns[MODULES] <= total;
+    for (int i = 0; i < ACCOUNTS; i++)
+        comparable &= ns[i] <= total;
+    fprintf(out, "\nJulia's own compile total is %s%s\n", jlt_figure_time(total).text,
+            comparable ? ":"
+                       : ", less than was timed. With several threads or package images\n"
+                         "the two are not comparable, so these are times and not shares:");
+    for (int i = 0; i < ACCOUNTS; i++)
+        if (i != MODULES || ns[i])
+            fprintf(out, "%s%s %s", i ? ", " : "  ",
+                    (comparable ? jlt_figure_share(ns[i], total) : jlt_figure_time(ns[i])).text,
+                    labels[i]);
+    fputc('\n', out);
+    return 0;
+}
+
+static bool find_work(const jlt_row *row, void *context) {
+    bool *empty = context;
+    *empty = is_bookkeeping(row->instance);
+    return *empty;
+}
+
+bool jlt_summary_is_empty(const jlt_snapshot *snapshot) {
+    bool empty = true;
+    return jlt_snapshot_each(snapshot, JLT_BY_INSTANCE, find_work, &empty) == 0 && empty;
+}
+
 int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {
+    return jlt_summary_print_merged(snapshot, 0, out);
+}
+
+int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out) {
     static const struct {
         const char *title;
         jlt_group by;
@@ -88,9 +155,13 @@ int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {
             return ENOMEM;
         if (i == 0) {
             whole = top.self_ns;
-            fprintf(out, "\njl_timing: %s in timed blocks\n", jlt_figure_time(whole).text);
+            fprintf(out, "\njl_timing: %s in timed blocks", jlt_figure_time(whole).text);
+            if (processes)
+                fprintf(out, ", from %s process%s", jlt_figure_count(processes).text,
+                        processes == 1 ? "" : "es");
+            fputc('\n', out);
         }
         print_section(sections[i].title, &top, whole, out);
     }
-    return 0;
+    return print_accounts(snapshot, out);
 }

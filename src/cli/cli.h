@@ -15,7 +15,7 @@ typedef struct cli_command {
     int (*run)(int argc, char **argv);
 } cli_command;
 
-extern const cli_command cli_run, cli_opt, cli_trace, cli_report, cli_export;
+extern const cli_command cli_run, cli_opt, cli_record, cli_trace, cli_report, cli_export;
 
 /* Print "jlt: MESSAGE" and return CLI_ERROR, or add the command's usage and return CLI_USAGE. */
 int cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_run, &cli_opt, &cli_trace, &cli_report, &cli_export, NULL,
+    &cli_run, &cli_opt, &cli_record, &cli_trace, &cli_report, &cli_export, NULL,
 };
 
 static const cli_command *running;

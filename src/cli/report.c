@@ -14,6 +14,7 @@ static int report(int argc, char **argv) {
         status = cli_error("out of memory");
     jlt_runs_print_counters(dataset, stdout);
     jlt_runs_print_open_blocks(dataset, stdout);
+    jlt_runs_print_notes(dataset, stdout);
     jlt_dataset_free(dataset);
     return status;
 }

@@ -1,6 +1,8 @@
 /* Which file has the probes, and what environment the command gets. */
 #include "cli/trace.h"
 
+#include "cli/record.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
@@ -127,8 +129,12 @@ static int find_program(const char *name, char program[PATH_MAX]) {
     }
 }
 
-/* Reads "\tNAME => PATH (ADDRESS)" and "\tPATH (ADDRESS)", and keeps the first with probes. */
-static void choose_library(FILE *list, char probes[PATH_MAX]) {
+/*
+ * Reads "\tNAME => PATH (ADDRESS)" and "\tPATH (ADDRESS)", and keeps the first with probes. Returns
+ * whether libjulia is among them.
+ */
+static bool choose_library(FILE *list, char probes[PATH_MAX]) {
+    bool julia = false;
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, list) > 0) {
@@ -137,18 +143,23 @@ static void choose_library(FILE *list, char probes[PATH_MAX]) {
         if (*probes || !address || address <= path)
             continue;
         address[-1] = '\0';
+        julia |= trace_starts_with(basename(path), "libjulia.so");
         if (read_elf(path).has_probes)
             snprintf(probes, PATH_MAX, "%s", path);
     }
     free(line);
+    return julia;
 }
 
-/* Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. */
-static void search_libraries(trace_target *target, const char *loader) {
+/*
+ * Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. Returns
+ * whether the program links libjulia.
+ */
+static bool search_libraries(trace_target *target, const char *loader) {
     char program[PATH_MAX]; /* $ORIGIN is where the program really is */
     int ends[2];
     if (!realpath(target->program, program) || pipe2(ends, O_CLOEXEC) != 0)
-        return;
+        return false;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
@@ -159,14 +170,28 @@ static void search_libraries(trace_target *target, const char *loader) {
     close(ends[1]);
 
     FILE *list = fdopen(ends[0], "r");
-    if (list) {
-        choose_library(list, target->probes);
+    bool julia = list && choose_library(list, target->probes);
+    if (list)
         fclose(list);
-    } else {
+    else
         close(ends[0]);
-    }
     if (!error)
         waitpid(child, NULL, 0);
+    return julia;
+}
+
+/* Stock Julia has no probes until the stub brings in the library that `jlt record` uses. */
+static int add_probes_to_julia(trace_target *target) {
+    char stub[PATH_MAX];
+    if (!record_library_path(RECORD_STUB, stub))
+        return cli_error("cannot trace Julia without %s: %s", stub, strerror(errno));
+    if (!record_library_path(RECORD_JULIA_LIBRARY, target->probes))
+        return cli_error("cannot trace Julia without %s: %s", target->probes, strerror(errno));
+    if (!read_elf(target->probes).has_probes)
+        return cli_error("%s has no julia probes: %s", target->probes, WHY_NO_PROBES);
+    int status = record_preload_add(stub);
+    target->environment = environ;
+    return status == CLI_OK ? check_path(target->probes) : status;
 }
 
 int trace_target_of_command(trace_target *target, char **command, const char *probes) {
@@ -178,12 +203,16 @@ int trace_target_of_command(trace_target *target, char **command, const char *pr
 
     const char *first = probes ? probes : target->program;
     elf_facts facts = read_elf(first);
+    /* A launcher such as juliaup's links no libjulia, but execs the real program. */
+    bool julia = !probes && trace_starts_with(basename(target->program), "julia");
     if (facts.has_probes)
         snprintf(target->probes, sizeof target->probes, "%s", first);
     else if (*facts.loader && !probes)
-        search_libraries(target, facts.loader);
+        julia |= search_libraries(target, facts.loader);
     if (*target->probes)
         return check_path(target->probes);
+    if (julia)
+        return add_probes_to_julia(target);
     return cli_error("%s has no julia probes: %s%s", first, WHY_NO_PROBES,
                      probes ? "" : ". If it gets them by dlopen or exec, use --probes FILE");
 }
