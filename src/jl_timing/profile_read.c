@@ -188,17 +188,26 @@ static bool read_record(jlt_reader *reader, jlt_record_header record) {
 
 /*
  * Only up to the size that the file had at the start. A thread's chunk within that size was begun
- * after its earlier ones were full, so a live profile is read without gaps.
+ * after its earlier ones were full, so a live profile is read without gaps. Threads may still add
+ * records after the end record. Those do not count, and only a second profile there is an error.
  */
 static bool read_records(jlt_reader *reader, uint64_t size) {
-    for (uint64_t at = sizeof(jlt_profile_header); at < size && !reader->end_at;) {
+    for (uint64_t at = sizeof(jlt_profile_header); at < size;) {
         reader->offset = at;
         jlt_record_header record = {UINT32_MAX, 0};
         if (size - at >= sizeof record && !read_at(reader, at, &record, sizeof record))
             return false;
+        if (memcmp(&record, JLT_PROFILE_MAGIC, sizeof record) == 0)
+            return jlt_reader_damaged(reader, "another profile starts there; keep them apart");
+        at += sizeof record;
+        if (reader->end_at) {
+            at += record.length;
+            if (record.type == 0)
+                break;
+            continue;
+        }
         if (record.type && record.length % 4)
             return jlt_reader_damaged(reader, "a record's length is no multiple of 4");
-        at += sizeof record;
         if (record.type == 0 || record.length > size - at) {
             reader->profile->cut_at = reader->offset;
             return record.type != JLT_RECORD_EVENTS ||

@@ -26,10 +26,15 @@ static const char *refusal(LLVMMemoryBufferRef file, size_t skipped) {
         return "the file is UTF-16; save it as UTF-8";
     if (begins_with(file, "\177ELF"))
         return "this is machine code, not LLVM IR; compile with -emit-llvm";
+    if (begins_with(file, "\x1f\x8b") || begins_with(file, "\x28\xb5\x2f\xfd") ||
+        begins_with(file, "\3757zXZ") || begins_with(file, "PK\3\4"))
+        return "the file is compressed; unpack it first";
+    if (begins_with(file, "!<arch>\n"))
+        return "this is an archive; extract its bitcode with llvm-ar x";
     return NULL;
 }
 
-static void explain_parse_error(const char *cause, char **error) {
+static void explain_parse_error(const char *cause, bool bitcode, char **error) {
     /* Bitcode errors end with (Producer: 'LLVM22.1.2' Reader: 'LLVM 19.1.7'). */
     static const char producer[] = "Producer: 'LLVM";
     const char *version = strstr(cause, producer);
@@ -37,6 +42,9 @@ static void explain_parse_error(const char *cause, char **error) {
     if (major > LLVM_VERSION_MAJOR)
         jlt_fail(error, "%sThis bitcode is from a newer LLVM (%ld) than jlt was built with (%d)",
                  cause, major, LLVM_VERSION_MAJOR);
+    else if (bitcode)
+        jlt_fail(error, "%sThis bitcode is cut short, damaged, or from a newer LLVM than %d", cause,
+                 LLVM_VERSION_MAJOR);
     else
         jlt_fail(error, "%s", cause);
 }
@@ -54,7 +62,7 @@ static LLVMModuleRef parse(LLVMContextRef context, LLVMMemoryBufferRef file, con
     LLVMModuleRef module = NULL;
     char *cause = NULL;
     if (LLVMParseIRInContext(context, content, &module, &cause))
-        explain_parse_error(cause, error);
+        explain_parse_error(cause, begins_with(file, "BC\xc0\xde"), error);
     LLVMDisposeMessage(cause);
     return module;
 }

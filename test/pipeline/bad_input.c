@@ -26,7 +26,10 @@ static const struct {
     {"\177ELF", "", "machine code"},
     {"int main() {}\n", "", "in.ll:1:1: error: expected top-level entity"},
     {"oops \033[2J \xc2\x9b \xc3\xa9\n", "", "oops ?[2J ? \xc3\xa9\n"},
-    {"BC\xc0\xde cut short", "", "error: "},
+    {"BC\xc0\xde and no more", "", "bitcode is cut short"},
+    {"\x1f\x8b\x08", "", "compressed"},
+    {"\3757zXZ", "", "compressed"},
+    {"!<arch>\n", "", "this is an archive"},
     {"define i32 @f() { %x = add i32 %x, 1\n ret i32 %x }", "", "invalid IR: Only PHI nodes"},
     /* With debug info, LLVM's reader runs the verifier itself and treats a failure as fatal. */
     {"define i32 @f() { %x = add i32 %x, 1\n ret i32 %x }\n"

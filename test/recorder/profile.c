@@ -166,6 +166,7 @@ static const char *const refusals[][2] = {
     {"sed 's/$/\\r/' " FIXTURES "/v1.jlt", "t.jlt: the profile is damaged at offset 0"},
     {"head -c 16 " FIXTURES "/v1.jlt; printf '\\4\\0\\0\\0\\2\\0\\0\\0\\0\\7\\0x'",
      "t.jlt: the profile is damaged at offset 16"},
+    {"cat " FIXTURES "/v1.jlt " FIXTURES "/v1.jlt", "another profile starts there"},
     {"true", "t.jlt: the file is empty"},
 };
 
