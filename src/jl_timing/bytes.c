@@ -30,18 +30,6 @@ void jlt_put_string(jlt_buffer *buffer, const char *text) {
     jlt_put_bytes(buffer, text, strlen(text) + 1);
 }
 
-uint64_t jlt_get_varint(jlt_cursor *cursor) {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
-        uint8_t byte = *cursor->at++;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return value;
-    }
-    cursor->failed = true;
-    return 0;
-}
-
 const char *jlt_get_string(jlt_cursor *cursor) {
     const char *text = (const char *)cursor->at;
     const uint8_t *end =

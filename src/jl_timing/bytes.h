@@ -33,7 +33,18 @@ typedef struct jlt_cursor {
 } jlt_cursor;
 
 /* Past the end these give 0 and "". The string points into the input. */
-uint64_t jlt_get_varint(jlt_cursor *cursor);
 const char *jlt_get_string(jlt_cursor *cursor);
+
+static inline uint64_t jlt_get_varint(jlt_cursor *cursor) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
+        uint8_t byte = *cursor->at++;
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    cursor->failed = true;
+    return 0;
+}
 
 #endif

@@ -24,7 +24,7 @@ static size_t write_entry(uint8_t *entry, const jlt_sample *sample) {
     return (size_t)(at - entry);
 }
 
-static jlt_sample read_entry(jlt_cursor *log) {
+JLT_INLINE jlt_sample read_entry(jlt_cursor *log) {
     uint64_t head = jlt_get_varint(log), shape = head & 3;
     jlt_sample sample = {.duration = head >> 2, .partial = shape == PARTIAL};
     sample.self = shape >= WITH_SELF ? jlt_get_varint(log) : sample.duration;
@@ -36,6 +36,10 @@ static jlt_cursor log_of(const jlt_cell *cell) {
     if (cell->form == JLT_CELL_HEAP_LOG)
         return (jlt_cursor){cell->heap.log, cell->heap.log + cell->heap.used, false};
     return (jlt_cursor){cell->log, cell->log + cell->form, false};
+}
+
+static size_t log_size(const jlt_cell *cell) {
+    return cell->form == JLT_CELL_HEAP_LOG ? cell->heap.used : cell->form;
 }
 
 static bool add_log(jlt_cell *cell, jlt_cursor *log) {
@@ -54,10 +58,10 @@ static size_t log_capacity(size_t used) {
     return capacity;
 }
 
-static bool append_entry(jlt_cell *cell, size_t used, const uint8_t *entry, size_t size) {
+static bool append_entries(jlt_cell *cell, size_t used, const uint8_t *entries, size_t size) {
     bool on_heap = cell->form == JLT_CELL_HEAP_LOG;
     if (used + size <= JLT_CELL_INLINE_BYTES) {
-        memcpy(cell->log + used, entry, size);
+        memcpy(cell->log + used, entries, size);
         cell->form = (uint8_t)(used + size);
         return true;
     }
@@ -70,7 +74,7 @@ static bool append_entry(jlt_cell *cell, size_t used, const uint8_t *entry, size
         cell->form = JLT_CELL_HEAP_LOG;
         cell->heap.log = log;
     }
-    memcpy(cell->heap.log + used, entry, size);
+    memcpy(cell->heap.log + used, entries, size);
     cell->heap.used = (uint16_t)(used + size);
     return true;
 }
@@ -150,9 +154,9 @@ bool jlt_cell_add(jlt_cell *cell, const jlt_sample *sample) {
     if (cell->form != JLT_CELL_SUMS) {
         uint8_t entry[ENTRY_MAX];
         size_t size = write_entry(entry, sample);
-        size_t used = cell->form == JLT_CELL_HEAP_LOG ? cell->heap.used : cell->form;
+        size_t used = log_size(cell);
         if (used + size <= LOG_LIMIT && sample->duration >> 62 == 0)
-            return append_entry(cell, used, entry, size);
+            return append_entries(cell, used, entry, size);
     }
     if (sample->partial)
         return add_figures(cell, &(jlt_row){.total_ns = sample->total, .self_ns = sample->self});
@@ -173,6 +177,8 @@ bool jlt_cell_add_row(jlt_cell *cell, const jlt_row *row) {
 bool jlt_cell_merge(jlt_cell *into, const jlt_cell *from) {
     if (from->form != JLT_CELL_SUMS) {
         jlt_cursor log = log_of(from);
+        if (into->form != JLT_CELL_SUMS && log_size(into) + log_size(from) <= LOG_LIMIT)
+            return append_entries(into, log_size(into), log.at, log_size(from));
         return add_log(into, &log);
     }
     jlt_row row;

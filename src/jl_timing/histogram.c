@@ -21,7 +21,8 @@ void jlt_histogram_add(jlt_histogram *histogram, uint32_t bucket, uint64_t count
         entries[at].count += count;
         return;
     }
-    memmove(entries + at + 1, entries + at, (histogram->size - at) * sizeof *entries);
+    if (at < histogram->size)
+        memmove(entries + at + 1, entries + at, (histogram->size - at) * sizeof *entries);
     entries[at] = (struct jlt_bucket_count){bucket, count};
     histogram->size++;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BITS = 2, LAST_BITS = 26 };
+enum { FIRST_BITS = 2, QUICK_BITS = 6, LAST_BITS = 26 };
 
 /* Ids are dense and the hash spreads them evenly, which allows a load of 7/8. */
 static bool is_full(uint32_t used, uint32_t bits) {
@@ -25,9 +25,10 @@ static bool grow_subjects(jlt_table *table) {
     return true;
 }
 
+/* A subject that outgrows a few phases is going through LLVM, so the first steps are long. */
 static bool grow_cells(jlt_subject_cells *of) {
     jlt_subject_cells grown = *of;
-    grown.bits = (of->cells ? of->bits + 1U : FIRST_BITS) & 63;
+    grown.bits = (!of->cells ? FIRST_BITS : of->bits + (of->bits < QUICK_BITS ? 2U : 1U)) & 63;
     if (grown.bits > LAST_BITS ||
         !(grown.cells = calloc((size_t)1 << grown.bits, sizeof(jlt_cell))))
         return false;
@@ -108,8 +109,19 @@ static void reserve_subjects(jlt_table *into, const jlt_table *from) {
         ;
 }
 
+/* A new subject starts at its final size, which is what a snapshot needs for every one. */
+static void reserve_cells(jlt_table *into, const jlt_subject_cells *from) {
+    jlt_subject_cells *of = subject_slot(into, from->subject);
+    if (!of || of->cells || !(of->cells = calloc((size_t)1 << from->bits, sizeof(jlt_cell))))
+        return;
+    of->subject = from->subject;
+    of->bits = from->bits;
+    into->used++;
+}
+
 static bool merge_cells(jlt_table *into, const jlt_subject_cells *from) {
     bool whole = true;
+    reserve_cells(into, from);
     JLT_EACH_CELL(from, cell) {
         jlt_cell *target = jlt_table_cell(into, from->subject, cell->zone);
         whole &= target && jlt_cell_merge(target, cell);

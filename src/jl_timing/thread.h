@@ -16,8 +16,11 @@
 
 #include <pthread.h>
 
-/* A batch may run this far past its limit: a time event and the longest other one. */
-enum { JLT_BATCH_WORDS = 1024, JLT_SLACK_WORDS = 1 + JLT_WIDE_WORDS + JLT_MAX_EVENT_WORDS };
+/*
+ * Folding starts with cold caches, so a longer batch costs less per span, but puts a longer pause
+ * into the block around it. A batch may run past its limit by a time event and the longest other.
+ */
+enum { JLT_BATCH_WORDS = 8192, JLT_SLACK_WORDS = 1 + JLT_WIDE_WORDS + JLT_MAX_EVENT_WORDS };
 
 typedef struct jlt_thread {
     uint32_t *_Atomic published;

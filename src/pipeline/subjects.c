@@ -8,14 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
+enum { FIRST_BITS = 6 };
+#define SPREAD 0x9e3779b97f4a7c15U
 
-/* Keyed by name, because passes delete functions and new ones take their addresses. */
+/*
+ * A slot of an open-addressed table. A look-up follows a pass that has emptied the CPU's caches, so
+ * all that it needs is here. Passes rename and delete functions, and new ones take their addresses:
+ * the fingerprint of the symbol tells when that has happened.
+ */
 typedef struct jlt_named_function {
-    UT_hash_handle hh;
+    LLVMValueRef function;
+    uint64_t fingerprint;
     jlt_subject subject;
-    char symbol[];
 } named_function;
 
 jlt_subject jlt_subject_of_module(const char *name, size_t length) {
@@ -41,38 +45,59 @@ static jlt_subject intern_function(LLVMValueRef function, const char *symbol) {
     return subject;
 }
 
-/* Mangled names are long, and slower to hash than to compare. */
-static unsigned hash_of(LLVMValueRef function) {
-    return (unsigned)((uintptr_t)function * 0x9e3779b97f4a7c15U >> 32);
+/* Eight bytes at a step, since mangled names are long. */
+static uint64_t fingerprint_of(const char *symbol, size_t length) {
+    uint64_t hash = length * SPREAD;
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        uint64_t word = 0;
+        if (length - at >= sizeof word)
+            memcpy(&word, symbol + at, sizeof word);
+        else
+            memcpy(&word, symbol + at, length - at);
+        hash = (hash ^ word) * SPREAD;
+        hash ^= hash >> 32;
+    }
+    return hash;
 }
 
-static named_function *add_function(jlt_subjects *subjects, LLVMValueRef function,
-                                    const char *symbol, size_t length) {
-    named_function *entry = calloc(1, sizeof *entry + length + 1);
-    if (!entry)
-        return NULL;
-    memcpy(entry->symbol, symbol, length);
-    entry->subject = intern_function(function, entry->symbol);
-    HASH_ADD_KEYPTR_BYHASHVALUE(hh, subjects->table, entry->symbol, (unsigned)length,
-                                hash_of(function), entry);
-    if (entry->hh.tbl)
-        return entry;
-    free(entry);
-    return NULL;
+/* The slot that holds the function, or the free one where it belongs. */
+static named_function *slot_of(named_function *table, unsigned bits, LLVMValueRef function) {
+    size_t i = (uintptr_t)function * SPREAD >> (64 - bits);
+    while (table[i].function && table[i].function != function)
+        i = (i + 1) & (((size_t)1 << bits) - 1);
+    return &table[i];
+}
+
+static bool make_room(jlt_subjects *subjects) {
+    size_t size = subjects->table ? (size_t)1 << subjects->bits : 0;
+    if (subjects->used < size / 2)
+        return true;
+    unsigned bits = size ? subjects->bits + 1 : FIRST_BITS;
+    named_function *table = calloc((size_t)1 << bits, sizeof *table);
+    if (!table)
+        return false;
+    for (size_t i = 0; i < size; i++)
+        if (subjects->table[i].function)
+            *slot_of(table, bits, subjects->table[i].function) = subjects->table[i];
+    free(subjects->table);
+    subjects->table = table;
+    subjects->bits = bits;
+    return true;
 }
 
 jlt_subject jlt_subjects_find(jlt_subjects *subjects, LLVMValueRef function) {
-    if (subjects->fixed || !function || LLVMIsDeclaration(function))
+    if (subjects->fixed || !function || LLVMIsDeclaration(function) || !make_room(subjects))
         return subjects->module;
+    named_function *entry = slot_of(subjects->table, subjects->bits, function);
     size_t length;
     const char *symbol = LLVMGetValueName2(function, &length);
-    if (length == 0)
-        symbol = "";
-    named_function *entry;
-    HASH_FIND_BYHASHVALUE(hh, subjects->table, symbol, (unsigned)length, hash_of(function), entry);
-    if (!entry)
-        entry = add_function(subjects, function, symbol, length);
-    return entry && entry->subject ? entry->subject : subjects->module;
+    uint64_t fingerprint = fingerprint_of(symbol, length);
+    if (!entry->function || entry->fingerprint != fingerprint) {
+        subjects->used += !entry->function;
+        *entry = (named_function){function, fingerprint,
+                                  intern_function(function, length ? symbol : "")};
+    }
+    return entry->subject ? entry->subject : subjects->module;
 }
 
 /* Bodies that are there only to be inlined do not count. */
@@ -102,11 +127,6 @@ void jlt_subjects_init(jlt_subjects *subjects, LLVMModuleRef module, jlt_subject
 }
 
 void jlt_subjects_clear(jlt_subjects *subjects) {
-    named_function *entry = subjects->table;
-    HASH_CLEAR(hh, subjects->table);
-    while (entry) {
-        named_function *next = entry->hh.next;
-        free(entry);
-        entry = next;
-    }
+    free(subjects->table);
+    *subjects = (jlt_subjects){.module = subjects->module, .fixed = subjects->fixed};
 }

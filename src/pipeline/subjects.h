@@ -7,9 +7,11 @@
 #include <llvm-c/Types.h>
 
 typedef struct jlt_subjects {
-    jlt_subject module; /* charged for work on the whole module */
-    bool fixed;         /* and for all other work too */
-    struct jlt_named_function *table;
+    jlt_subject module;               /* charged for work on the whole module */
+    bool fixed;                       /* and for all other work too */
+    struct jlt_named_function *table; /* 2^bits slots */
+    size_t used;
+    unsigned bits;
 } jlt_subjects;
 
 /* With a `subject`, everything is charged to it. Otherwise functions go by their own names. */

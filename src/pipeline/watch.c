@@ -3,6 +3,7 @@
 void jlt_watch_begin(jlt_watch *watch, jlt_pass_kind kind, LLVMModuleRef module,
                      jlt_subject subject) {
     static const char name[] = "pipeline";
+    jlt_zones_prefetch();
     jlt_subjects_init(&watch->subjects, module, subject);
     watch->running = watch->entered[0] = (jlt_watched){.subject = watch->subjects.module};
     watch->depth = 0;

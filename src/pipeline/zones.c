@@ -17,7 +17,7 @@
  *     | offset in LLVM  |  length  |  kind  |   zone   |
  */
 enum { ZONE_BITS = 20, KIND_BITS = 2, LENGTH_BITS = 10 };
-enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, MAX_PROBES = 16 };
+enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS, MAX_PROBES = 16, CACHE_LINE_BYTES = 64 };
 
 static _Atomic uint64_t known[SLOTS];
 
@@ -70,6 +70,11 @@ static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     jlt_zone zone = jlt_zone_intern(subsystems[kind], plumbing ? "pipeline" : text);
     free(text);
     return zone;
+}
+
+void jlt_zones_prefetch(void) {
+    for (size_t slot = 0; slot < SLOTS; slot += CACHE_LINE_BYTES / sizeof *known)
+        __builtin_prefetch(&known[slot]);
 }
 
 jlt_zone jlt_zone_of_pass(jlt_pass_kind kind, const char *name, size_t length) {
