@@ -11,9 +11,11 @@
 
 enum { OPTION_CSV = 256, OPTION_PROFILE, OPTION_DUMP_IR, OPTION_MATCH, OPTION_QUIET };
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+/* A copy, since the environment is about to change. One that is cut is still too long a path. */
+static const char *path_in(const char *variable, char copy[PATH_MAX + 1]) {
+    const char *value = getenv(variable);
+    snprintf(copy, PATH_MAX + 1, "%s", value ? value : "");
+    return *copy ? copy : NULL;
 }
 
 static int parse(record_request *request, int argc, char **argv) {
@@ -25,8 +27,9 @@ static int parse(record_request *request, int argc, char **argv) {
         {"quiet", no_argument, NULL, OPTION_QUIET},
         {0},
     };
-    *request = (record_request){.csv = variable("JL_TIMING_CSV"),
-                                .profile = variable("JL_TIMING_PROFILE")};
+    static char csv[PATH_MAX + 1], profile[PATH_MAX + 1];
+    *request = (record_request){.csv = path_in("JL_TIMING_CSV", csv),
+                                .profile = path_in("JL_TIMING_PROFILE", profile)};
     if (record_pattern_is_private(request->profile))
         request->profile = NULL;
     const char **values[] = {&request->csv, &request->profile, &request->dump_ir, &request->match};
