@@ -1,6 +1,8 @@
 /* What the front end records. */
 #include "language/language.h"
 
+#include <llvm/Config/llvm-config.h>
+
 /* The count in the row of t.csv that starts with `subject` and has `zone`; 0 if there is none. */
 static long count_of(const char *subject, const char *zone) {
     const char *csv = test_read_file("t.csv"), *start = test_format("\n%s", subject);
@@ -87,11 +89,18 @@ END_TEST
 
 TIMING_TEST(a_fatal_error_of_llvm_leaves_a_csv) {
     test_write_file("p.jl", test_read_file(PROGRAMS "/specialize.jl"));
-    /* Named alone, this pass insists on a fixed point, which it misses on some of this IR. */
-    test_result result = test_run(RUN " --passes instcombine --csv t.csv p.jl");
+    test_result result = test_run(RUN " --passes 'loop(licm)' --csv t.csv p.jl");
+    ck_assert_int_eq(result.status, 1);
+    test_assert_contains(result.err, "jlt: p.jl: cannot compile: LICM requires MemorySSA");
+    test_assert_contains(test_read_file("t.csv"), ",LLVM_INIT,warm_up,1,");
+
+#if LLVM_VERSION_MAJOR >= 22
+    /* Named alone, this pass insists on a fixed point, which it misses on a later instance. */
+    result = test_run(RUN " --passes instcombine --csv t.csv p.jl");
     ck_assert_int_eq(result.status, 1);
     test_assert_contains(result.err, "jlt: p.jl: cannot compile: Instruction Combining");
     ck_assert_int_eq(count_of("Main.square(Int64)", "COMPILE,compile"), 1);
+#endif
 
     result = test_run(RUN " --passes trigger-crash-module p.jl");
     ck_assert_int_eq(result.status, 1);
