@@ -11,11 +11,13 @@ static int export_files(int argc, char **argv) {
         *(option == 'f' ? &format : &output) = optarg;
     if (!format || strcmp(format, "csv") != 0)
         return cli_usage_error("give --format csv");
+    bool to_file = output && strcmp(output, "-") != 0;
+    if (to_file && cli_inputs_protect(argc - optind, argv + optind, output) != CLI_OK)
+        return CLI_ERROR;
     jlt_dataset *dataset;
     int status = cli_inputs_load(argc - optind, argv + optind, &dataset);
     if (status != CLI_OK)
         return status;
-    bool to_file = output && strcmp(output, "-") != 0;
     int error = to_file ? jlt_csv_write_file(&dataset->figures, output)
                         : jlt_csv_write(&dataset->figures, stdout);
     jlt_dataset_free(dataset);

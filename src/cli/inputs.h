@@ -9,4 +9,7 @@
  */
 int cli_inputs_load(int count, char **paths, jlt_dataset **dataset);
 
+/* Fails, having printed the cause, if writing `output` would replace one of the inputs. */
+int cli_inputs_protect(int count, char **paths, const char *output);
+
 #endif

@@ -179,6 +179,14 @@ LOOP_TEST(a_bad_file_is_refused_by_name_and_the_output_is_kept,
     ck_assert_str_eq(test_read_file("out.csv"), "precious\n");
 }
 
+TEST(an_export_never_replaces_its_input) {
+    test_output("cp " FIXTURES "/v1.jlt t.jlt && ln -s t.jlt link");
+    test_result result = test_run(TEST_JLT " export --format csv -o link t.jlt");
+    ck_assert_int_eq(result.status, 1);
+    test_assert_contains(result.err, "t.jlt: refusing to overwrite the input");
+    test_output("cmp t.jlt " FIXTURES "/v1.jlt");
+}
+
 TIMING_TEST(the_path_cannot_change_after_the_first_block) {
     capture_stderr("warnings");
     jlt_start();
