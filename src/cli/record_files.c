@@ -142,9 +142,19 @@ static int is_profile(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
+static void count_arrivals(record_files *files) {
+    _Alignas(struct inotify_event) char events[4096];
+    for (ssize_t size; files->news >= 0 && (size = read(files->news, events, sizeof events)) > 0;) {
+        for (char *at = events; at < events + size;) {
+            const struct inotify_event *event = (const void *)at;
+            files->arrivals += event->len && event->name[0] != '.';
+            at += sizeof *event + event->len;
+        }
+    }
+}
+
 void record_files_collect(record_files *files) {
-    for (char events[4096]; files->news >= 0 && read(files->news, events, sizeof events) > 0;)
-        ;
+    count_arrivals(files);
     char folder[PATH_MAX + 8];
     snprintf(folder, sizeof folder, "%s/new", files->folder);
     struct dirent **entries;
@@ -266,6 +276,10 @@ static void relabel(jlt_run *run, const record_file *file) {
 }
 
 jlt_dataset *record_files_load(record_files *files) {
+    if (!files->failed && files->arrivals > files->count)
+        files->failed = cli_error("%zu of %zu profiles are missing: a host's exec of another "
+                                  "replaced its profile before jlt had taken it",
+                                  files->arrivals - files->count, files->arrivals);
     jlt_dataset *dataset = jlt_dataset_create();
     for (size_t next = 0; dataset && next < files->count;) {
         record_file *file = &files->list[next++];
