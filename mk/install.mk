@@ -2,7 +2,7 @@
 PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/pipeline/jl_timing_llvm.h
 # Libraries for jlt alone, such as $(BUILD)/lib/jl_timing/libNAME.so. It finds them in
 # ../lib/jl_timing from its own folder, so they do not follow LIBDIR.
-PRIVATE_LIBRARIES :=
+PRIVATE_LIBRARIES := $(addprefix $(BUILD)/lib/jl_timing/libjl_timing_,preload.so julia.so)
 PROBE_SCRIPTS := $(wildcard probes/*.bt probes/*.d)
 EXAMPLES := examples/Makefile $(wildcard examples/*.c examples/*.jl)
 MANUAL := $(wildcard docs/*.md)

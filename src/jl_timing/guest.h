@@ -12,7 +12,9 @@
 #define JLT_INLINE static inline __attribute__((always_inline))
 /* Declaring shared variables hidden spares the hot path a load from the GOT. */
 #define JLT_HIDDEN __attribute__((visibility("hidden")))
+#ifndef JLT_THREAD_LOCAL
 #define JLT_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#endif
 
 /* Where in the recorder this thread is. The hot path holds no lock, and so may be abandoned. */
 enum { JLT_OUTSIDE, JLT_IN_HOT_PATH, JLT_INSIDE };

@@ -1,0 +1,46 @@
+#include "preload/accounts.h"
+
+#include "preload/frames.h"
+#include "preload/host.h"
+
+#include <stdatomic.h>
+
+static uint64_t (*julia_total)(void);
+static jlt_subject unattributed;
+static jlt_counter total_counter;
+static _Atomic uint64_t covered, reported;
+
+void accounts_install(void) {
+    void (*enable)(void);
+    const host_import imports[] = {{"jl_cumulative_compile_timing_enable", &enable},
+                                   {"jl_cumulative_compile_time_ns", &julia_total}};
+    const char *missing = host_import_all(imports, sizeof imports / sizeof *imports);
+    if (missing) {
+        host_note("Not covered: Julia's own total. This build of Julia lacks %s.", missing);
+        return;
+    }
+    /* The switch counts its users, so @time and the program's own calls work as before. */
+    enable();
+    unattributed = jlt_subject_intern("[unattributed]", NULL, NULL, 0);
+    total_counter = jlt_counter_intern("Julia's compile total (ns)");
+}
+
+void accounts_cover(uint64_t ns) {
+    covered += ns;
+}
+
+void accounts_settle(uint64_t since, uint64_t now) {
+    if (!julia_total)
+        return;
+    uint64_t total = julia_total(), known = reported;
+    if (total > known && atomic_compare_exchange_strong(&reported, &known, total))
+        jlt_counter_add(total_counter, (int64_t)(total - known));
+
+    known = covered;
+    if (total <= known || !since)
+        return;
+    uint64_t length = total - known < now - since ? total - known : now - since;
+    if (atomic_compare_exchange_strong(&covered, &known, known + length))
+        jlt_block_end_at(
+            jlt_block_begin_at(ZONE("UNATTRIBUTED", "compile"), unattributed, now - length), now);
+}
