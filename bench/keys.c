@@ -62,6 +62,16 @@ static usage measure(job work) {
                    (double)used.ru_maxrss * 1024 / 1e6};
 }
 
+/* The peak of so small a process varies by a sixth with when its checkpoints fall. */
+static double least_megabytes(job work) {
+    double least = measure(work).megabytes;
+    for (int round = 1; round < ROUNDS; round++) {
+        double megabytes = measure(work).megabytes;
+        least = megabytes < least ? megabytes : least;
+    }
+    return least;
+}
+
 static void print(const char *what, double figure, const char *unit, double target) {
     printf("  %-54s %7.2f%-3s target %g%s: %s\n", what, figure, unit, target, unit,
            figure <= target ? "met" : "MISSED");
@@ -81,10 +91,11 @@ int main(void) {
     print("  time, to 10,000 instances", many.seconds / few.seconds, "x", 12);
     print("  memory, to 10,000 instances", many.megabytes / few.megabytes, "x", 12);
     for (int profile = 0; profile < 2; profile++) {
-        usage tenth = measure((job){1, 100000, profile}), all = measure((job){1, 1000000, profile});
+        double tenth = least_megabytes((job){1, 100000, profile});
+        double all = least_megabytes((job){1, 1000000, profile});
         print(profile ? "  with the profile file, and past its limit"
                       : "memory of 100 million spans on 100 keys, to 10 million",
-              all.megabytes / tenth.megabytes, "x", 1.2);
+              all / tenth, "x", 1.2);
     }
     return 0;
 }
