@@ -111,8 +111,9 @@ static int print_accounts(const jlt_snapshot *snapshot, FILE *out) {
         comparable &= ns[i] <= total;
     fprintf(out, "\nJulia's own compile total is %s%s\n", jlt_figure_time(total).text,
             comparable ? ":"
-                       : ", less than was timed. With several threads or package images\n"
-                         "the two are not comparable, so these are times and not shares:");
+                       : ", less than was timed, so these are times and not shares.\n"
+                         "The two are not comparable with several threads or package images, and "
+                         "can differ a little anyway:");
     for (int i = 0; i < ACCOUNTS; i++)
         if (i != MODULES || ns[i])
             fprintf(out, "%s%s %s", i ? ", " : "  ",
