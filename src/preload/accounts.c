@@ -25,6 +25,10 @@ void accounts_install(void) {
     total_counter = jlt_counter_intern("Julia's compile total (ns)");
 }
 
+uint64_t accounts_julia_total(void) {
+    return reported;
+}
+
 void accounts_cover(uint64_t ns) {
     covered += ns;
 }

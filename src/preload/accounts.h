@@ -6,6 +6,9 @@
 
 void accounts_install(void);
 
+/* Julia's figure as last seen. */
+uint64_t accounts_julia_total(void);
+
 /* We timed this much of what Julia's total counts. */
 void accounts_cover(uint64_t ns);
 

@@ -40,6 +40,7 @@ static void install_for_julia(const julia_version *version, const char *release)
         host_note("%s", version->limits);
     inference_install(version);
     codegen_install(version);
+    image_install(version);
     expected |= 1U << HOOK_INFERENCE | 1U << HOOK_CODEGEN;
 }
 
@@ -87,17 +88,16 @@ void jlt_julia_attach(void) {
 
 /* This runs before the recorder's own destructor. */
 __attribute__((destructor(102))) static void detach(void) {
-    static const char *const names[] = {"inference", "codegen", "IR passes", "back-end passes"};
+    static const char *const names[] = {"inference", "codegen", "IR optimisation", "machine-code generation"};
     if (attached_in != getpid())
         return;
     frames_finish();
-    /* Code that reached the back end has been through codegen and the passes, and the reverse. */
-    unsigned llvm = 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
-    if (!(fired & (llvm | 1U << HOOK_CODEGEN)))
+    /* Any of them may rightly stay silent in a run that compiles next to nothing. */
+    enum { ENOUGH_NS = 50 * 1000 * 1000 };
+    if (!(fired & 1U << HOOK_CODEGEN) && accounts_julia_total() < ENOUGH_NS)
         return;
     for (unsigned group = 0; group < sizeof names / sizeof *names; group++)
         if (expected & ~fired & 1U << group)
-            host_note("Julia compiled code, but the hook for %s never fired. Either none was "
-                      "needed, or it is not covered.",
+            host_note("The hook for %s never fired: either Julia did none, or it is not covered.",
                       names[group]);
 }

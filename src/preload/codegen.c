@@ -1,4 +1,6 @@
 /* The entry points that Julia compiles, and the emission of each instance's IR. */
+#include "preload/codegen.h"
+
 #include "preload/frames.h"
 #include "preload/functions.h"
 #include "preload/hooks.h"
@@ -8,8 +10,7 @@
 
 static const julia_version *version;
 static host_function *real_compile_code, *real_compile_instance, *real_compile_unspecialized,
-    *real_emit_code, *real_collect_image, *real_write_image, *real_debuginfo, *real_uncompress,
-    *real_infer, *real_emitted, *real_create_function;
+    *real_emit_code, *real_uncompress, *real_infer, *real_create_function;
 
 static jlt_subject subject_of(object instance) {
     FRAMES_OWN_COST(names);
@@ -58,7 +59,7 @@ static bool emits_without_calls(void) {
                       (parent->kind == FRAME_ENTRY && !version->emit_code));
 }
 
-static void pick_up(object value) {
+void codegen_pick_up(object value) {
     frames_arrive(__builtin_frame_address(0));
     if (!emits_without_calls())
         return;
@@ -66,15 +67,9 @@ static void pick_up(object value) {
     begin_emission(value, NULL);
 }
 
-static void *debuginfo(HOST_PARAMETERS) {
-    if (!frames_top(FRAME_CODEGEN) || instance_of(first)) /* not a closure within the instance */
-        pick_up(first);
-    return real_debuginfo(HOST_ARGUMENTS);
-}
-
 static void *uncompress(HOST_PARAMETERS) {
     if (second)
-        pick_up(second);
+        codegen_pick_up(second);
     return real_uncompress(HOST_ARGUMENTS);
 }
 
@@ -83,17 +78,8 @@ static void *infer(HOST_PARAMETERS) {
         end_emission();
     void *source = real_infer(HOST_ARGUMENTS);
     if (source)
-        pick_up(first);
+        codegen_pick_up(first);
     return source;
-}
-
-/* Keeps the linking of a whole package image out of its last instance. */
-static void *emitted(HOST_PARAMETERS) {
-    void *result = real_emitted(HOST_ARGUMENTS);
-    const frame *parent = frames_top(FRAME_CODEGEN) ? frames_at(frames_depth() - 1) : NULL;
-    if (parent && parent->kind == FRAME_IMAGE_COLLECT)
-        end_emission();
-    return result;
 }
 
 static void *create_function(HOST_PARAMETERS) {
@@ -127,60 +113,35 @@ static void *compile_code(HOST_PARAMETERS) {
 
 static void *compile_instance(HOST_PARAMETERS) {
     size_t depth = begin_entry(first, __builtin_frame_address(0));
+    /* The source of top-level code is never compressed, so no other hook would see it. */
+    object instance = instance_of(first);
+    if (instance && object_kind_of(object_get(instance, INSTANCE_DEF)) == IS_MODULE)
+        begin_emission(instance, NULL);
     return end_entry(depth, real_compile_instance(HOST_ARGUMENTS));
 }
 
 /* A method that is compiled for any arguments, without inference. */
 static void *compile_unspecialized(HOST_PARAMETERS) {
     size_t depth = begin_entry(first, __builtin_frame_address(0));
-    if (!version->emit_code)
-        begin_emission(first, NULL);
+    begin_emission(first, NULL);
     return end_entry(depth, real_compile_unspecialized(HOST_ARGUMENTS));
-}
-
-/* ---- Package images ------------------------------------------------------------------------ */
-
-static size_t begin_image(frame_kind kind, jlt_zone zone, const void *stack) {
-    frames_arrive(stack);
-    jlt_subject subject = jlt_subject_intern("[package image]", NULL, NULL, 0);
-    return frames_push((frame){.kind = kind, .stack = stack, .subject = subject}, zone);
-}
-
-static void *collect_image(HOST_PARAMETERS) {
-    size_t depth = begin_image(FRAME_IMAGE_COLLECT, ZONE("PACKAGE_IMAGE", "collect"),
-                               __builtin_frame_address(0));
-    return end_entry(depth, real_collect_image(HOST_ARGUMENTS));
-}
-
-static void *write_image(HOST_PARAMETERS) {
-    size_t depth = begin_image(FRAME_IMAGE_WRITE, ZONE("PACKAGE_IMAGE", "write and wait"),
-                               __builtin_frame_address(0));
-    module_set_image(true);
-    void *result = real_write_image(HOST_ARGUMENTS);
-    module_set_image(false);
-    return end_entry(depth, result);
 }
 
 void codegen_install(const julia_version *known) {
     version = known;
     const char *entries = "the entry points that cause compiles", *emission = "codegen";
-    const char *images = "package images";
     host_hook(HOST_RUNTIME, known->compile_code, compile_code, &real_compile_code, entries);
     host_hook(HOST_RUNTIME, known->compile_instance, compile_instance, &real_compile_instance,
               entries);
     host_hook(HOST_RUNTIME, "jl_generate_fptr_for_unspecialized", compile_unspecialized,
               &real_compile_unspecialized, entries);
-    host_hook(HOST_RUNTIME, "jl_create_native", collect_image, &real_collect_image, images);
-    host_hook(HOST_RUNTIME, "jl_dump_native", write_image, &real_write_image, images);
     host_hook(HOST_RUNTIME, known->emit_code, emit_code, &real_emit_code, emission);
-    host_hook(HOST_CODEGEN, known->before_emit_debuginfo, debuginfo, &real_debuginfo, images);
     if (known->before_emit_gets_source) {
         host_hook(HOST_CODEGEN, "jl_uncompress_ir", uncompress, &real_uncompress, emission);
         host_hook(HOST_CODEGEN, "jl_type_infer", infer, &real_infer, emission);
     }
     if (!version_with_llvm(host_llvm_version()) || functions_open())
         return;
-    host_hook(HOST_CODEGEN, "_ZN4llvm9DIBuilder8finalizeEv", emitted, &real_emitted, images);
     host_hook(HOST_CODEGEN,
               "_ZN4llvm8FunctionC1EPNS_12FunctionTypeENS_11GlobalValue12LinkageTypesEjRKNS_"
               "5TwineEPNS_6ModuleE",

@@ -10,6 +10,7 @@ void hooks_fired(hook_group group);
 
 void inference_install(const julia_version *version);
 void codegen_install(const julia_version *version);
+void image_install(const julia_version *version);
 
 /* These need only the facts about LLVM. The last two also need the first to have succeeded. */
 bool module_install(const julia_version *version);

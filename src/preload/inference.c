@@ -8,6 +8,7 @@
 #include "preload/frames.h"
 #include "preload/hooks.h"
 #include "preload/host.h"
+#include "preload/image.h"
 #include "preload/instance.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ typedef void *runtime_call(void *, void *, void *);
 
 static const julia_version *version;
 static runtime_call *real_lookup, *real_root_begin, *real_root_end, *real_reserve, *real_fulfill,
-    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate;
+    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue;
 
 /* ---- Roots: the calls into inference that Julia's own total counts ------------------------- */
 
@@ -184,6 +185,11 @@ static void *cache_insert(void *instance, void *code, void *third) {
 
 /* ---- Handing out the wrappers -------------------------------------------------------------- */
 
+static void *queue(void *instance, void *code, void *third) {
+    image_queue_add(instance);
+    return real_queue(instance, code, third);
+}
+
 static void *lookup(void *library, void *name, void *handle) {
     bool engine = version->has_engine;
     const struct {
@@ -195,6 +201,7 @@ static void *lookup(void *library, void *name, void *handle) {
         {engine ? "jl_engine_reserve" : NULL, reserve, &real_reserve},
         {engine ? "jl_engine_fulfill" : NULL, fulfill, &real_fulfill},
         {version->cache_lookup, cache_lookup, &real_cache_lookup},
+        {version->image_queue, queue, &real_queue},
         {engine ? NULL : "jl_mi_cache_insert", cache_insert, &real_cache_insert},
         {engine ? NULL : "jl_uncompress_ir", uncompress, &real_uncompress},
         {engine ? NULL : "jl_code_for_staged", generate, &real_generate},

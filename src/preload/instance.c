@@ -11,7 +11,7 @@ object instance_of(object value) {
         return NULL;
     if (object_kind_of(value) == IS_CODE)
         value = object_get(value, CODE_DEF);
-    /* A DebugInfo, and a CodeInstance's ABIOverride, lead on by a field of the same name. */
+    /* A CodeInstance's ABIOverride leads on by a field of the same name. */
     if (object_kind_of(value) == IS_OTHER) {
         const object *def = value ? object_address_named(value, "def") : NULL;
         value = def ? *def : NULL;

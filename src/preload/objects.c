@@ -63,6 +63,7 @@ static const char *import(void) {
         {"jl_code_instance_type", &julia.types[IS_CODE]},
         {"jl_int64_type", &julia.types[IS_INT64]},
         {"jl_bool_type", &julia.types[IS_BOOL]},
+        {"jl_char_type", &julia.types[IS_CHAR]},
         {"jl_typeofbottom_type", &julia.types[IS_BOTTOM]},
     };
     return host_import_all(imports, sizeof imports / sizeof *imports);
@@ -95,6 +96,7 @@ static const char *find_fields(void) {
         [TYPENAME_NAME] = {IS_TYPENAME, "name"},
         [TYPENAME_MODULE] = {IS_TYPENAME, "module"},
         [TYPENAME_WRAPPER] = {IS_TYPENAME, "wrapper"},
+        [METHOD_NAME] = {IS_METHOD, "name"},
         [METHOD_FILE] = {IS_METHOD, "file"},
         [METHOD_LINE] = {IS_METHOD, "line"},
         [INSTANCE_DEF] = {IS_INSTANCE, "def"},

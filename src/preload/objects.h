@@ -26,6 +26,7 @@ typedef enum object_kind {
     IS_CODE,
     IS_INT64,
     IS_BOOL,
+    IS_CHAR,
     IS_BOTTOM,
     IS_OTHER,
 } object_kind;
@@ -46,6 +47,7 @@ typedef enum object_field {
     TYPENAME_NAME,
     TYPENAME_MODULE,
     TYPENAME_WRAPPER,
+    METHOD_NAME,
     METHOD_FILE,
     METHOD_LINE,
     INSTANCE_DEF,

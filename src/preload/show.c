@@ -206,6 +206,19 @@ __attribute__((noinline)) static void show_value(jlt_buffer *out, object value) 
     show_text(out, text);
 }
 
+/* A Char holds its UTF-8 bytes from the highest down. */
+static void show_character(jlt_buffer *out, object value) {
+    uint32_t bytes = *(const uint32_t *)value, lead = bytes >> 24;
+    if (lead < ' ' || lead == '\'' || lead == '\\' || (lead >= 0x7f && lead < 0xc3)) {
+        show_value(out, value);
+        return;
+    }
+    show_text(out, "'");
+    for (; bytes >> 24; bytes <<= 8)
+        jlt_put_bytes(out, &(uint8_t){(uint8_t)(bytes >> 24)}, 1);
+    show_text(out, "'");
+}
+
 __attribute__((noinline)) static void show_hash(jlt_buffer *out, object value) {
     char text[16] = "…";
     if (object_kind_of(value) == IS_DATATYPE)
@@ -247,6 +260,9 @@ static void show(jlt_buffer *out, object value, int depth) {
         break;
     case IS_BOOL:
         show_text(out, *(const uint8_t *)value ? "true" : "false");
+        break;
+    case IS_CHAR:
+        show_character(out, value);
         break;
     default:
         show_value(out, value);

@@ -14,9 +14,16 @@ typedef struct julia_version {
     const char *compile_code;     /* (CodeInstance): LLVM's work for an entry point */
     const char *emit_code;        /* (CodeInstance, source): one instance's IR */
 
-    /* Calls that the code generator makes just before it emits an instance that no call names. */
-    const char *before_emit_debuginfo; /* (DebugInfo) */
-    bool before_emit_gets_source;      /* by jl_uncompress_ir or jl_type_infer */
+    /* The code generator gets each instance's source by jl_uncompress_ir or jl_type_infer. */
+    bool before_emit_gets_source;
+    /*
+     * Otherwise, for a package image: a ccall as each instance joins the queue, a call as the
+     * emission of one starts, and the next call, which is given its argument types.
+     */
+    const char *image_queue, *image_emit_starts, *image_emit_types;
+
+    /* How the code generator waits for the threads that write a package image. */
+    const char *join_thread;
 
     /* Inference takes and gives back a reservation for each instance. */
     bool has_engine;
