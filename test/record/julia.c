@@ -15,16 +15,12 @@ static const char *julia(int which) {
     return test_format("'%s' --startup-file=no --history-file=no", julia_path(which));
 }
 
-/* The COMPILE spans of the instances whose names start with `prefix`. */
+/*
+ * The COMPILE spans of the instances whose names start with `prefix`. A REPL's whole CSV has
+ * megabytes, which the tests' reader takes minutes over under a sanitizer.
+ */
 static uint64_t compile_spans(const char *path, const char *prefix) {
-    table csv = table_read(test_read_file(path));
-    uint64_t count = 0;
-    for (size_t row = 1; row < csv.rows; row++)
-        if (strcmp(table_cell(csv, row, "subsystem"), "COMPILE") == 0 &&
-            strcmp(table_cell(csv, row, "zone"), "compile") == 0 &&
-            strncmp(table_cell(csv, row, "instance"), prefix, strlen(prefix)) == 0)
-            count += table_number(csv, row, "count");
-    return count;
+    return compiles_in(test_output("sed -n '1p; /,COMPILE,compile,/p' %s", path), prefix);
 }
 
 static void write_launcher(const char *name, int which) {
