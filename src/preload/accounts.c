@@ -40,10 +40,13 @@ void accounts_settle(uint64_t since, uint64_t now) {
     if (total > known && atomic_compare_exchange_strong(&reported, &known, total))
         jlt_counter_add(total_counter, (int64_t)(total - known));
 
+    /* The row is there even if it comes to nothing. */
+    static atomic_bool has_row;
     known = covered;
-    if (total <= known || !since)
+    uint64_t length = total > known ? total - known : 0;
+    if (!since || !total || (atomic_exchange(&has_row, true) && !length))
         return;
-    uint64_t length = total - known < now - since ? total - known : now - since;
+    length = length < now - since ? length : now - since;
     if (atomic_compare_exchange_strong(&covered, &known, known + length))
         jlt_block_end_at(
             jlt_block_begin_at(ZONE("UNATTRIBUTED", "compile"), unattributed, now - length), now);

@@ -88,7 +88,8 @@ void jlt_julia_attach(void) {
 
 /* This runs before the recorder's own destructor. */
 __attribute__((destructor(102))) static void detach(void) {
-    static const char *const names[] = {"inference", "codegen", "IR optimisation", "machine-code generation"};
+    static const char *const names[] = {"inference", "codegen", "IR optimisation",
+                                        "machine-code generation"};
     if (attached_in != getpid())
         return;
     frames_finish();

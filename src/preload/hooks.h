@@ -8,8 +8,8 @@
 typedef enum hook_group { HOOK_INFERENCE, HOOK_CODEGEN, HOOK_PASSES, HOOK_BACK_END } hook_group;
 void hooks_fired(hook_group group);
 
-void inference_install(const julia_version *version);
-void codegen_install(const julia_version *version);
+void inference_install(const julia_version *known);
+void codegen_install(const julia_version *known);
 void image_install(const julia_version *version);
 
 /* These need only the facts about LLVM. The last two also need the first to have succeeded. */

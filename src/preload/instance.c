@@ -67,7 +67,8 @@ static void show_keywords(jlt_buffer *out, object type) {
     bool plain = object_is_builtin(type, "NamedTuple");
     object names = plain ? object_parameter(type, 0) : NULL;
     object types = plain ? object_parameter(type, 1) : NULL;
-    if (!object_is_builtin(types, "Tuple") || !object_is_builtin(object_type(names), "Tuple") ||
+    if (!names || !object_is_builtin(types, "Tuple") ||
+        !object_is_builtin(object_type(names), "Tuple") ||
         object_parameter_count(types) != object_parameter_count(object_type(names))) {
         show_type(out, type);
         return;

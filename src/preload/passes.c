@@ -126,7 +126,8 @@ static void before_analysis(void *self, const char *name, size_t length, any_sto
 static void after(void *self, const char *name, size_t length, any_storage *const *unit) {
     (void)self, (void)name, (void)length, (void)unit;
     struct passes *state = &here;
-    if (state->depth && --state->depth < MAX_NESTING && state->blocks[state->depth])
+    state->depth -= state->depth > 0;
+    if (state->depth < MAX_NESTING && state->blocks[state->depth])
         jlt_block_end(state->blocks[state->depth]);
     if (state->depth == 0)
         module_pass_ends();

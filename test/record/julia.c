@@ -4,15 +4,8 @@
 #define COMPILES "@noinline twice(x) = 2x; println(Base.invokelatest(twice, 21))"
 #define TWICE "Main.twice(Int64)"
 
-static const char *julia_path(int which) {
-    const char *variable = which ? "JULIA_LTS" : "JULIA", *path = getenv(variable);
-    if (!path || !*path)
-        test_skip(test_format("set %s to the path of Julia", variable));
-    return test_format("%s", path);
-}
-
 static const char *julia(int which) {
-    return test_format("'%s' --startup-file=no --history-file=no", julia_path(which));
+    return test_format("'%s' --startup-file=no --history-file=no", test_julia_path(which));
 }
 
 /*
@@ -112,7 +105,7 @@ static void assert_trace_agrees_with_the_csv(const char *command) {
 }
 
 PROBE_TEST(trace_knows_julia_by_its_library) {
-    ck_assert_int_eq(symlink(julia_path(0), "renamed"), 0);
+    ck_assert_int_eq(symlink(test_julia_path(0), "renamed"), 0);
     assert_trace_agrees_with_the_csv("./renamed --startup-file=no");
 }
 

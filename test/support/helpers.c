@@ -81,3 +81,10 @@ uint64_t test_random(uint64_t *state) {
     z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
     return z ^ (z >> 31);
 }
+
+const char *test_julia_path(bool lts) {
+    const char *variable = lts ? "JULIA_LTS" : "JULIA", *path = getenv(variable);
+    if (!path || !*path)
+        test_skip(test_format("set %s to the path of Julia", variable));
+    return test_format("%s", path);
+}

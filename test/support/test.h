@@ -40,6 +40,9 @@ _Noreturn void test_skip(const char *reason);
 /* Skips unless the program, a name on PATH or a path, can be run. */
 void test_need_program(const char *program);
 
+/* The path of Julia 1.12, or with `lts` of 1.10. Skips if JULIA or JULIA_LTS does not give it. */
+const char *test_julia_path(bool lts);
+
 /* Strings that the functions below return last until the test ends. */
 char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *test_read_file(const char *path);
