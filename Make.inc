@@ -51,4 +51,5 @@ JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
 JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(CFLAGS)
 JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(LLVM_RTTI) $(WARNINGS) $(JLT_CODEGEN) $(CXXFLAGS)
 JLT_LDFLAGS = -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
-JLT_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lelf -lm
+JLT_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lelf -lcsv -lyajl -lsqlite3 \
+	-lprotobuf-c -lz -lm

@@ -37,8 +37,18 @@ bool jlt_dataset_add(jlt_dataset *dataset, const char *path) {
     FILE *file = run->path ? fopen(path, "rbe") : NULL;
     if (!file)
         return fail(dataset, strerror(errno));
-    jlt_profile_sink sink = {.names = &dataset->names, .table = &dataset->figures.table};
+    jlt_profile_sink sink = {.names = &dataset->names,
+                             .table = &dataset->figures.table,
+                             .span = dataset->span,
+                             .context = dataset->span_context};
     bool whole = jlt_profile_read(file, &sink, &run->profile);
     fclose(file);
     return whole || fail(dataset, run->profile.error);
+}
+
+const jlt_run *jlt_dataset_find(const jlt_dataset *dataset, jlt_input_kind kind) {
+    for (size_t i = 0; i < dataset->run_count; i++)
+        if (dataset->runs[i].kind == kind)
+            return &dataset->runs[i];
+    return NULL;
 }

@@ -5,7 +5,7 @@
 #include <getopt.h>
 #include <stdbool.h>
 
-enum { CLI_OK = 0, CLI_ERROR = 1, CLI_USAGE = 2 };
+enum { CLI_OK = 0, CLI_ERROR = 1, CLI_USAGE = 2, CLI_OVER_LIMIT = 3 };
 
 typedef struct cli_command {
     const char *name;

@@ -16,17 +16,20 @@ int cli_inputs_protect(int count, char **paths, const char *output) {
 }
 
 int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
-    if (count == 0)
-        return cli_usage_error("no input file");
     if (!(*dataset = jlt_dataset_create()))
         return cli_error("out of memory");
-    for (int i = 0; i < count; i++) {
-        if (!jlt_dataset_add(*dataset, paths[i])) {
-            cli_error("%s: %s", paths[i], (*dataset)->error);
-            jlt_dataset_free(*dataset);
-            return CLI_ERROR;
-        }
-    }
-    jlt_runs_print_caveats(*dataset, stderr);
+    int status = cli_inputs_add(count, paths, *dataset);
+    if (status != CLI_OK)
+        jlt_dataset_free(*dataset);
+    return status;
+}
+
+int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
+    if (count == 0)
+        return cli_usage_error("no input file");
+    for (int i = 0; i < count; i++)
+        if (!jlt_dataset_add(dataset, paths[i]))
+            return cli_error("%s: %s", paths[i], dataset->error);
+    jlt_runs_print_caveats(dataset, stderr);
     return CLI_OK;
 }
