@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 jlt_figure jlt_figure_time(uint64_t ns) {
@@ -46,6 +47,12 @@ int jlt_text_width(FILE *out) {
     return width <= 0 ? 100 : width < 60 ? 60 : width > 10000 ? 10000 : (int)width;
 }
 
+bool jlt_text_has_colour(FILE *out) {
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(no_colour && *no_colour) && terminal && strcmp(terminal, "dumb") != 0 &&
+           isatty(fileno(out));
+}
+
 typedef struct glyph {
     char text[12];
     int columns;
@@ -68,6 +75,13 @@ static glyph next_glyph(const char **at) {
     }
     *at += length > 0 ? length : 1;
     return shown;
+}
+
+int jlt_text_columns(const char *text, int most) {
+    int total = 0;
+    while (*text && total < most)
+        total += next_glyph(&text).columns;
+    return total < most ? total : most;
 }
 
 int jlt_text_print(const char *text, int width, FILE *out) {

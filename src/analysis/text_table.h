@@ -17,6 +17,15 @@ jlt_figure jlt_figure_share(uint64_t part, uint64_t whole); /* "12.3%" */
 /* The terminal's width, or COLUMNS, or 100. */
 int jlt_text_width(FILE *out);
 
+/* Is this a terminal that shows colour, and has the user not set NO_COLOR? */
+bool jlt_text_has_colour(FILE *out);
+#define JLT_TEXT_BOLD "\033[1m"
+#define JLT_TEXT_YELLOW "\033[33m"
+#define JLT_TEXT_PLAIN "\033[0m"
+
+/* The columns that jlt_text_print needs for all of `text`, or `most` if that is less. */
+int jlt_text_columns(const char *text, int most);
+
 /*
  * Prints `text` in at most `width` columns, shortened in the middle, with control characters as
  * escapes. Returns the columns used.
