@@ -1,0 +1,338 @@
+#include "analysis/sql/database.h"
+
+#include <string.h>
+
+/* A name can be long and has hundreds of rows, so it is stored once and views put it back. */
+static const char schema[] =
+    "PRAGMA journal_mode = OFF;\n"
+    "PRAGMA user_version = 1;\n"
+    "CREATE TABLE subjects (id INTEGER PRIMARY KEY, instance TEXT, method TEXT, file TEXT,\n"
+    "  line INTEGER);\n"
+    "CREATE TABLE zones (id INTEGER PRIMARY KEY, subsystem TEXT, zone TEXT);\n"
+    "CREATE TABLE runs (run INTEGER PRIMARY KEY, path TEXT, kind TEXT, state TEXT, pid INTEGER,\n"
+    "  dropped INTEGER);\n"
+    "CREATE TABLE facts (run INTEGER, key TEXT, value TEXT);\n"
+    "CREATE TABLE counters (name TEXT, sum INTEGER);\n"
+    "CREATE TABLE timing_rows (subject_id INTEGER, zone_id INTEGER, count INTEGER,\n"
+    "  total_ns INTEGER, self_ns INTEGER, min_ns INTEGER, max_ns INTEGER, p50_ns INTEGER,\n"
+    "  p90_ns INTEGER, p99_ns INTEGER, PRIMARY KEY (subject_id, zone_id)) WITHOUT ROWID;\n"
+    "CREATE TABLE histogram_rows (subject_id INTEGER, zone_id INTEGER, value_ns INTEGER,\n"
+    "  count INTEGER, PRIMARY KEY (subject_id, zone_id, value_ns)) WITHOUT ROWID;\n"
+    "CREATE TABLE compile_rows (subject_id INTEGER, run INTEGER, thread INTEGER,\n"
+    "  start_ns INTEGER, duration_ns INTEGER, reason TEXT, detail TEXT, trigger_id INTEGER,\n"
+    "  call_file TEXT, call_line INTEGER, ir_before INTEGER, ir_after INTEGER);\n"
+    "CREATE TABLE open_block_rows (subject_id INTEGER, zone_id INTEGER, run INTEGER,\n"
+    "  thread INTEGER, depth INTEGER, start_ns INTEGER, age_ns INTEGER);\n"
+    "CREATE VIEW timings AS SELECT instance, method, file, line, subsystem, zone, count,\n"
+    "  total_ns, self_ns, min_ns, max_ns, p50_ns, p90_ns, p99_ns\n"
+    "  FROM timing_rows JOIN subjects s ON s.id = subject_id JOIN zones z ON z.id = zone_id;\n"
+    "CREATE VIEW histograms AS SELECT instance, method, file, line, subsystem, zone, value_ns,\n"
+    "  count\n"
+    "  FROM histogram_rows JOIN subjects s ON s.id = subject_id JOIN zones z ON z.id = zone_id;\n"
+    "CREATE VIEW compiles AS SELECT s.instance, s.method, s.file, s.line, run, thread, start_ns,\n"
+    "  duration_ns, reason, detail, t.instance AS triggered_by, call_file, call_line, ir_before,\n"
+    "  ir_after\n"
+    "  FROM compile_rows JOIN subjects s ON s.id = subject_id\n"
+    "  LEFT JOIN subjects t ON t.id = trigger_id;\n"
+    "CREATE VIEW open_blocks AS SELECT instance, method, file, line, subsystem, zone, run,\n"
+    "  thread, depth, start_ns, age_ns\n"
+    "  FROM open_block_rows JOIN subjects s ON s.id = subject_id\n"
+    "  JOIN zones z ON z.id = zone_id;\n";
+
+/* Builds the rows of one table, a value at a time. A failure sticks. */
+typedef struct inserter {
+    sqlite3_stmt *statement;
+    int column, status;
+} inserter;
+
+static void check(inserter *to, int status) {
+    if (to->status == SQLITE_OK && status != SQLITE_DONE)
+        to->status = status;
+}
+
+/* NULL text is SQL's NULL. */
+static void put_text(inserter *to, const char *text) {
+    check(to, sqlite3_bind_text(to->statement, ++to->column, text, -1, SQLITE_STATIC));
+}
+
+static void put_integer(inserter *to, int64_t value) {
+    check(to, sqlite3_bind_int64(to->statement, ++to->column, value));
+}
+
+static void put_figure(inserter *to, uint64_t value) {
+    if (value <= INT64_MAX)
+        put_integer(to, (int64_t)value);
+    else
+        check(to, sqlite3_bind_double(to->statement, ++to->column, (double)value));
+}
+
+static void put_figure_if(inserter *to, bool known, uint64_t value) {
+    if (known)
+        put_figure(to, value);
+    else
+        put_text(to, NULL);
+}
+
+static void end_row(inserter *to) {
+    if (to->status == SQLITE_OK)
+        check(to, sqlite3_step(to->statement));
+    sqlite3_reset(to->statement);
+    to->column = 0;
+}
+
+static uint64_t since(uint64_t start, uint64_t time) {
+    return time > start ? time - start : 0;
+}
+
+static const char *unless_empty(const char *text) {
+    return text && *text ? text : NULL;
+}
+
+static void fill_subjects(inserter *to, const jlt_dataset *dataset) {
+    const jlt_name_set *subjects = &dataset->names.of[JLT_SUBJECTS];
+    for (jlt_subject id = 0; id <= jlt_name_count(subjects); id++) {
+        const jlt_name *name = jlt_name_get(subjects, id);
+        put_integer(to, id);
+        put_text(to, name->subject.instance);
+        put_text(to, name->subject.method);
+        put_text(to, name->subject.file);
+        put_integer(to, name->line);
+        end_row(to);
+    }
+}
+
+static void fill_zones(inserter *to, const jlt_dataset *dataset) {
+    const jlt_name_set *zones = &dataset->names.of[JLT_ZONES];
+    for (jlt_zone id = 1; id <= jlt_name_count(zones); id++) {
+        put_integer(to, id);
+        put_text(to, jlt_name_get(zones, id)->zone.subsystem);
+        put_text(to, jlt_name_get(zones, id)->zone.name);
+        end_row(to);
+    }
+}
+
+static void fill_counters(inserter *to, const jlt_dataset *dataset) {
+    const jlt_name_set *counters = &dataset->names.of[JLT_COUNTERS];
+    for (jlt_counter id = 1; id <= jlt_name_count(counters); id++) {
+        put_text(to, jlt_name_get(counters, id)->counter);
+        put_integer(to, (int64_t)jlt_tally_get(&dataset->figures.table.counters, id));
+        end_row(to);
+    }
+}
+
+typedef void cell_writer(inserter *to, jlt_subject subject, jlt_zone zone, const jlt_row *row);
+
+/* In the order of the subjects' ids, so that each B-tree grows at its end. */
+static void fill_cells(inserter *to, const jlt_dataset *dataset, cell_writer *write) {
+    const jlt_table *table = &dataset->figures.table;
+    jlt_subject last = jlt_name_count(&dataset->names.of[JLT_SUBJECTS]);
+    jlt_histogram histogram;
+    for (jlt_subject id = 0; table->subjects && id <= last; id++) {
+        const jlt_subject_cells *of = jlt_table_subject_slot(table, id);
+        if (!of->cells)
+            continue;
+        JLT_EACH_CELL(of, cell) {
+            jlt_row row;
+            jlt_cell_read(cell, &row, &histogram);
+            if (row.count || row.total_ns)
+                write(to, id, cell->zone, &row);
+        }
+    }
+}
+
+static void write_timing(inserter *to, jlt_subject subject, jlt_zone zone, const jlt_row *row) {
+    const uint64_t figures[] = {subject,
+                                zone,
+                                row->count,
+                                row->total_ns,
+                                row->self_ns,
+                                row->min_ns,
+                                row->max_ns,
+                                jlt_row_quantile(row, 0.5),
+                                jlt_row_quantile(row, 0.9),
+                                jlt_row_quantile(row, 0.99)};
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+        put_figure(to, figures[i]);
+    end_row(to);
+}
+
+static void write_buckets(inserter *to, jlt_subject subject, jlt_zone zone, const jlt_row *row) {
+    for (size_t i = 0; i < row->histogram->size; i++) {
+        put_integer(to, subject);
+        put_integer(to, zone);
+        put_figure(to, jlt_bucket_midpoint(row->histogram->entries[i].bucket));
+        put_figure(to, row->histogram->entries[i].count);
+        end_row(to);
+    }
+}
+
+static void fill_timings(inserter *to, const jlt_dataset *dataset) {
+    fill_cells(to, dataset, write_timing);
+}
+
+/* A CSV's cells hold no real histograms, and merging has mixed them with the others. */
+static void fill_histograms(inserter *to, const jlt_dataset *dataset) {
+    if (!jlt_dataset_find(dataset, JLT_INPUT_CSV))
+        fill_cells(to, dataset, write_buckets);
+}
+
+static void fill_runs(inserter *to, const jlt_dataset *dataset) {
+    static const char *const kinds[] = {
+        [JLT_INPUT_PROFILE] = "profile", [JLT_INPUT_CSV] = "csv", [JLT_INPUT_TRACE] = "trace"};
+    static const char *const states[] = {[JLT_PROFILE_FINISHED] = "finished",
+                                         [JLT_PROFILE_LIVE] = "live",
+                                         [JLT_PROFILE_UNFINISHED] = "unfinished"};
+    for (size_t i = 0; i < dataset->run_count; i++) {
+        const jlt_run *run = &dataset->runs[i];
+        bool profile = run->kind == JLT_INPUT_PROFILE;
+        put_figure(to, i + 1);
+        put_text(to, run->path);
+        put_text(to, kinds[run->kind]);
+        put_text(to, profile ? states[run->profile.state] : NULL);
+        put_figure_if(to, run->profile.pid, run->profile.pid);
+        put_figure_if(to, profile, run->profile.dropped);
+        end_row(to);
+    }
+}
+
+static void fill_facts(inserter *to, const jlt_dataset *dataset) {
+    for (size_t run = 0; run < dataset->run_count; run++) {
+        const jlt_profile *profile = &dataset->runs[run].profile;
+        for (size_t i = 0; i < profile->fact_count; i++) {
+            put_figure(to, run + 1);
+            put_text(to, profile->facts[i]->fact.key);
+            put_text(to, profile->facts[i]->fact.value);
+            end_row(to);
+        }
+    }
+}
+
+static const char *reason_name(const jlt_profile_compile *compile) {
+    static const char *const names[] = {[JLT_REASON_FIRST_CALL] = "first call",
+                                        [JLT_REASON_DISPATCH] = "dispatch",
+                                        [JLT_REASON_INVALIDATED] = "invalidated",
+                                        [JLT_REASON_PRECOMPILE] = "precompile"};
+    bool known = compile->has_cause && compile->reason < sizeof names / sizeof *names;
+    return known ? names[compile->reason] : NULL;
+}
+
+static void fill_compiles(inserter *to, const jlt_dataset *dataset) {
+    for (size_t run = 0; run < dataset->run_count; run++) {
+        const jlt_profile *profile = &dataset->runs[run].profile;
+        for (size_t i = 0; i < profile->compile_count; i++) {
+            const jlt_profile_compile *compile = &profile->compiles[i];
+            put_integer(to, compile->subject);
+            put_figure(to, run + 1);
+            put_integer(to, compile->thread);
+            put_figure(to, since(profile->start, compile->start));
+            put_figure_if(to, compile->timed, compile->duration);
+            put_text(to, reason_name(compile));
+            put_text(to, unless_empty(compile->detail));
+            put_figure_if(to, compile->trigger, compile->trigger);
+            put_text(to, unless_empty(compile->file));
+            put_figure_if(to, compile->line > 0, (uint64_t)compile->line);
+            put_figure_if(to, compile->has_ir_size, compile->ir_before);
+            put_figure_if(to, compile->has_ir_size, compile->ir_after);
+            end_row(to);
+        }
+    }
+}
+
+static void fill_open_blocks(inserter *to, const jlt_dataset *dataset) {
+    for (size_t run = 0; run < dataset->run_count; run++) {
+        const jlt_profile *profile = &dataset->runs[run].profile;
+        for (size_t i = 0; i < profile->open_block_count; i++) {
+            const jlt_open_block *block = &profile->open_blocks[i];
+            put_integer(to, block->subject);
+            put_integer(to, block->zone);
+            put_figure(to, run + 1);
+            put_integer(to, block->thread);
+            put_integer(to, block->depth);
+            put_figure(to, since(profile->start, block->start));
+            put_figure(to, since(block->start, profile->end));
+            end_row(to);
+        }
+    }
+}
+
+enum { CSV = 1 << JLT_INPUT_CSV, TRACE = 1 << JLT_INPUT_TRACE };
+
+static const struct table {
+    const char *stored_as, *name, *values;
+    void (*fill)(inserter *to, const jlt_dataset *dataset);
+    jlt_sql_part part;
+    unsigned lacked_by;
+} tables[] = {
+    {"subjects", "subjects", "?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
+    {"zones", "zones", "?,?,?", fill_zones, JLT_SQL_NAMES, 0},
+    {"runs", "runs", "?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
+    {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV},
+    {"counters", "counters", "?,?", fill_counters, JLT_SQL_COUNTERS, CSV | TRACE},
+    {"timing_rows", "timings", "?,?,?,?,?,?,?,?,?,?", fill_timings, JLT_SQL_TIMINGS, 0},
+    {"histogram_rows", "histograms", "?,?,?,?", fill_histograms, JLT_SQL_HISTOGRAMS, CSV},
+    {"compile_rows", "compiles", "?,?,?,?,?,?,?,?,?,?,?,?", fill_compiles, JLT_SQL_COMPILES,
+     CSV | TRACE},
+    {"open_block_rows", "open_blocks", "?,?,?,?,?,?,?", fill_open_blocks, JLT_SQL_OPEN_BLOCKS, CSV},
+};
+
+#define EACH_TABLE(each)                                                                           \
+    for (const struct table *(each) = tables; (each) < tables + sizeof tables / sizeof *tables;    \
+         (each)++)
+
+unsigned jlt_sql_part_of(const char *table) {
+    EACH_TABLE(each) {
+        if (sqlite3_stricmp(table, each->stored_as) == 0)
+            return each->part;
+    }
+    return 0;
+}
+
+const jlt_run *jlt_sql_find_lack(const jlt_dataset *dataset, unsigned parts, const char **table) {
+    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
+        EACH_TABLE(each) {
+            if (parts & each->part && each->lacked_by >> run->kind & 1) {
+                *table = each->name;
+                return run;
+            }
+        }
+    }
+    return NULL;
+}
+
+int jlt_sql_create(sqlite3 **db) {
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    int status = sqlite3_open_v2(":memory:", db, flags, NULL);
+    return status == SQLITE_OK ? sqlite3_exec(*db, schema, NULL, NULL, NULL) : status;
+}
+
+int jlt_sql_fill(sqlite3 *db, const jlt_dataset *dataset, unsigned parts) {
+    inserter to = {.status = sqlite3_exec(db, "BEGIN", NULL, NULL, NULL)};
+    EACH_TABLE(each) {
+        if (!(parts & each->part) || to.status != SQLITE_OK)
+            continue;
+        char sql[128];
+        snprintf(sql, sizeof sql, "INSERT INTO %s VALUES (%s)", each->stored_as, each->values);
+        check(&to, sqlite3_prepare_v2(db, sql, -1, &to.statement, NULL));
+        if (to.status == SQLITE_OK)
+            each->fill(&to, dataset);
+        sqlite3_finalize(to.statement);
+    }
+    check(&to, sqlite3_exec(db, "COMMIT", NULL, NULL, NULL));
+    return to.status;
+}
+
+int jlt_sqlite_export(const jlt_dataset *dataset, FILE *out) {
+    sqlite3 *db;
+    int status = jlt_sql_create(&db);
+    if (status == SQLITE_OK)
+        status = jlt_sql_fill(db, dataset, JLT_SQL_ALL);
+    sqlite3_int64 size = 0;
+    unsigned char *bytes = status == SQLITE_OK ? sqlite3_serialize(db, "main", &size, 0) : NULL;
+    sqlite3_close(db);
+    /* SQLite allocates at most 2 GiB at once. */
+    if (!bytes)
+        return size > INT32_MAX - 256 ? EFBIG : ENOMEM;
+    int error = fwrite(bytes, (size_t)size, 1, out) == 1 ? 0 : errno;
+    sqlite3_free(bytes);
+    return error;
+}
