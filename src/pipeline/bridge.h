@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+#include "pipeline/timed_class.h"
 #include "pipeline/watch.h"
 
 /* LLVM keeps the layout of its options private. Does the bridge's copy match this LLVM's? */

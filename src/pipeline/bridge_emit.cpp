@@ -1,6 +1,6 @@
 // The back end runs on the legacy pass manager, which has no callbacks. Once LLVM has scheduled
-// it, markers go between the passes of each manager. The schedule is final by then, so markers
-// cannot split a loop manager or move an analysis, and they see the analyses that LLVM added.
+// it, each pass object gets a copy of its vtable in which the run method reports to the watch
+// first. The schedule, LLVM's own vtables and so every other pass manager stay as they are.
 #include "pipeline/bridge.h"
 
 #include <llvm-c/Core.h>
@@ -14,134 +14,99 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
-#include <list>
 
 using namespace llvm;
 
 namespace {
 
-// The zones of one manager's passes, in the order they run on each unit, and then 0.
-struct Schedule {
-    jlt_watch *watch;
-    std::vector<jlt_zone> zones;
-    size_t next = 0;
-};
+thread_local jlt_watch *current_watch;
 
-char marker_id;
+const Function *function_of(Module &) {
+    return nullptr;
+}
+const Function *function_of(CallGraphSCC &cycle) {
+    return (*cycle.begin())->getFunction();
+}
+const Function *function_of(Function &function) {
+    return &function;
+}
+const Function *function_of(Loop *loop, LPPassManager &) {
+    return loop->getHeader()->getParent();
+}
+const Function *function_of(Region *region, RGPassManager &) {
+    return region->getEntry()->getParent();
+}
 
-// A manager leaves its passes early when a loop is deleted, so the first marker rewinds.
-template <class Kind> struct Marker : Kind {
-    Schedule *schedule;
-    bool first;
+// A pass's block lasts until the next pass begins, so that it holds the freeing of its analyses
+// too. A pass that `Closes` has no such neighbour.
+template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
+    const jlt_timed_class *timed = jlt_timed_class_of(pass);
+    jlt_watch *watch = current_watch;
+    jlt_watch_switch(watch, timed->zone, wrap(function_of(unit...)));
+    bool changed = reinterpret_cast<bool (*)(Pass *, Unit...)>(timed->run)(pass, unit...);
+    if (Closes)
+        jlt_watch_switch(watch, 0, nullptr);
+    return changed;
+}
 
-    Marker(Schedule *of, bool is_first) : Kind(marker_id), schedule(of), first(is_first) {}
-    StringRef getPassName() const override {
-        return "jl_timing marker";
-    }
-    void getAnalysisUsage(AnalysisUsage &usage) const override {
-        usage.setPreservesAll();
-    }
-    bool reach(const Function *function) {
-        if (first)
-            schedule->next = 0;
-        jlt_watch_switch(schedule->watch, schedule->zones[schedule->next++], wrap(function));
-        return false;
-    }
-};
-
-struct ModuleMarker : Marker<ModulePass> {
-    using Marker::Marker;
-    bool runOnModule(Module &) override {
-        return schedule && reach(nullptr);
-    }
-};
-
-struct CycleMarker : Marker<CallGraphSCCPass> {
-    using Marker::Marker;
-    bool runOnSCC(CallGraphSCC &cycle) override {
-        return reach((*cycle.begin())->getFunction());
-    }
-};
-
-struct FunctionMarker : Marker<FunctionPass> {
-    using Marker::Marker;
-    bool runOnFunction(Function &function) override {
-        return reach(&function);
-    }
-};
-
-struct LoopMarker : Marker<LoopPass> {
-    using Marker::Marker;
-    bool runOnLoop(Loop *loop, LPPassManager &) override {
-        return reach(loop->getHeader()->getParent());
-    }
-};
-
-struct RegionMarker : Marker<RegionPass> {
-    using Marker::Marker;
-    bool runOnRegion(Region *region, RGPassManager &) override {
-        return reach(region->getEntry()->getParent());
-    }
-};
-
-std::unique_ptr<Pass> create_marker(PMDataManager &manager, Schedule *schedule, bool first) {
-    switch (manager.getPassManagerType()) {
-    case PMT_CallGraphPassManager:
-        return std::make_unique<CycleMarker>(schedule, first);
-    case PMT_FunctionPassManager:
-        return std::make_unique<FunctionMarker>(schedule, first);
-    case PMT_LoopPassManager:
-        return std::make_unique<LoopMarker>(schedule, first);
-    case PMT_RegionPassManager:
-        return std::make_unique<RegionMarker>(schedule, first);
-    default:
-        return std::make_unique<ModuleMarker>(schedule, first);
-    }
+template <class Kind, class... Unit>
+void time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes) {
+    // In the Itanium C++ ABI, a pointer to a virtual method starts with its offset in the vtable,
+    // plus 1 on some processors.
+    size_t offset;
+    memcpy(&offset, &method, sizeof offset);
+    auto *timed_run = closes ? run<true, Unit...> : run<false, Unit...>;
+    StringRef name = pass->getPassName();
+    jlt_timed_class_adopt(pass, jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
+                          offset / sizeof(void *), reinterpret_cast<jlt_method>(timed_run));
 }
 
 struct ManagerAccess : PMDataManager {
-    static SmallVectorImpl<Pass *> &passes(PMDataManager &manager) {
+    static ArrayRef<Pass *> passes(PMDataManager &manager) {
         return manager.*&ManagerAccess::PassVector;
     }
 };
 
-// Keeps markers in a manager and in those inside it for as long as it lives. One marker object
-// fills all places but the first: an object each would be a cost that small modules notice.
-class Marked {
-    SmallVectorImpl<Pass *> &passes;
-    SmallVector<Pass *, 0> original;
-    Schedule schedule;
-    std::unique_ptr<Pass> first, later;
-    std::list<Marked> inner;
-
-  public:
-    Marked(PMDataManager &manager, jlt_watch *watch)
-        : passes(ManagerAccess::passes(manager)), original(passes.begin(), passes.end()),
-          schedule{watch, {}}, first(create_marker(manager, &schedule, true)),
-          later(create_marker(manager, &schedule, false)) {
-        first->setResolver(new AnalysisResolver(manager));
-        later->setResolver(new AnalysisResolver(manager));
-        schedule.zones.reserve(original.size() + 1);
-        passes.assign({first.get()});
-        for (Pass *pass : original) {
-            passes.append({pass, later.get()});
-            PMDataManager *nested = pass->getAsPMDataManager();
-            if (nested)
-                inner.emplace_back(*nested, watch);
-            if (nested || pass->getPassID() == &marker_id) {
-                schedule.zones.push_back(0);
-            } else {
-                StringRef name = pass->getPassName();
-                schedule.zones.push_back(jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()));
-            }
-        }
-        schedule.zones.push_back(0);
+// A manager of loops or regions may leave out the rest of its passes after any one of them.
+void time_passes(PMDataManager &manager, const Pass *anchor) {
+    PassManagerType type = manager.getPassManagerType();
+    bool closes = true;
+    for (Pass *pass : reverse(ManagerAccess::passes(manager))) {
+        if (pass == anchor)
+            continue;
+        PMDataManager *nested = pass->getAsPMDataManager();
+        if (nested)
+            time_passes(*nested, anchor);
+        else if (type == PMT_FunctionPassManager)
+            time_pass(pass, &FunctionPass::runOnFunction, closes);
+        else if (type == PMT_CallGraphPassManager)
+            time_pass(pass, &CallGraphSCCPass::runOnSCC, closes);
+        else if (type == PMT_LoopPassManager)
+            time_pass(pass, &LoopPass::runOnLoop, true);
+        else if (type == PMT_RegionPassManager)
+            time_pass(pass, &RegionPass::runOnRegion, true);
+        else
+            time_pass(pass, &ModulePass::runOnModule, closes);
+        closes = nested;
     }
-    ~Marked() {
-        passes.assign(original);
+}
+
+char anchor_id;
+
+struct Anchor : ModulePass {
+    Anchor() : ModulePass(anchor_id) {}
+    StringRef getPassName() const override {
+        return "jl_timing anchor";
+    }
+    void getAnalysisUsage(AnalysisUsage &usage) const override {
+        usage.setPreservesAll();
+    }
+    bool runOnModule(Module &) override {
+        return false;
     }
 };
 
@@ -163,9 +128,10 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
             *error = strdup("TargetMachine can't emit a file of this type");
         } else {
             // Only a scheduled pass leads to the outermost manager. This one does nothing.
-            Pass *anchor = new ModuleMarker(nullptr, false);
+            Pass *anchor = new Anchor;
             manager.add(anchor);
-            Marked marked(anchor->getResolver()->getPMDataManager(), watch);
+            time_passes(anchor->getResolver()->getPMDataManager(), anchor);
+            SaveAndRestore<jlt_watch *> nested(current_watch, watch);
             manager.run(*unwrap(module));
         }
     }

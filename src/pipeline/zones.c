@@ -1,6 +1,7 @@
 #include "pipeline/zones.h"
 
-#include <link.h>
+#include "pipeline/segment.h"
+
 #include <llvm-c/Core.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -27,26 +28,14 @@ static struct {
     _Atomic uintptr_t size;
 } constants;
 
-static int find_segment(struct dl_phdr_info *object, size_t info_size, void *constant) {
-    (void)info_size;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || (uintptr_t)constant - start >= segment->p_memsz)
-            continue;
-        if (!(segment->p_flags & PF_W) && segment->p_memsz <= UINT32_MAX) {
-            constants.start = start;
-            atomic_store_explicit(&constants.size, segment->p_memsz, memory_order_release);
-        }
-        return 1;
-    }
-    return 0;
-}
-
 /* The name of any intrinsic is a constant of LLVM's. */
 static void find_constants(void) {
     size_t length;
-    dl_iterate_phdr(find_segment, (void *)LLVMIntrinsicGetName(1, &length));
+    jlt_segment segment = jlt_segment_of(LLVMIntrinsicGetName(1, &length));
+    if (!segment.writable && segment.size <= UINT32_MAX) {
+        constants.start = segment.start;
+        atomic_store_explicit(&constants.size, segment.size, memory_order_release);
+    }
 }
 
 /* The rule by which `opt -debug-pass-manager` leaves a pass out. */

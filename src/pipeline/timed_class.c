@@ -1,0 +1,58 @@
+#include "pipeline/timed_class.h"
+
+#include "pipeline/segment.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { LISTS = 512 };
+
+/* By zone. Two threads may add the same class at once, which does no harm. */
+static jlt_timed_class *_Atomic classes[LISTS];
+
+/* It reads past the vtable's end, into the constants after it but not out of their segment. */
+__attribute__((no_sanitize("address", "thread"))) static bool copy_vtable(jlt_timed_class *timed) {
+    jlt_segment segment = jlt_segment_of(timed->original);
+    if (!segment.size)
+        return false;
+    const volatile jlt_method *from = timed->original;
+    size_t left = (segment.start + segment.size - (uintptr_t)from) / sizeof *from;
+    timed->header[0] = from[-2];
+    timed->header[1] = from[-1];
+    for (size_t i = 0; i < JLT_VTABLE_SLOTS && i < left; i++)
+        timed->slots[i] = from[i];
+    return true;
+}
+
+static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, size_t slot,
+                               jlt_method timed_run) {
+    jlt_timed_class *timed = malloc(sizeof *timed);
+    if (!timed)
+        return NULL;
+    *timed = (jlt_timed_class){
+        .original = original, .run = original[slot], .timed_run = timed_run, .zone = zone};
+    if (!copy_vtable(timed)) {
+        free(timed);
+        return NULL;
+    }
+    timed->slots[slot] = timed_run;
+    timed->next = classes[zone % LISTS];
+    while (!atomic_compare_exchange_weak(&classes[zone % LISTS], &timed->next, timed))
+        ;
+    return timed;
+}
+
+void jlt_timed_class_adopt(void *pass, jlt_zone zone, size_t slot, jlt_method timed_run) {
+    const jlt_method *vtable;
+    memcpy(&vtable, pass, sizeof vtable);
+    const jlt_timed_class *timed = classes[zone % LISTS];
+    while (timed &&
+           (timed->original != vtable || timed->zone != zone || timed->timed_run != timed_run))
+        timed = timed->next;
+    if (!timed && zone)
+        timed = create(vtable, zone, slot, timed_run);
+    if (timed) {
+        vtable = timed->slots;
+        memcpy(pass, &vtable, sizeof vtable);
+    }
+}
