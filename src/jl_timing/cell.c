@@ -4,14 +4,14 @@
 #include <string.h>
 
 /* Sums with two pages take 1.5 KB, so a log is never the larger form. */
-enum { LOG_LIMIT = 1024, ENTRY_MAX = 3 * JLT_VARINT_MAX };
+enum { LOG_LIMIT = 1024, ENTRY_MAX = 3 * JLT_VARINT_MAX, SHORT_BYTES = 3 };
 
 _Static_assert(sizeof(jlt_cell) == 24, "the memory targets rest on this size");
 
 /* A log entry is the varint (duration << 2 | shape), and then what the shape does not imply. */
 enum { LEAF, WITH_SELF, WITH_SELF_AND_TOTAL, PARTIAL };
 
-static size_t write_entry(uint8_t *entry, const jlt_sample *sample) {
+JLT_INLINE size_t write_entry(uint8_t *entry, const jlt_sample *sample) {
     unsigned shape = sample->partial                     ? PARTIAL
                      : sample->total != sample->duration ? WITH_SELF_AND_TOTAL
                      : sample->self != sample->duration  ? WITH_SELF
@@ -151,6 +151,14 @@ static void read_figures(const jlt_sums *sums, jlt_row *row) {
 }
 
 bool jlt_cell_add(jlt_cell *cell, const jlt_sample *sample) {
+    /* The usual case in a compile: an entry of at most three short numbers surely fits inside. */
+    if (cell->form <= JLT_CELL_INLINE_BYTES - 3 * SHORT_BYTES &&
+        (sample->duration << 2 | sample->duration | sample->self | sample->total) >>
+                7 * SHORT_BYTES ==
+            0) {
+        cell->form += (uint8_t)write_entry(cell->log + cell->form, sample);
+        return true;
+    }
     if (cell->form != JLT_CELL_SUMS) {
         uint8_t entry[ENTRY_MAX];
         size_t size = write_entry(entry, sample);

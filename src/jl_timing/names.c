@@ -7,13 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* FNV-1a. The terminator is included, which keeps ("ab", "c") apart from ("a", "bc"). */
+/* FNV-1a. It ends up in names that are cut, so it must not change. */
 #define HASH_START 0xcbf29ce484222325U
 static uint64_t hash_text(uint64_t hash, const char *text) {
     do
         hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
     while (*text++);
     return hash;
+}
+
+/* For the index. Demangled names are long, so it takes eight bytes at a step. */
+static uint64_t hash_words(uint64_t hash, const char *text) {
+    size_t left = strlen(text);
+    for (uint64_t word; left >= sizeof word; left -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return hash_text(hash, text);
 }
 
 /* The length of the well-formed character at `text`, or 0. libc's decoder depends on the locale. */
@@ -32,12 +43,21 @@ static size_t character_length(const char *text) {
     return length;
 }
 
+static const char *skip_ascii_words(const char *at, const char *end) {
+    for (uint64_t word; (size_t)(end - at) >= sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
+    }
+    return at;
+}
+
 static bool is_storable(const char *text) {
-    const char *at = text;
-    for (size_t length; *at; at += length)
+    const char *end = text + strlen(text), *at = skip_ascii_words(text, end);
+    for (size_t length; at < end; at += length)
         if (!(length = character_length(at)))
             return false;
-    return at - text <= JLT_MAX_NAME_BYTES;
+    return end - text <= JLT_MAX_NAME_BYTES;
 }
 
 static char *storable_copy(const char *text) {
@@ -139,7 +159,7 @@ static uint32_t append(jlt_name_set *set, jlt_name name) {
 static uint32_t find_or_append(jlt_name_set *set, jlt_name name) {
     uint64_t hash = HASH_START + (uint64_t)name.line;
     for (int i = 0; i < JLT_NAME_PARTS; i++)
-        hash = hash_text(hash, name.parts[i]);
+        hash = hash_words(hash, name.parts[i]);
     name.hash = (uint32_t)(hash ^ hash >> 32);
     if (set->count >= set->index_size / 2 && !grow_index(set))
         return 0;

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BITS = 2, QUICK_BITS = 6, LAST_BITS = 26 };
+enum { FIRST_BITS = 3, PIPELINE_BITS = 6, PREFETCH_BITS = 9, LAST_BITS = 26 };
+enum { CACHE_LINE_BYTES = 64 };
 
-/* Ids are dense and the hash spreads them evenly, which allows a load of 7/8. */
+/* Ids are dense and the hash spreads them evenly, which allows a load of 15/16. */
 static bool is_full(uint32_t used, uint32_t bits) {
-    return ((size_t)used + 1) * 8 > (size_t)7 << bits;
+    return ((size_t)used + 1) * 16 > (size_t)15 << bits;
 }
 
 static bool grow_subjects(jlt_table *table) {
@@ -25,10 +26,13 @@ static bool grow_subjects(jlt_table *table) {
     return true;
 }
 
-/* A subject that outgrows a few phases is going through LLVM, so the first steps are long. */
+/* A subject that outgrows a few phases is going through LLVM, so the first step is long. */
 static bool grow_cells(jlt_subject_cells *of) {
     jlt_subject_cells grown = *of;
-    grown.bits = (!of->cells ? FIRST_BITS : of->bits + (of->bits < QUICK_BITS ? 2U : 1U)) & 63;
+    grown.bits = (!of->cells                 ? FIRST_BITS
+                  : of->bits < PIPELINE_BITS ? PIPELINE_BITS
+                                             : of->bits + 1U) &
+                 63;
     if (grown.bits > LAST_BITS ||
         !(grown.cells = calloc((size_t)1 << grown.bits, sizeof(jlt_cell))))
         return false;
@@ -43,7 +47,7 @@ static bool grow_cells(jlt_subject_cells *of) {
 }
 
 /* The subject's slot, which the caller may fill if it is free. */
-static jlt_subject_cells *subject_slot(jlt_table *table, jlt_subject subject) {
+JLT_INLINE jlt_subject_cells *subject_slot(jlt_table *table, jlt_subject subject) {
     if (is_full(table->used, table->bits) && !grow_subjects(table))
         return NULL;
     return jlt_table_subject_slot(table, subject);
@@ -70,6 +74,14 @@ jlt_cell *jlt_table_cell(jlt_table *table, jlt_subject subject, jlt_zone zone) {
     cell->zone = zone;
     of->used++;
     return cell;
+}
+
+void jlt_table_prefetch(const jlt_table *table, jlt_subject subject) {
+    const jlt_subject_cells *of = table->subjects ? jlt_table_subject_slot(table, subject) : NULL;
+    if (!of || !of->cells || of->bits > PREFETCH_BITS)
+        return;
+    for (size_t at = 0; at < sizeof(jlt_cell) << of->bits; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)of->cells + at, 1);
 }
 
 bool jlt_tally_add(jlt_tally *tally, uint32_t id, uint64_t amount) {

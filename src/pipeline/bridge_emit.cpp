@@ -45,6 +45,7 @@ const Function *function_of(Region *region, RGPassManager &) {
 // too. A pass that `Closes` has no such neighbour.
 template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
     const jlt_timed_class *timed = jlt_timed_class_of(pass);
+    jlt_timed_class_prefetch_follower(timed);
     jlt_watch *watch = current_watch;
     jlt_watch_switch(watch, timed->zone, wrap(function_of(unit...)));
     bool changed = reinterpret_cast<bool (*)(Pass *, Unit...)>(timed->run)(pass, unit...);
@@ -54,15 +55,17 @@ template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
 }
 
 template <class Kind, class... Unit>
-void time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes) {
+const jlt_timed_class *time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes,
+                                 const jlt_timed_class *follower) {
     // In the Itanium C++ ABI, a pointer to a virtual method starts with its offset in the vtable,
     // plus 1 on some processors.
     size_t offset;
     memcpy(&offset, &method, sizeof offset);
     auto *timed_run = closes ? run<true, Unit...> : run<false, Unit...>;
     StringRef name = pass->getPassName();
-    jlt_timed_class_adopt(pass, jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
-                          offset / sizeof(void *), reinterpret_cast<jlt_method>(timed_run));
+    return jlt_timed_class_adopt(pass, jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
+                                 offset / sizeof(void *), reinterpret_cast<jlt_method>(timed_run),
+                                 follower);
 }
 
 struct ManagerAccess : PMDataManager {
@@ -75,6 +78,7 @@ struct ManagerAccess : PMDataManager {
 void time_passes(PMDataManager &manager, const Pass *anchor) {
     PassManagerType type = manager.getPassManagerType();
     bool closes = true;
+    const jlt_timed_class *next = nullptr;
     for (Pass *pass : reverse(ManagerAccess::passes(manager))) {
         if (pass == anchor)
             continue;
@@ -82,15 +86,15 @@ void time_passes(PMDataManager &manager, const Pass *anchor) {
         if (nested)
             time_passes(*nested, anchor);
         else if (type == PMT_FunctionPassManager)
-            time_pass(pass, &FunctionPass::runOnFunction, closes);
+            next = time_pass(pass, &FunctionPass::runOnFunction, closes, next);
         else if (type == PMT_CallGraphPassManager)
-            time_pass(pass, &CallGraphSCCPass::runOnSCC, closes);
+            next = time_pass(pass, &CallGraphSCCPass::runOnSCC, closes, next);
         else if (type == PMT_LoopPassManager)
-            time_pass(pass, &LoopPass::runOnLoop, true);
+            next = time_pass(pass, &LoopPass::runOnLoop, true, next);
         else if (type == PMT_RegionPassManager)
-            time_pass(pass, &RegionPass::runOnRegion, true);
+            next = time_pass(pass, &RegionPass::runOnRegion, true, next);
         else
-            time_pass(pass, &ModulePass::runOnModule, closes);
+            next = time_pass(pass, &ModulePass::runOnModule, closes, next);
         closes = nested;
     }
 }

@@ -85,8 +85,8 @@ static bool make_room(jlt_subjects *subjects) {
     return true;
 }
 
-jlt_subject jlt_subjects_find(jlt_subjects *subjects, LLVMValueRef function) {
-    if (subjects->fixed || !function || LLVMIsDeclaration(function) || !make_room(subjects))
+static jlt_subject find(jlt_subjects *subjects, LLVMValueRef function) {
+    if (!function || LLVMIsDeclaration(function) || !make_room(subjects))
         return subjects->module;
     named_function *entry = slot_of(subjects->table, subjects->bits, function);
     size_t length;
@@ -98,6 +98,17 @@ jlt_subject jlt_subjects_find(jlt_subjects *subjects, LLVMValueRef function) {
                                   intern_function(function, length ? symbol : "")};
     }
     return entry->subject ? entry->subject : subjects->module;
+}
+
+jlt_subject jlt_subjects_find(jlt_subjects *subjects, LLVMValueRef function) {
+    if (subjects->fixed || !function)
+        return subjects->module;
+    /* Naming all functions in one go keeps the demangler in the cache, and out of LLVM's way. */
+    if (!subjects->table)
+        for (LLVMValueRef f = LLVMGetFirstFunction(LLVMGetGlobalParent(function)); f;
+             f = LLVMGetNextFunction(f))
+            find(subjects, f);
+    return find(subjects, function);
 }
 
 /* Bodies that are there only to be inlined do not count. */
@@ -116,7 +127,7 @@ static LLVMValueRef only_definition(LLVMModuleRef module) {
 void jlt_subjects_init(jlt_subjects *subjects, LLVMModuleRef module, jlt_subject subject) {
     *subjects = (jlt_subjects){0};
     if (!subject)
-        subject = jlt_subjects_find(subjects, only_definition(module));
+        subject = find(subjects, only_definition(module));
     subjects->fixed = subject != JLT_NO_SUBJECT;
     if (!subject) {
         size_t length;

@@ -24,13 +24,17 @@ __attribute__((no_sanitize("address", "thread"))) static bool copy_vtable(jlt_ti
     return true;
 }
 
-static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, size_t slot,
-                               jlt_method timed_run) {
-    jlt_timed_class *timed = malloc(sizeof *timed);
+static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, uint32_t slot,
+                               jlt_method timed_run, const jlt_timed_class *follower) {
+    jlt_timed_class *timed = aligned_alloc(_Alignof(jlt_timed_class), sizeof *timed);
     if (!timed)
         return NULL;
-    *timed = (jlt_timed_class){
-        .original = original, .run = original[slot], .timed_run = timed_run, .zone = zone};
+    *timed = (jlt_timed_class){.original = original,
+                               .run = original[slot],
+                               .timed_run = timed_run,
+                               .follower = follower,
+                               .zone = zone,
+                               .slot = slot};
     if (!copy_vtable(timed)) {
         free(timed);
         return NULL;
@@ -42,7 +46,9 @@ static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, size_t
     return timed;
 }
 
-void jlt_timed_class_adopt(void *pass, jlt_zone zone, size_t slot, jlt_method timed_run) {
+const jlt_timed_class *jlt_timed_class_adopt(void *pass, jlt_zone zone, uint32_t slot,
+                                             jlt_method timed_run,
+                                             const jlt_timed_class *follower) {
     const jlt_method *vtable;
     memcpy(&vtable, pass, sizeof vtable);
     const jlt_timed_class *timed = classes[zone % LISTS];
@@ -50,9 +56,10 @@ void jlt_timed_class_adopt(void *pass, jlt_zone zone, size_t slot, jlt_method ti
            (timed->original != vtable || timed->zone != zone || timed->timed_run != timed_run))
         timed = timed->next;
     if (!timed && zone)
-        timed = create(vtable, zone, slot, timed_run);
+        timed = create(vtable, zone, slot, timed_run, follower);
     if (timed) {
         vtable = timed->slots;
         memcpy(pass, &vtable, sizeof vtable);
     }
+    return timed;
 }

@@ -3,12 +3,12 @@
 void jlt_watch_begin(jlt_watch *watch, jlt_pass_kind kind, LLVMModuleRef module,
                      jlt_subject subject) {
     static const char name[] = "pipeline";
-    jlt_zones_prefetch();
     jlt_subjects_init(&watch->subjects, module, subject);
-    watch->running = watch->entered[0] = (jlt_watched){.subject = watch->subjects.module};
-    watch->depth = 0;
-    watch->entered[0].block =
-        jlt_block_begin(jlt_zone_of_pass(kind, name, sizeof name - 1), watch->subjects.module);
+    watch->pipeline = jlt_zone_of_pass(kind, name, sizeof name - 1);
+    watch->running = watch->entered[0] =
+        (jlt_watched){.subject = watch->subjects.module, .zone = watch->pipeline};
+    watch->depth = watch->turn = 0;
+    watch->entered[0].block = jlt_block_begin(watch->pipeline, watch->subjects.module);
 }
 
 void jlt_watch_end(jlt_watch *watch) {
@@ -22,10 +22,15 @@ static jlt_watched begin(jlt_watch *watch, const jlt_watched *ongoing, jlt_zone 
     jlt_subject subject = function == ongoing->function
                               ? ongoing->subject
                               : jlt_subjects_find(&watch->subjects, function);
-    return (jlt_watched){function, subject, jlt_block_begin(zone, subject)};
+    /* A manager directly inside another adds nothing, unless the subject changes. */
+    bool adds_nothing =
+        zone == watch->pipeline && zone == ongoing->zone && subject == ongoing->subject;
+    return (jlt_watched){function, subject, zone,
+                         adds_nothing ? 0 : jlt_block_begin(zone, subject)};
 }
 
 static void enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
+    jlt_zones_keep_warm(watch->turn++);
     size_t depth = ++watch->depth;
     if (depth < JLT_WATCH_DEPTH)
         watch->entered[depth] = begin(watch, &watch->entered[depth - 1], zone, function);
@@ -44,7 +49,7 @@ void jlt_watch_enter_analysis(jlt_watch *watch, const char *name, size_t length,
 void jlt_watch_leave(jlt_watch *watch) {
     if (watch->depth == 0)
         return;
-    if (watch->depth < JLT_WATCH_DEPTH)
+    if (watch->depth < JLT_WATCH_DEPTH && watch->entered[watch->depth].block)
         jlt_block_end(watch->entered[watch->depth].block);
     watch->depth--;
 }

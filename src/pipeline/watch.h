@@ -8,6 +8,7 @@
 typedef struct jlt_watched {
     LLVMValueRef function;
     jlt_subject subject;
+    jlt_zone zone;
     jlt_block block;
 } jlt_watched;
 
@@ -16,6 +17,8 @@ enum { JLT_WATCH_DEPTH = 256 };
 
 typedef struct jlt_watch {
     jlt_subjects subjects;
+    jlt_zone pipeline;
+    unsigned turn;
     jlt_watched running; /* the back-end pass */
     size_t depth;
     jlt_watched entered[JLT_WATCH_DEPTH]; /* the call itself, then IR passes and analyses */

@@ -61,9 +61,10 @@ static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     return zone;
 }
 
-void jlt_zones_prefetch(void) {
-    for (size_t slot = 0; slot < SLOTS; slot += CACHE_LINE_BYTES / sizeof *known)
-        __builtin_prefetch(&known[slot]);
+void jlt_zones_keep_warm(unsigned turn) {
+    enum { LINES = 4, SLOTS_PER_LINE = CACHE_LINE_BYTES / sizeof *known };
+    for (unsigned line = 0; line < LINES; line++)
+        __builtin_prefetch(&known[(turn * LINES + line) * SLOTS_PER_LINE % SLOTS], 0, 2);
 }
 
 jlt_zone jlt_zone_of_pass(jlt_pass_kind kind, const char *name, size_t length) {

@@ -12,7 +12,10 @@ typedef enum jlt_pass_kind { JLT_PASS_OPT, JLT_PASS_ANALYSIS, JLT_PASS_EMIT } jl
  */
 jlt_zone jlt_zone_of_pass(jlt_pass_kind kind, const char *name, size_t length);
 
-/* Call it before a pipeline: hundreds of cache misses cost far less together than one by one. */
-void jlt_zones_prefetch(void);
+/*
+ * Prefetches the next few lines of the look-up table. Called with each pass and a rising `turn`, it
+ * keeps the passes from pushing the table out of the cache.
+ */
+void jlt_zones_keep_warm(unsigned turn);
 
 #endif
