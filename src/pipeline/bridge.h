@@ -14,7 +14,7 @@ extern "C" {
 /* LLVM keeps the layout of its options private. Does the bridge's copy match this LLVM's? */
 bool jlt_bridge_reads_options(void);
 
-/* LLVMRunPasses, calling jlt_watch_enter_* and jlt_watch_leave. Needs the answer above. */
+/* LLVMRunPasses, calling jlt_watch_enter and jlt_watch_leave. Needs the answer above. */
 LLVMErrorRef jlt_bridge_run_passes(jlt_watch *watch, LLVMModuleRef module, const char *passes,
                                    LLVMTargetMachineRef machine, LLVMPassBuilderOptionsRef options);
 

@@ -1,4 +1,4 @@
-// The new pass manager, set up as LLVMRunPasses does it, with callbacks around each pass.
+// The new pass manager, set up as LLVMRunPasses does it, with each pass and analysis timed.
 #include "pipeline/bridge.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -45,28 +45,95 @@ bool reads_back(LLVMPassBuilderOptionsRef options, bool flag, int number) {
 }
 
 // Null for a module. A cycle of the call graph stands for its first function.
-LLVMValueRef function_of(const Any &unit) {
+LLVMValueRef function_of(const Module &) {
+    return nullptr;
+}
+LLVMValueRef function_of(const LazyCallGraph::SCC &cycle) {
+    return wrap(&cycle.begin()->getFunction());
+}
+LLVMValueRef function_of(const Function &function) {
+    return wrap(&function);
+}
+LLVMValueRef function_of(const Loop &loop) {
+    return wrap(loop.getHeader()->getParent());
+}
+
+LLVMValueRef function_in(const Any &unit) {
     if (const auto *function = any_cast<const Function *>(&unit))
-        return wrap(*function);
+        return function_of(**function);
     if (const auto *loop = any_cast<const Loop *>(&unit))
-        return wrap((*loop)->getHeader()->getParent());
+        return function_of(**loop);
     if (const auto *cycle = any_cast<const LazyCallGraph::SCC *>(&unit))
-        return wrap(&(*cycle)->begin()->getFunction());
+        return function_of(**cycle);
     return nullptr;
 }
 
 // Ours are the innermost callbacks, so that no pass pays for LLVM's logging or verifying.
-void hook(PassInstrumentationCallbacks &callbacks, jlt_watch *watch) {
+void time_passes(PassInstrumentationCallbacks &callbacks, jlt_watch *watch) {
     auto leave = [watch](StringRef, const auto &...) { jlt_watch_leave(watch); };
     callbacks.registerBeforeNonSkippedPassCallback([watch](StringRef name, const Any &unit) {
-        jlt_watch_enter_pass(watch, name.data(), name.size(), function_of(unit));
-    });
-    callbacks.registerBeforeAnalysisCallback([watch](StringRef name, const Any &unit) {
-        jlt_watch_enter_analysis(watch, name.data(), name.size(), function_of(unit));
+        jlt_watch_enter(watch, jlt_zone_of_pass(JLT_PASS_OPT, name.data(), name.size()),
+                        function_in(unit));
     });
     callbacks.registerAfterPassCallback(leave, /*ToFront=*/true);
     callbacks.registerAfterPassInvalidatedCallback(leave, /*ToFront=*/true);
-    callbacks.registerAfterAnalysisCallback(leave, /*ToFront=*/true);
+}
+
+template <class Unit, class... Extra>
+using Analysis =
+    detail::AnalysisPassConcept<Unit, typename AnalysisManager<Unit, Extra...>::Invalidator,
+                                Extra...>;
+
+// Stands in for an analysis. Callbacks would cost two allocations and a look-up for every run.
+template <class Unit, class... Extra> class TimedAnalysis final : public Analysis<Unit, Extra...> {
+    using Manager = AnalysisManager<Unit, Extra...>;
+    std::unique_ptr<Analysis<Unit, Extra...>> real;
+    jlt_watch *watch;
+    jlt_zone zone = 0;
+
+  public:
+    TimedAnalysis(std::unique_ptr<Analysis<Unit, Extra...>> analysis, jlt_watch *to)
+        : real(std::move(analysis)), watch(to) {}
+    StringRef name() const override {
+        return real->name();
+    }
+    std::unique_ptr<detail::AnalysisResultConcept<Unit, typename Manager::Invalidator>>
+    run(Unit &unit, Manager &manager, Extra... extra) override {
+        if (!zone) {
+            StringRef text = name();
+            zone = jlt_zone_of_pass(JLT_PASS_ANALYSIS, text.data(), text.size());
+        }
+        jlt_watch_enter(watch, zone, function_of(unit));
+        auto result = real->run(unit, manager, extra...);
+        jlt_watch_leave(watch);
+        return result;
+    }
+};
+
+// A manager keeps its analyses private, but an explicit instantiation may name any member.
+template <class Unit, class... Extra>
+using Analyses = DenseMap<AnalysisKey *, std::unique_ptr<Analysis<Unit, Extra...>>>;
+Analyses<Module> &analyses_of(ModuleAnalysisManager &);
+Analyses<LazyCallGraph::SCC, LazyCallGraph &> &analyses_of(CGSCCAnalysisManager &);
+Analyses<Function> &analyses_of(FunctionAnalysisManager &);
+Analyses<Loop, LoopStandardAnalysisResults &> &analyses_of(LoopAnalysisManager &);
+
+template <class Manager, auto Member> struct Reveal {
+    friend decltype(std::declval<Manager &>().*Member) analyses_of(Manager &manager) {
+        return manager.*Member;
+    }
+};
+template struct Reveal<ModuleAnalysisManager, &ModuleAnalysisManager::AnalysisPasses>;
+template struct Reveal<CGSCCAnalysisManager, &CGSCCAnalysisManager::AnalysisPasses>;
+template struct Reveal<FunctionAnalysisManager, &FunctionAnalysisManager::AnalysisPasses>;
+template struct Reveal<LoopAnalysisManager, &LoopAnalysisManager::AnalysisPasses>;
+
+// Like `opt -debug-pass-manager`, it leaves out the analysis that only holds the callbacks.
+template <class Unit, class... Extra>
+void time_analyses(AnalysisManager<Unit, Extra...> &manager, jlt_watch *watch) {
+    for (auto &[key, analysis] : analyses_of(manager))
+        if (key != PassInstrumentationAnalysis::ID())
+            analysis = std::make_unique<TimedAnalysis<Unit, Extra...>>(std::move(analysis), watch);
 }
 
 } // namespace
@@ -111,7 +178,11 @@ LLVMErrorRef jlt_bridge_run_passes(jlt_watch *watch, LLVMModuleRef module, const
     StandardInstrumentations standard(unwrap(module)->getContext(), chosen.debug_logging,
                                       chosen.verify_each);
     standard.registerCallbacks(callbacks, &modules);
-    hook(callbacks, watch);
+    time_passes(callbacks, watch);
+    time_analyses(loops, watch);
+    time_analyses(functions, watch);
+    time_analyses(cycles, watch);
+    time_analyses(modules, watch);
 
     ModulePassManager pipeline;
     if (chosen.verify_each)

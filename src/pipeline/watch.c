@@ -29,21 +29,11 @@ static jlt_watched begin(jlt_watch *watch, const jlt_watched *ongoing, jlt_zone 
                          adds_nothing ? 0 : jlt_block_begin(zone, subject)};
 }
 
-static void enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
+void jlt_watch_enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
     jlt_zones_keep_warm(watch->turn++);
     size_t depth = ++watch->depth;
     if (depth < JLT_WATCH_DEPTH)
         watch->entered[depth] = begin(watch, &watch->entered[depth - 1], zone, function);
-}
-
-void jlt_watch_enter_pass(jlt_watch *watch, const char *name, size_t length,
-                          LLVMValueRef function) {
-    enter(watch, jlt_zone_of_pass(JLT_PASS_OPT, name, length), function);
-}
-
-void jlt_watch_enter_analysis(jlt_watch *watch, const char *name, size_t length,
-                              LLVMValueRef function) {
-    enter(watch, jlt_zone_of_pass(JLT_PASS_ANALYSIS, name, length), function);
 }
 
 void jlt_watch_leave(jlt_watch *watch) {

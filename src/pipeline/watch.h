@@ -30,9 +30,7 @@ void jlt_watch_begin(jlt_watch *watch, jlt_pass_kind kind, LLVMModuleRef module,
 void jlt_watch_end(jlt_watch *watch);
 
 /* IR passes and analyses nest. A NULL function is the module. */
-void jlt_watch_enter_pass(jlt_watch *watch, const char *name, size_t length, LLVMValueRef function);
-void jlt_watch_enter_analysis(jlt_watch *watch, const char *name, size_t length,
-                              LLVMValueRef function);
+void jlt_watch_enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function);
 void jlt_watch_leave(jlt_watch *watch);
 
 /* Back-end passes follow each other. Ends the one that runs, and begins `zone` unless it is 0. */
