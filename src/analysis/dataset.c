@@ -1,6 +1,10 @@
 #include "analysis/dataset.h"
 
+#include "analysis/import/file.h"
+#include "analysis/import/trace.h"
+
 #include <string.h>
+#include <sys/stat.h>
 
 jlt_dataset *jlt_dataset_create(void) {
     jlt_dataset *dataset = calloc(1, sizeof *dataset);
@@ -17,33 +21,24 @@ void jlt_dataset_free(jlt_dataset *dataset) {
         jlt_profile_free(&dataset->runs[i].profile);
     }
     free(dataset->runs);
+    jlt_trace_state_free(dataset->traces);
+    free(dataset->foreign.first);
+    free(dataset->repeated.first);
+    free(dataset->failed_path);
     jlt_snapshot_clear(&dataset->figures);
     jlt_names_free(&dataset->names);
     free(dataset);
 }
 
-static bool fail(jlt_dataset *dataset, const char *cause) {
-    snprintf(dataset->error, sizeof dataset->error, "%s", cause);
-    return false;
-}
-
 bool jlt_dataset_add(jlt_dataset *dataset, const char *path) {
-    jlt_run *runs = realloc(dataset->runs, (dataset->run_count + 1) * sizeof *runs);
-    if (!runs)
-        return fail(dataset, strerror(ENOMEM));
-    dataset->runs = runs;
-    jlt_run *run = &runs[dataset->run_count++];
-    *run = (jlt_run){.path = strdup(path)};
-    FILE *file = run->path ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return fail(dataset, strerror(errno));
-    jlt_profile_sink sink = {.names = &dataset->names,
-                             .table = &dataset->figures.table,
-                             .span = dataset->span,
-                             .context = dataset->span_context};
-    bool whole = jlt_profile_read(file, &sink, &run->profile);
-    fclose(file);
-    return whole || fail(dataset, run->profile.error);
+    struct stat info;
+    bool exists = strcmp(path, "-") != 0 && stat(path, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return jlt_import_folder(dataset, path);
+    dataset->bytes_found += exists ? (uint64_t)info.st_size : 0;
+    bool added = jlt_import_file(dataset, path, false) == JLT_IMPORT_ADDED;
+    dataset->bytes_read = dataset->bytes_found;
+    return added;
 }
 
 const jlt_run *jlt_dataset_find(const jlt_dataset *dataset, jlt_input_kind kind) {
@@ -51,4 +46,24 @@ const jlt_run *jlt_dataset_find(const jlt_dataset *dataset, jlt_input_kind kind)
         if (dataset->runs[i].kind == kind)
             return &dataset->runs[i];
     return NULL;
+}
+
+bool jlt_dataset_quantiles_are_estimates(const jlt_dataset *dataset, jlt_group by) {
+    const jlt_run *csv = jlt_dataset_find(dataset, JLT_INPUT_CSV);
+    return csv && (by != JLT_BY_CELL || dataset->run_count > 1 || csv->repeats_rows);
+}
+
+bool jlt_dataset_is_repeat(const jlt_dataset *dataset, const jlt_run *run) {
+    if (run->kind != JLT_INPUT_CSV || run->self_ns == 0)
+        return false;
+    uint64_t profiles = 0, traces = 0;
+    for (const jlt_run *other = dataset->runs; other < dataset->runs + dataset->run_count;
+         other++) {
+        if (other->kind == JLT_INPUT_CSV)
+            continue;
+        if (other->self_ns == run->self_ns)
+            return true;
+        *(other->kind == JLT_INPUT_TRACE ? &traces : &profiles) += other->self_ns;
+    }
+    return run->self_ns == profiles || run->self_ns == traces || run->self_ns == profiles + traces;
 }

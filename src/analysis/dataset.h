@@ -16,7 +16,16 @@ typedef struct jlt_run {
     char *path;
     jlt_input_kind kind;
     jlt_profile profile;
+    uint64_t self_ns; /* the sum over all its rows */
+    bool found_in_folder;
+    bool repeats_rows; /* a CSV with several rows for one subject and zone */
 } jlt_run;
+
+/* Files in folders that were left out. */
+typedef struct jlt_skipped {
+    size_t count;
+    char *first;
+} jlt_skipped;
 
 typedef struct jlt_dataset {
     jlt_names names;
@@ -29,17 +38,37 @@ typedef struct jlt_dataset {
      */
     void (*span)(const jlt_span *span, void *context);
     void *span_context;
-    char error[256]; /* the cause of the last failure, without the path */
+    /* If set, it is called often while text is read. The total grows with each path added. */
+    void (*progress)(uint64_t bytes_read, uint64_t bytes_found, void *context);
+    void *progress_context;
+    uint64_t bytes_read, bytes_found;
+    const struct jlt_demanglers *demanglers; /* for the symbols in traces; NULL for libiberty's */
+    struct jlt_trace_state *traces;
+    jlt_skipped foreign, repeated;
+    char error[256];   /* the cause of the last failure, without the path */
+    char *failed_path; /* where in a folder that was, or NULL */
 } jlt_dataset;
 
 /* NULL when out of memory. */
 jlt_dataset *jlt_dataset_create(void);
 void jlt_dataset_free(jlt_dataset *dataset);
 
-/* After a failure the dataset may hold part of the file, and is only good for freeing. */
+/*
+ * Adds a file of any kind, "-" for stdin, or every input below a folder. After a failure the
+ * dataset may hold part of the file, and is only good for freeing.
+ */
 bool jlt_dataset_add(jlt_dataset *dataset, const char *path);
 
 /* The first file of this kind, or NULL. A view names it when it lacks what the view needs. */
 const jlt_run *jlt_dataset_find(const jlt_dataset *dataset, jlt_input_kind kind);
+
+/*
+ * Are the quantiles of rows grouped in this way only estimates? A CSV's rows keep their own, but
+ * nothing bounds the error where they merge. Sums, counts, min and max are always exact.
+ */
+bool jlt_dataset_quantiles_are_estimates(const jlt_dataset *dataset, jlt_group by);
+
+/* Is this a CSV whose time equals that of a profile or trace, or of all of one kind or of both? */
+bool jlt_dataset_is_repeat(const jlt_dataset *dataset, const jlt_run *run);
 
 #endif

@@ -4,24 +4,61 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <string.h>
 
+void jlt_runs_print_about(const char *path, FILE *out, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fputs("jlt: ", out);
+    jlt_text_print(path, INT_MAX, out);
+    fputs(": ", out);
+    jlt_text_print(text, INT_MAX, out);
+    fputc('\n', out);
+}
+
+static void print_skipped(const jlt_skipped *skipped, const char *one, const char *several,
+                          FILE *out) {
+    if (!skipped->count)
+        return;
+    fprintf(out, "jlt: skipped %zu %s: ", skipped->count, skipped->count == 1 ? one : several);
+    jlt_text_print(skipped->first, INT_MAX, out);
+    fputs(skipped->count == 1 ? "\n" : ", ...\n", out);
+}
+
+static void print_state(const jlt_run *run, FILE *out) {
+    const jlt_profile *profile = &run->profile;
+    if (profile->state == JLT_PROFILE_LIVE)
+        jlt_runs_print_about(run->path, out, "process %" PRIu64 " is still running", profile->pid);
+    else if (profile->cut_at)
+        jlt_runs_print_about(run->path, out, "cut short; read up to offset %" PRIu64,
+                             profile->cut_at);
+    else if (profile->state == JLT_PROFILE_UNFINISHED)
+        jlt_runs_print_about(run->path, out,
+                             "unfinished: its process died, or the file was cut short");
+    if (profile->dropped)
+        jlt_runs_print_about(run->path, out, "the recorder dropped %" PRIu64 " timings",
+                             profile->dropped);
+}
+
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out) {
+    bool has_spans =
+        jlt_dataset_find(dataset, JLT_INPUT_PROFILE) || jlt_dataset_find(dataset, JLT_INPUT_TRACE);
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
-        const jlt_profile *profile = &run->profile;
-        if (profile->state == JLT_PROFILE_LIVE)
-            fprintf(out, "jlt: %s: process %" PRIu64 " is still running\n", run->path,
-                    profile->pid);
-        else if (profile->cut_at)
-            fprintf(out, "jlt: %s: cut short; read up to offset %" PRIu64 "\n", run->path,
-                    profile->cut_at);
-        else if (profile->state == JLT_PROFILE_UNFINISHED)
-            fprintf(out, "jlt: %s: unfinished: its process died, or the file was cut short\n",
-                    run->path);
-        if (profile->dropped)
-            fprintf(out, "jlt: %s: the recorder dropped %" PRIu64 " timings\n", run->path,
-                    profile->dropped);
+        print_state(run, out);
+        if (has_spans && jlt_dataset_is_repeat(dataset, run))
+            jlt_runs_print_about(run->path, out, "repeats other inputs, whose time counts twice");
+        else if (has_spans && run->kind == JLT_INPUT_CSV && run->found_in_folder)
+            jlt_runs_print_about(run->path, out,
+                                 "merged as a run of its own: it equals no profile or trace");
     }
+    print_skipped(&dataset->foreign, "file that is no clang trace or timing CSV",
+                  "files that are no clang traces or timing CSVs", out);
+    print_skipped(&dataset->repeated, "file that repeats another input",
+                  "files that repeat other inputs", out);
 }
 
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key) {

@@ -4,7 +4,11 @@
 
 #include "analysis/dataset.h"
 
-/* A line for each profile whose figures are not those of a whole, finished run. */
+/* "jlt: PATH: MESSAGE", with control characters as escapes. */
+void jlt_runs_print_about(const char *path, FILE *out, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* A line for each profile that is not of a whole, finished run, and for files left out. */
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out);
 
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key);

@@ -2,16 +2,57 @@
 
 #include "analysis/runs.h"
 #include "cli/cli.h"
+#include "jl_timing/clock.h"
 
+#include <limits.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { FIRST_PROGRESS_NS = 500000000, PROGRESS_NS = 100000000 };
+
+typedef struct progress {
+    uint64_t next;
+    int width; /* of the line on the screen */
+} progress;
+
+static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *context) {
+    progress *shown = context;
+    uint64_t now = jlt_date_now();
+    if (now < shown->next)
+        return;
+    shown->next = now + PROGRESS_NS;
+    double read = (double)bytes_read, found = (double)bytes_found;
+    shown->width = read > found ? fprintf(stderr, "\rReading: %.0f MB", read / 1e6)
+                                : fprintf(stderr, "\rReading: %3.0f%% of %.0f MB",
+                                          100 * read / found, found / 1e6);
+}
+
+/* Would reading the folder take in this file? One that jlt cannot read is no input. */
+static bool is_input_below(const char *folder, const char *file) {
+    char top[PATH_MAX], path[PATH_MAX];
+    if (!realpath(folder, top) || !realpath(file, path) || strncmp(path, top, strlen(top)) != 0 ||
+        path[strlen(top)] != '/')
+        return false;
+    jlt_dataset *alone = jlt_dataset_create();
+    bool readable = !alone || jlt_dataset_add(alone, path);
+    jlt_dataset_free(alone);
+    return readable;
+}
 
 int cli_inputs_protect(int count, char **paths, const char *output) {
     struct stat old, input;
     if (stat(output, &old) != 0 || !S_ISREG(old.st_mode))
         return CLI_OK;
-    for (int i = 0; i < count; i++)
-        if (stat(paths[i], &input) == 0 && input.st_dev == old.st_dev && input.st_ino == old.st_ino)
+    for (int i = 0; i < count; i++) {
+        if ((strcmp(paths[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(paths[i], &input)) !=
+            0)
+            continue;
+        if (input.st_dev == old.st_dev && input.st_ino == old.st_ino)
             return cli_error("%s: refusing to overwrite the input", paths[i]);
+        if (S_ISDIR(input.st_mode) && is_input_below(paths[i], output))
+            return cli_error("%s: refusing to overwrite an input in %s", output, paths[i]);
+    }
     return CLI_OK;
 }
 
@@ -27,9 +68,23 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
 int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
     if (count == 0)
         return cli_usage_error("no input file");
-    for (int i = 0; i < count; i++)
-        if (!jlt_dataset_add(dataset, paths[i]))
-            return cli_error("%s: %s", paths[i], dataset->error);
+    progress shown = {.next = jlt_date_now() + FIRST_PROGRESS_NS};
+    if (isatty(STDERR_FILENO)) {
+        dataset->progress = show_progress;
+        dataset->progress_context = &shown;
+    }
+    int added = 0;
+    while (added < count && jlt_dataset_add(dataset, paths[added]))
+        added++;
+    dataset->progress = NULL;
+    dataset->progress_context = NULL;
+    if (shown.width)
+        fprintf(stderr, "\r%*s\r", shown.width, "");
+    if (added < count) {
+        jlt_runs_print_about(dataset->failed_path ? dataset->failed_path : paths[added], stderr,
+                             "%s", dataset->error);
+        return CLI_ERROR;
+    }
     jlt_runs_print_caveats(dataset, stderr);
     return CLI_OK;
 }

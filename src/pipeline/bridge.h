@@ -10,6 +10,7 @@ extern "C" {
 
 #include "pipeline/timed_class.h"
 #include "pipeline/watch.h"
+#include "symbols/symbol.h"
 
 /* LLVM keeps the layout of its options private. Does the bridge's copy match this LLVM's? */
 bool jlt_bridge_reads_options(void);
@@ -25,12 +26,8 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
 /* Puts constructors in .init_array, as clang and llc do. Some linkers never run .ctors. */
 void jlt_bridge_use_init_array(LLVMTargetMachineRef machine);
 
-/*
- * LLVM's demanglers. Each returns NULL for a symbol it cannot read; the caller frees all strings.
- * *name is the qualified name without return type and parameters, or NULL for a thunk or the like.
- */
-char *jlt_bridge_demangle_cxx(const char *symbol, char **name);
-char *jlt_bridge_demangle_rust(const char *symbol);
+/* LLVM's demanglers. */
+extern const jlt_demanglers jlt_bridge_demanglers;
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-char *jlt_bridge_demangle_cxx(const char *symbol, char **name) {
+static char *demangle_cxx(const char *symbol, char **name) {
     llvm::ItaniumPartialDemangler demangler;
     if (demangler.partialDemangle(symbol))
         return nullptr;
@@ -11,6 +11,8 @@ char *jlt_bridge_demangle_cxx(const char *symbol, char **name) {
     return demangler.finishDemangle(nullptr, nullptr);
 }
 
-char *jlt_bridge_demangle_rust(const char *symbol) {
+static char *demangle_rust(const char *symbol) {
     return llvm::rustDemangle(symbol);
 }
+
+const jlt_demanglers jlt_bridge_demanglers = {demangle_cxx, demangle_rust};

@@ -1,6 +1,7 @@
 #include "pipeline/subjects.h"
 
-#include "pipeline/names.h"
+#include "pipeline/bridge.h"
+#include "symbols/symbol.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -32,8 +33,8 @@ jlt_subject jlt_subject_of_module(const char *name, size_t length) {
 }
 
 static jlt_subject intern_function(LLVMValueRef function, const char *symbol) {
-    jlt_names names;
-    if (!jlt_names_init(&names, *symbol ? symbol : "[unnamed function]"))
+    jlt_symbol names;
+    if (!jlt_symbol_init(&names, &jlt_bridge_demanglers, *symbol ? symbol : "[unnamed function]"))
         return JLT_NO_SUBJECT;
     unsigned length = 0;
     const char *path = LLVMGetDebugLocFilename(function, &length);
@@ -41,7 +42,7 @@ static jlt_subject intern_function(LLVMValueRef function, const char *symbol) {
     jlt_subject subject =
         jlt_subject_intern(names.instance, names.method, file, (int)LLVMGetDebugLocLine(function));
     free(file);
-    jlt_names_clear(&names);
+    jlt_symbol_clear(&names);
     return subject;
 }
 

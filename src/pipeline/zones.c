@@ -1,6 +1,7 @@
 #include "pipeline/zones.h"
 
 #include "pipeline/segment.h"
+#include "symbols/passes.h"
 
 #include <llvm-c/Core.h>
 #include <pthread.h>
@@ -38,14 +39,6 @@ static void find_constants(void) {
     }
 }
 
-/* The rule by which `opt -debug-pass-manager` leaves a pass out. */
-static bool only_runs_passes(const char *name) {
-    static const char endings[][sizeof "PassManager"] = {"PassManager", "PassAdaptor"};
-    size_t stem = strcspn(name, "<"), ending = sizeof endings[0] - 1;
-    return stem >= ending && (memcmp(name + stem - ending, endings[0], ending) == 0 ||
-                              memcmp(name + stem - ending, endings[1], ending) == 0);
-}
-
 static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     static const char *const subsystems[] = {[JLT_PASS_OPT] = "LLVM_OPT",
                                              [JLT_PASS_ANALYSIS] = "LLVM_ANALYSIS",
@@ -55,7 +48,7 @@ static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     char *text = strndup(name, length);
     if (!text)
         return 0;
-    bool plumbing = kind == JLT_PASS_OPT && only_runs_passes(text);
+    bool plumbing = kind == JLT_PASS_OPT && jlt_pass_only_runs_passes(text);
     jlt_zone zone = jlt_zone_intern(subsystems[kind], plumbing ? "pipeline" : text);
     free(text);
     return zone;

@@ -1,8 +1,9 @@
-#include "pipeline/names.h"
+#include "pipeline/bridge.h"
+#include "symbols/symbol.h"
 
-#include "pipeline/family.h"
 #include "pipeline/zones.h"
 #include "support/test.h"
+#include "symbols/family.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,11 +54,11 @@ static const struct {
 };
 
 LOOP_TEST(symbols_are_demangled_and_folded, sizeof cases / sizeof *cases) {
-    jlt_names names;
-    ck_assert(jlt_names_init(&names, cases[_i].symbol));
+    jlt_symbol names;
+    ck_assert(jlt_symbol_init(&names, &jlt_bridge_demanglers, cases[_i].symbol));
     ck_assert_str_eq(names.instance, cases[_i].instance);
     ck_assert_str_eq(names.method, cases[_i].method);
-    jlt_names_clear(&names);
+    jlt_symbol_clear(&names);
 }
 END_TEST
 
@@ -72,10 +73,10 @@ TEST(a_symbol_too_large_to_expand_stays_mangled) {
 
     const char *symbols[] = {doubling, deep};
     for (int i = 0; i < 2; i++) {
-        jlt_names names;
-        ck_assert(jlt_names_init(&names, symbols[i]));
+        jlt_symbol names;
+        ck_assert(jlt_symbol_init(&names, &jlt_bridge_demanglers, symbols[i]));
         ck_assert(strcmp(names.instance, symbols[i]) == 0);
-        jlt_names_clear(&names);
+        jlt_symbol_clear(&names);
     }
 }
 END_TEST

@@ -1,6 +1,6 @@
 /* Each call shortens a name, in place, to that of its family. Any text is safe to pass. */
-#ifndef JLT_PIPELINE_FAMILY_H
-#define JLT_PIPELINE_FAMILY_H
+#ifndef JLT_SYMBOLS_FAMILY_H
+#define JLT_SYMBOLS_FAMILY_H
 
 /* "int ns::f<int>(int) const::'lambda'()::operator()" becomes "ns::f::'lambda'::operator()". */
 void jlt_family_fold_cxx(char *name);

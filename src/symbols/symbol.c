@@ -1,7 +1,7 @@
-#include "pipeline/names.h"
+#include "symbols/symbol.h"
 
-#include "pipeline/bridge.h"
-#include "pipeline/family.h"
+#include "jl_timing/jl_timing.h"
+#include "symbols/family.h"
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
@@ -64,10 +64,10 @@ static bool expands_too_far(const char *symbol) {
     return false;
 }
 
-static void demangle_cxx(jlt_names *names, const char *symbol) {
+static void demangle_cxx(jlt_symbol *names, const jlt_demanglers *with, const char *symbol) {
     if (expands_too_far(symbol))
         return;
-    names->instance = jlt_bridge_demangle_cxx(symbol, &names->method);
+    names->instance = with->cxx(symbol, &names->method);
     if (names->instance && !names->method)
         names->method = strdup(names->instance);
     if (names->method)
@@ -75,9 +75,9 @@ static void demangle_cxx(jlt_names *names, const char *symbol) {
 }
 
 /* The instance of a legacy symbol keeps its hash: nothing else tells instantiations apart. */
-static void demangle_rust(jlt_names *names, const char *symbol, bool legacy) {
-    names->instance =
-        legacy ? rust_demangle(symbol, DMGL_VERBOSE) : jlt_bridge_demangle_rust(symbol);
+static void demangle_rust(jlt_symbol *names, const jlt_demanglers *with, const char *symbol,
+                          bool legacy) {
+    names->instance = legacy ? rust_demangle(symbol, DMGL_VERBOSE) : with->rust(symbol);
     if (!names->instance)
         return;
     size_t hash = legacy ? strlen("::h") + RUST_HASH_DIGITS : 0, length = strlen(names->instance);
@@ -87,7 +87,7 @@ static void demangle_rust(jlt_names *names, const char *symbol, bool legacy) {
 }
 
 /* Leaves a name NULL if it cannot. What follows the mangled part is a clone's suffix. */
-static void demangle(jlt_names *names, const char *symbol) {
+static void demangle(jlt_symbol *names, const jlt_demanglers *with, const char *symbol) {
     const char *legacy_end = legacy_rust_end(symbol);
     const char *suffix = legacy_end ? legacy_end : strchrnul(symbol, '.');
     if (suffix - symbol > MAX_MANGLED_BYTES)
@@ -96,9 +96,9 @@ static void demangle(jlt_names *names, const char *symbol) {
     if (!mangled)
         return;
     if (legacy_end || starts_with(symbol, "_R"))
-        demangle_rust(names, mangled, legacy_end != NULL);
+        demangle_rust(names, with, mangled, legacy_end != NULL);
     if (!names->instance && starts_with(symbol, "_Z"))
-        demangle_cxx(names, mangled);
+        demangle_cxx(names, with, mangled);
     free(mangled);
     if (names->instance && *suffix) {
         char *plain = names->instance;
@@ -108,28 +108,28 @@ static void demangle(jlt_names *names, const char *symbol) {
     }
 }
 
-bool jlt_names_init(jlt_names *names, const char *symbol) {
-    *names = (jlt_names){0};
+bool jlt_symbol_init(jlt_symbol *names, const jlt_demanglers *with, const char *symbol) {
+    *names = (jlt_symbol){0};
     /* LLVM's sign for "add no platform prefix" */
     if (*symbol == '\1')
         symbol++;
     if (*symbol == '_')
-        demangle(names, symbol);
+        demangle(names, with, symbol);
     if (names->instance && names->method && *names->method)
         return true;
-    jlt_names_clear(names);
+    jlt_symbol_clear(names);
     names->instance = strdup(symbol);
     names->method = strdup(symbol);
     if (!names->instance || !names->method) {
-        jlt_names_clear(names);
+        jlt_symbol_clear(names);
         return false;
     }
     jlt_family_fold_plain(names->method);
     return true;
 }
 
-void jlt_names_clear(jlt_names *names) {
+void jlt_symbol_clear(jlt_symbol *names) {
     free(names->instance);
     free(names->method);
-    *names = (jlt_names){0};
+    *names = (jlt_symbol){0};
 }

@@ -1,4 +1,4 @@
-#include "pipeline/family.h"
+#include "symbols/family.h"
 
 #include <stdbool.h>
 #include <string.h>

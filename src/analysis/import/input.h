@@ -1,0 +1,32 @@
+/* One open file on its way into a dataset, and the readers of each format. */
+#ifndef JLT_IMPORT_INPUT_H
+#define JLT_IMPORT_INPUT_H
+
+#include "analysis/dataset.h"
+
+typedef struct jlt_input {
+    jlt_dataset *dataset;
+    jlt_run *run;
+    jlt_table *table; /* where its figures go */
+    FILE *file;       /* a regular file, placed after any byte-order mark */
+    bool failed;
+    bool foreign; /* it failed by being some other file, and has added no figures */
+} jlt_input;
+
+/* These set the dataset's error, unless the input has failed already, and return false. */
+bool jlt_input_fail(jlt_input *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+bool jlt_input_disown(jlt_input *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+bool jlt_input_out_of_memory(jlt_input *input);
+
+/* Tells whoever watches the import how far into the file it is. */
+void jlt_input_reached(const jlt_input *input, uint64_t offset);
+
+/* A nameless file in TMPDIR, or NULL with errno set. */
+FILE *jlt_scratch_file(void);
+
+bool jlt_import_csv(jlt_input *input);
+bool jlt_import_trace(jlt_input *input);
+
+#endif
