@@ -22,6 +22,7 @@ TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.
 PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
+ANALYSIS_OBJS += $(BUILD)/obj/gen/pprof.pb-c.o
 CLI_OBJS := $(call objects,src/cli/*.c)
 
 JLT := $(BUILD)/bin/jlt

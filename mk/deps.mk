@@ -11,9 +11,10 @@ TEST_PACKAGES := check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
 TEST_PACKAGES += groff-base
+TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
 
 DIST_PACKAGES := git
-LINT_PACKAGES := clang-22 clang-format-22 clang-tidy-22
+LINT_PACKAGES := clang-22 clang-format-22 clang-tidy-22 node-typescript
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.

@@ -1,36 +1,143 @@
+#include "analysis/export/chrome.h"
+#include "analysis/export/stacks.h"
+#include "analysis/sql/database.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
+#include "jl_timing/output.h"
 
 #include <string.h>
+#include <unistd.h>
+
+typedef struct export_format {
+    const char *name;
+    bool binary;
+    const char *needs; /* what it cannot do without, and a CSV lacks */
+    /* With neither writer it is the Chrome trace, which is written while the files are read. */
+    int (*write_figures)(const jlt_dataset *dataset, FILE *out);
+    jlt_tree_writer *write_tree;
+} export_format;
+
+static int write_csv(const jlt_dataset *dataset, FILE *out) {
+    return jlt_csv_write(&dataset->figures, out);
+}
+
+static const export_format formats[] = {
+    {"csv", .write_figures = write_csv},
+    {"chrome", .needs = "single spans or nesting"},
+    {"folded", .needs = "nesting", .write_tree = jlt_folded_write},
+    {"pprof", .binary = true, .needs = "nesting", .write_tree = jlt_pprof_write},
+    {"sqlite", .binary = true, .write_figures = jlt_sqlite_export},
+    {"html", .write_tree = jlt_html_write},
+    {0},
+};
+
+typedef struct export_job {
+    const export_format *format;
+    const char *output; /* NULL for standard output */
+    FILE *out;
+    jlt_dataset *dataset;
+    jlt_call_tree *tree;
+    jlt_chrome *chrome;
+} export_job;
+
+static int cannot_write(const export_job *job, int error) {
+    return cli_error("cannot write %s: %s", job->output ? job->output : "the output",
+                     strerror(error));
+}
+
+static void note_lack(const export_job *job, const jlt_run *run) {
+    if (run->kind == JLT_INPUT_CSV && job->tree)
+        fprintf(stderr, "jlt: %s: a CSV has no nesting or histograms, so the page lacks them\n",
+                run->path);
+    if (run->profile.past_limit && (job->tree || job->chrome))
+        fprintf(stderr, "jlt: %s: the profile passed its size limit, so its later spans are %s\n",
+                run->path, job->tree ? "under " JLT_UNKNOWN_FRAME_NAME : "missing from the trace");
+}
+
+static int check_runs(const export_job *job) {
+    for (size_t i = 0; i < job->dataset->run_count; i++) {
+        jlt_run *run = &job->dataset->runs[i];
+        /* The files of a folder are known only now. */
+        if (job->output && cli_inputs_protect(1, &run->path, job->output) != CLI_OK)
+            return CLI_ERROR;
+        if (run->kind == JLT_INPUT_CSV && job->format->needs)
+            return cli_error("%s: a CSV has no %s, which --format %s needs; record with --profile",
+                             run->path, job->format->needs, job->format->name);
+        note_lack(job, run);
+    }
+    return CLI_OK;
+}
+
+static int write_output(const export_job *job) {
+    if (job->chrome)
+        return jlt_chrome_finish(job->chrome);
+    if (!job->tree)
+        return job->format->write_figures(job->dataset, job->out);
+    uint32_t count;
+    const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
+    return nodes ? job->format->write_tree(job->dataset, nodes, count, job->out) : ENOMEM;
+}
+
+static int convert(export_job *job, int count, char **paths) {
+    bool ready = (job->dataset = jlt_dataset_create());
+    if (ready && job->format->write_tree)
+        ready = (job->tree = jlt_call_tree_create(job->dataset));
+    else if (ready && !job->format->write_figures)
+        ready = (job->chrome = jlt_chrome_create(job->dataset, job->out));
+    int status = ready ? cli_inputs_add(count, paths, job->dataset) : cli_error("out of memory");
+    if (status == CLI_OK)
+        status = check_runs(job);
+    int error = status == CLI_OK ? write_output(job) : 0;
+    if (error == ENODATA && job->chrome)
+        status = cli_error("%s: there are no spans to draw", count == 1 ? *paths : "the inputs");
+    else if (error)
+        status = cannot_write(job, error);
+    jlt_chrome_free(job->chrome);
+    jlt_call_tree_free(job->tree);
+    jlt_dataset_free(job->dataset);
+    return status;
+}
+
+static int convert_to_file(export_job *job, int count, char **paths) {
+    if (cli_inputs_protect(count, paths, job->output) != CLI_OK)
+        return CLI_ERROR;
+    jlt_output output;
+    int error = jlt_output_open(&output, job->output);
+    if (error)
+        return cannot_write(job, error);
+    job->out = output.stream;
+    int status = convert(job, count, paths);
+    error = jlt_output_close(&output, status == CLI_OK ? 0 : ECANCELED);
+    return status == CLI_OK && error ? cannot_write(job, error) : status;
+}
 
 static int export_files(int argc, char **argv) {
     static const struct option options[] = {
         {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'}, {0}};
-    const char *format = NULL, *output = NULL;
+    const char *name = "", *output = "-";
     for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;)
-        *(option == 'f' ? &format : &output) = optarg;
-    if (!format || strcmp(format, "csv") != 0)
-        return cli_usage_error("give --format csv");
-    bool to_file = output && strcmp(output, "-") != 0;
-    if (to_file && cli_inputs_protect(argc - optind, argv + optind, output) != CLI_OK)
-        return CLI_ERROR;
-    jlt_dataset *dataset;
-    int status = cli_inputs_load(argc - optind, argv + optind, &dataset);
-    if (status != CLI_OK)
-        return status;
-    int error = to_file ? jlt_csv_write_file(&dataset->figures, output)
-                        : jlt_csv_write(&dataset->figures, stdout);
-    jlt_dataset_free(dataset);
-    return error
-               ? cli_error("cannot write %s: %s", to_file ? output : "the output", strerror(error))
-               : CLI_OK;
+        *(option == 'f' ? &name : &output) = optarg;
+    export_job job = {formats, strcmp(output, "-") == 0 ? NULL : output, .out = stdout};
+    while (job.format->name && strcmp(job.format->name, name) != 0)
+        job.format++;
+    if (!job.format->name)
+        return *name ? cli_usage_error("unknown format '%s'", name)
+                     : cli_usage_error("give a --format");
+    if (!job.output && job.format->binary && isatty(STDOUT_FILENO))
+        return cli_usage_error("--format %s is binary: give -o OUT", name);
+    return (job.output ? convert_to_file : convert)(&job, argc - optind, argv + optind);
 }
 
 const cli_command cli_export = {
     .name = "export",
-    .summary = "Hand profiles over to other tools",
-    .usage = "--format csv [-o OUT] FILE...",
-    .help = "  --format csv    the timing CSV\n"
-            "  -o OUT          the file to write (default: standard output)\n",
+    .summary = "Write a page to look at, or a file for another tool",
+    .usage = "--format csv|chrome|folded|pprof|sqlite|html [-o OUT] FILE...",
+    .help = "  --format html    one offline page: tables, histograms, heat map, flame graph\n"
+            "  --format chrome  a timeline for Perfetto and speedscope\n"
+            "  --format folded  stacks with their nanoseconds, for flame graph tools\n"
+            "  --format pprof   a profile for pprof\n"
+            "  --format sqlite  a database with the tables of jlt query\n"
+            "  --format csv     the timing CSV\n"
+            "  -o OUT           the file to write (default: standard output)\n",
     .run = export_files,
 };

@@ -1,0 +1,134 @@
+#include "analysis/export/call_tree.h"
+
+struct jlt_call_tree {
+    const jlt_dataset *dataset;
+    jlt_call_node *nodes;
+    uint32_t *index; /* open-addressed, with twice as many slots as there is room for nodes */
+    uint32_t count, capacity;
+    bool failed;
+    jlt_span_path path;
+    uint32_t open[JLT_MAX_DEPTH + 1]; /* the node of each open block */
+    jlt_histogram histogram;
+};
+
+static uint32_t *find_slot(const jlt_call_tree *tree, const jlt_call_node *key) {
+    const uint64_t golden = 0x9e3779b97f4a7c15U;
+    uint64_t hash = ((uint64_t)key->parent << 32 | key->subject) * golden;
+    hash = (hash ^ hash >> 32 ^ key->zone) * golden;
+    for (size_t at = hash >> 32;; at++) {
+        uint32_t *slot = &tree->index[at & (2 * (size_t)tree->capacity - 1)];
+        const jlt_call_node *node = &tree->nodes[*slot];
+        if (!*slot || (node->parent == key->parent && node->kind == key->kind &&
+                       node->subject == key->subject && node->zone == key->zone))
+            return slot;
+    }
+}
+
+static bool grow(jlt_call_tree *tree) {
+    uint32_t capacity = tree->capacity ? 2 * tree->capacity : 256;
+    jlt_call_node *nodes = capacity ? reallocarray(tree->nodes, capacity, sizeof *nodes) : NULL;
+    if (!nodes)
+        return false;
+    tree->nodes = nodes;
+    uint32_t *index = calloc(2 * (size_t)capacity, sizeof *index);
+    if (!index)
+        return false;
+    free(tree->index);
+    tree->index = index;
+    tree->capacity = capacity;
+    for (uint32_t id = 1; id < tree->count; id++)
+        *find_slot(tree, &nodes[id]) = id;
+    return true;
+}
+
+/* Finds or adds the node. Once memory has run out, every node is the root. */
+static uint32_t intern(jlt_call_tree *tree, jlt_call_node key) {
+    if (tree->failed || (tree->failed = tree->count == tree->capacity && !grow(tree)))
+        return 0;
+    uint32_t *slot = find_slot(tree, &key);
+    if (!*slot)
+        tree->nodes[ *slot = tree->count++] = key;
+    return *slot;
+}
+
+static uint32_t block_node(jlt_call_tree *tree, uint32_t parent, jlt_subject subject,
+                           jlt_zone zone) {
+    if (subject != tree->nodes[parent].subject)
+        parent = intern(
+            tree, (jlt_call_node){.parent = parent, .kind = JLT_FRAME_SUBJECT, .subject = subject});
+    return intern(tree,
+                  (jlt_call_node){
+                      .parent = parent, .kind = JLT_FRAME_ZONE, .subject = subject, .zone = zone});
+}
+
+static void add_span(const jlt_span *span, void *context) {
+    jlt_call_tree *tree = context;
+    const jlt_frame *frames = span->stack->frames;
+    uint32_t depth = span->stack->depth;
+    for (uint32_t at = jlt_span_path_advance(&tree->path, tree->dataset, span); at <= depth; at++)
+        tree->open[at] = frames[at].ghost ? tree->open[at - 1]
+                                          : block_node(tree, tree->open[at - 1], frames[at].subject,
+                                                       frames[at].zone);
+    uint64_t *values = tree->nodes[tree->open[depth]].values;
+    values[JLT_CALL_SPANS] += !span->suspended;
+    values[JLT_CALL_TIME] += span->end - frames[depth].start - frames[depth].children;
+}
+
+jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset) {
+    jlt_call_tree *tree = calloc(1, sizeof *tree);
+    if (!tree || !grow(tree)) {
+        jlt_call_tree_free(tree);
+        return NULL;
+    }
+    tree->dataset = dataset;
+    tree->nodes[tree->count++] = (jlt_call_node){.kind = JLT_FRAME_ROOT};
+    dataset->span = add_span;
+    dataset->span_context = tree;
+    return tree;
+}
+
+void jlt_call_tree_free(jlt_call_tree *tree) {
+    if (!tree)
+        return;
+    free(tree->nodes);
+    free(tree->index);
+    free(tree);
+}
+
+static bool lacks_spans(const jlt_dataset *dataset) {
+    for (size_t i = 0; i < dataset->run_count; i++)
+        if (dataset->runs[i].kind == JLT_INPUT_CSV || dataset->runs[i].profile.past_limit)
+            return true;
+    return false;
+}
+
+/* For each cell: its figures, less those of the spans that have a place already. */
+static void add_unknown_branch(jlt_call_tree *tree) {
+    uint32_t unknown = intern(tree, (jlt_call_node){.kind = JLT_FRAME_UNKNOWN});
+    JLT_EACH_SUBJECT(&tree->dataset->figures.table, of) {
+        JLT_EACH_CELL(of, cell) {
+            jlt_row row = {0};
+            jlt_cell_read(cell, &row, &tree->histogram);
+            uint32_t id = block_node(tree, unknown, of->subject, cell->zone);
+            tree->nodes[id].values[JLT_CALL_SPANS] = row.count;
+            tree->nodes[id].values[JLT_CALL_TIME] = row.self_ns;
+        }
+    }
+    for (uint32_t id = 1; id < unknown; id++) {
+        jlt_call_node placed = tree->nodes[id];
+        if (placed.kind != JLT_FRAME_ZONE)
+            continue;
+        uint32_t rest = block_node(tree, unknown, placed.subject, placed.zone);
+        for (int value = 0; value < JLT_CALL_VALUES; value++)
+            tree->nodes[rest].values[value] -= placed.values[value];
+    }
+}
+
+const jlt_call_node *jlt_call_tree_finish(jlt_call_tree *tree, uint32_t *count) {
+    if (lacks_spans(tree->dataset))
+        add_unknown_branch(tree);
+    free(tree->index);
+    tree->index = NULL;
+    *count = tree->count;
+    return tree->failed ? NULL : tree->nodes;
+}

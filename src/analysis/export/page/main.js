@@ -1,0 +1,70 @@
+// The head of the page, and the start of its views.
+
+/**
+ * Names the first of the runs, and counts the others.
+ * @param {Run[]} runs
+ */
+function nameRuns(runs) {
+  return shorten(runs[0].path, 80) + (runs.length > 1 ? ` and ${formatCount(runs.length - 1)} more` : "");
+}
+
+/** What the figures lack, in sentences. */
+function caveats() {
+  /** @type {[(run: Run) => unknown, string][]} */
+  const kinds = [
+    [(run) => run.isCsv, "a CSV has no nesting or histograms. Record with --profile to get them."],
+    [(run) => run.pastLimit, "past its size limit. The sums are whole; later spans are under [nesting unknown]."],
+    [(run) => run.state === "live", "its process was still running."],
+    [(run) => run.state === "unfinished", "unfinished: its process died, or the file was cut short."],
+    [(run) => run.openBlocks, "blocks were still open, and their own time is not counted. jlt report lists them."],
+    [(run) => run.dropped, "the recorder dropped some timings."],
+  ];
+  const found = kinds.flatMap(([test, text]) => {
+    const runs = data.runs.filter(test);
+    return runs.length ? [`${nameRuns(runs)}: ${text}`] : [];
+  });
+  if (data.cellsLeftOut)
+    found.push(`To stay quick, the page shows ${counted(data.cellsLeftOut, "light cell")} only as "other".`);
+  if (data.nodesLeftOut)
+    found.push(`To stay quick, the flame graph leaves out ${counted(data.nodesLeftOut, "narrow frame")}.`);
+  return found;
+}
+
+function showHead() {
+  document.title = `Compile time of ${nameRuns(data.runs)}`;
+  byId("source").textContent = `of ${nameRuns(data.runs)}`;
+  byId("totals").textContent = `${formatTime(allTime)} of thread time in ` +
+    `${counted(instanceRows.length, "instance")} and ${counted(passRows.length, "pass", "passes")}`;
+  byId("caveats").append(...caveats().map((text) => element("li", {}, text)));
+  const parts = subsystemRows.slice(0, HUES.length).map((row) => ({ name: row.subsystem, time: row.figures[SELF] }));
+  const rest = parts.reduce((left, part) => left - part.time, allTime);
+  if (rest > 0) parts.push({ name: undefined, time: rest });
+  for (const { name, time } of parts) {
+    byId("breakdown").append(segment(name, time, allTime));
+    byId("legend").append(element("li", {}, swatch(name), `${shorten(name ?? "other", 40)} `,
+      element("b", {}, formatShare(time)), element("span", { className: "hint" }, ` ${formatTime(time)}`)));
+  }
+}
+
+function showFacts() {
+  for (const run of data.runs) {
+    byId("about").append(element("h4", {}, run.path));
+    for (const [key, value] of run.facts)
+      byId("about").append(element("p", {}, `${shorten(key)}: ${shorten(value, 5000)}`));
+  }
+}
+
+showHead();
+byId("about").addEventListener("toggle", showFacts, { once: true });
+const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame();
+
+const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+searchBox.oninput = () => {
+  tables.search(searchBox.value);
+  heatMap.search(searchBox.value);
+};
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target === searchBox) return;
+  event.preventDefault();
+  searchBox.focus();
+});

@@ -1,0 +1,175 @@
+// What the views share. Names reach the page only as text nodes and attribute values.
+
+/** @param {string} id */
+function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Cuts the middle out of a long name.
+ * @param {string} text
+ */
+function shorten(text, limit = 300) {
+  if (text.length <= limit) return text;
+  const tail = Math.floor(limit / 3);
+  return `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}`;
+}
+
+/**
+ * A name that gives way in the middle: signatures often differ only near their end.
+ * @param {string} name
+ */
+function fittedName(name) {
+  const text = shorten(name), cut = text.length > 40 ? text.length - 16 : text.length;
+  return element("div", { className: "name", title: shorten(name, 1000) },
+    element("span", {}, text.slice(0, cut)), text.slice(cut));
+}
+
+/** @param {number} ns */
+function formatTime(ns) {
+  if (ns < 1000) return `${Math.round(ns)} ns`;
+  const step = ns < 999.5e3 ? 0 : ns < 999.5e6 ? 1 : 2;
+  const value = ns / 1000 ** (step + 1);
+  return `${value < 100 ? value.toPrecision(3) : Math.round(value)} ${["µs", "ms", "s"][step]}`;
+}
+
+/** @param {number} ns */
+function formatShare(ns) {
+  return `${(allTime ? (100 * ns) / allTime : 0).toFixed(1)}%`;
+}
+
+const formatCount = new Intl.NumberFormat("en").format;
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun, plural = `${noun}s`) {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+const HUES = [215, 28, 150, 280, 52, 350, 185, 95, 315, 250];
+const subsystemColors = new Map(
+  subsystemRows.map((row, rank) => [row.name, `hsl(${HUES[rank % HUES.length]} var(--tone))`]));
+
+/** @param {string | undefined} subsystem */
+function colorOf(subsystem) {
+  return (subsystem !== undefined && subsystemColors.get(subsystem)) || "var(--plain)";
+}
+
+/** @param {string | undefined} subsystem */
+function swatch(subsystem) {
+  const made = element("span", { className: "swatch" });
+  made.style.background = colorOf(subsystem);
+  return made;
+}
+
+/**
+ * A piece of a stacked bar.
+ * @param {string | undefined} subsystem
+ * @param {number} ns
+ * @param {number} full
+ */
+function segment(subsystem, ns, full) {
+  const made = element("div", { title: `${shorten(subsystem ?? "other")}: ${formatTime(ns)}` });
+  made.style.background = colorOf(subsystem);
+  made.style.width = `${(100 * ns) / (full || 1)}%`;
+  return made;
+}
+
+/** Shows a long list a page at a time, so that the document stays small. */
+class Pager {
+  /** @param {HTMLElement} host @param {number} size @param {(rows: Row[]) => void} draw */
+  constructor(host, size, draw) {
+    this.size = size;
+    this.draw = draw;
+    this.first = 0;
+    /** @type {Row[]} */
+    this.rows = [];
+    this.label = element("span");
+    this.label.setAttribute("role", "status");
+    this.back = element("button", { title: "Previous page", onclick: () => this.turn(-1) }, "‹");
+    this.forward = element("button", { title: "Next page", onclick: () => this.turn(1) }, "›");
+    host.append(this.label, this.back, this.forward);
+  }
+
+  /** @param {Row[]} rows */
+  show(rows, first = 0) {
+    const end = Math.min(rows.length, first + this.size);
+    this.rows = rows;
+    this.first = first;
+    this.label.textContent = rows.length
+      ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(rows.length)}`
+      : "Nothing matches";
+    this.back.setAttribute("aria-disabled", String(first === 0));
+    this.forward.setAttribute("aria-disabled", String(end === rows.length));
+    this.draw(rows.slice(first, end));
+  }
+
+  /**
+   * Says whether there was such a page.
+   * @param {number} pages
+   */
+  turn(pages) {
+    const first = this.first + pages * this.size;
+    const exists = first >= 0 && first < this.rows.length;
+    if (exists) this.show(this.rows, first);
+    return exists;
+  }
+}
+
+/**
+ * Makes `next` the one tab stop inside `host`.
+ * @param {HTMLElement} host
+ * @param {HTMLElement} next
+ */
+function setTabStop(host, next) {
+  host.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+  next.tabIndex = 0;
+}
+
+/**
+ * Arrow and page keys for a paged table whose rows, or cells, take the focus.
+ * @param {HTMLTableSectionElement} body @param {Pager} pager
+ */
+function addTableKeys(body, pager) {
+  body.addEventListener("focusin", (event) => setTabStop(body, /** @type {HTMLElement} */ (event.target)));
+  body.addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    let row = target.closest("tr")?.sectionRowIndex ?? 0;
+    let column = target instanceof HTMLTableCellElement ? target.cellIndex : 0;
+    switch (event.key) {
+      case "ArrowDown": row = row + 1 < body.rows.length ? row + 1 : pager.turn(1) ? 0 : row; break;
+      case "ArrowUp": row = row > 0 ? row - 1 : pager.turn(-1) ? pager.size - 1 : row; break;
+      case "PageDown": pager.turn(1); break;
+      case "PageUp": pager.turn(-1); break;
+      case "ArrowLeft": column -= Number(column > 1); break;
+      case "ArrowRight": column += Number(column > 0 && target.nextSibling !== null); break;
+      case "Enter": event.preventDefault(); target.click(); return;
+      default: return;
+    }
+    event.preventDefault();
+    const line = body.rows[Math.min(row, body.rows.length - 1)];
+    (column ? line.cells[column] : line).focus();
+  });
+}
+
+/** @param {string} label @param {() => void} onclick */
+function sortHeader(label, onclick, title = `Sort by ${label}`) {
+  return element("th", { scope: "col" }, element("button", { onclick, title }, label));
+}
+
+/** @param {HTMLElement[]} headers @param {number} chosen @param {boolean} ascending */
+function markSorted(headers, chosen, ascending) {
+  for (const header of headers) header.removeAttribute("aria-sort");
+  headers[chosen].setAttribute("aria-sort", ascending ? "ascending" : "descending");
+}

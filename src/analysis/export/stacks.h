@@ -1,0 +1,12 @@
+/* The exports of a call tree. Each returns 0 or an errno value, and leaves ferror to the caller. */
+#ifndef JLT_EXPORT_STACKS_H
+#define JLT_EXPORT_STACKS_H
+
+#include "analysis/export/call_tree.h"
+
+typedef int jlt_tree_writer(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
+                            FILE *out);
+
+jlt_tree_writer jlt_folded_write, jlt_pprof_write, jlt_html_write;
+
+#endif
