@@ -16,10 +16,14 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_run, cli_opt, cli_record, cli_trace, cli_report, cli_export;
+extern const cli_command cli_query, cli_diff, cli_check;
 
 /* Print "jlt: MESSAGE" and return CLI_ERROR, or add the command's usage and return CLI_USAGE. */
 int cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* As cli_error, for a message that quotes an input: control characters become escapes. */
+int cli_error_text(const char *message);
 
 /*
  * getopt_long for the running command. It deals with --help and with unknown or incomplete

@@ -1,7 +1,9 @@
+#include "analysis/text_table.h"
 #include "cli/cli.h"
 #include "jl_timing/jl_timing.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,7 +11,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_run, &cli_opt, &cli_record, &cli_trace, &cli_report, &cli_export, NULL,
+    &cli_run,   &cli_opt,  &cli_record, &cli_trace,  &cli_report,
+    &cli_query, &cli_diff, &cli_check,  &cli_export, NULL,
 };
 
 static const cli_command *running;
@@ -26,6 +29,14 @@ int cli_error(const char *format, ...) {
     va_start(args, format);
     print_error(format, args);
     va_end(args);
+    return CLI_ERROR;
+}
+
+int cli_error_text(const char *message) {
+    fflush(stdout);
+    fputs("jlt: ", stderr);
+    jlt_text_print(message, INT_MAX, stderr);
+    fputc('\n', stderr);
     return CLI_ERROR;
 }
 

@@ -1,0 +1,50 @@
+/* Joining the runs of two sides, row by row. docs/diff.md gives the rules. */
+#ifndef JLT_DIFF_H
+#define JLT_DIFF_H
+
+#include "analysis/compare/quantity.h"
+#include "analysis/dataset.h"
+
+#define JLT_DIFF_ERROR_RATE 0.05
+
+typedef enum jlt_diff_metric { JLT_DIFF_TIME, JLT_DIFF_COMPILES, JLT_DIFF_SPANS } jlt_diff_metric;
+typedef enum jlt_side { JLT_OLD, JLT_NEW } jlt_side;
+
+typedef struct jlt_diff_row {
+    /* The name is in `instance`, also for a method. NULL where the side lacks the row. */
+    const jlt_name *subject[2];
+    const jlt_name *zone;
+    const char *stable_name;
+    uint32_t alike; /* above 1, it sums that many subjects which could not be paired */
+    bool namesakes; /* other rows have the same stable name */
+    double mean[2]; /* per run */
+    double p;       /* NAN without two runs a side */
+    bool beyond_noise;
+} jlt_diff_row;
+
+/* It lasts as long as its jlt_diff. */
+typedef struct jlt_diff_result {
+    jlt_group by;
+    jlt_diff_metric metric;
+    size_t runs[2];
+    jlt_diff_row total;
+    jlt_diff_row *rows; /* the largest absolute change first */
+    size_t row_count;
+} jlt_diff_result;
+
+/* NULL when out of memory. The others fail only for that reason too. */
+typedef struct jlt_diff jlt_diff;
+jlt_diff *jlt_diff_create(jlt_group by, jlt_diff_metric metric);
+void jlt_diff_free(jlt_diff *diff);
+
+/* Datasets with the same side and `run` are parts of one run. */
+bool jlt_diff_add(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_dataset *dataset);
+
+/* Call it once, when each side has a run. */
+const jlt_diff_result *jlt_diff_finish(jlt_diff *diff);
+
+static inline double jlt_diff_change(const jlt_diff_row *row) {
+    return row->mean[JLT_NEW] - row->mean[JLT_OLD];
+}
+
+#endif

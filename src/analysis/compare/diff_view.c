@@ -1,0 +1,232 @@
+#include "analysis/compare/diff_view.h"
+
+#include "analysis/text_table.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool exceeds(double change, jlt_quantity limit, double base) {
+    if (limit.unit == JLT_UNIT_SHARE)
+        return (long double)change * JLT_WHOLE_SHARE > (long double)limit.amount * base;
+    return change > (double)limit.amount;
+}
+
+static bool is_over(const jlt_diff_result *result, const jlt_diff_view *view,
+                    const jlt_diff_row *row) {
+    double change = jlt_diff_change(row);
+    return view->has_threshold && (isnan(row->p) || row->beyond_noise || !row->subject[JLT_OLD]) &&
+           exceeds(change, view->threshold, row->mean[JLT_OLD]) &&
+           (row == &result->total || exceeds(change, view->least, result->total.mean[JLT_OLD]));
+}
+
+size_t jlt_diff_count_over(const jlt_diff_result *result, const jlt_diff_view *view) {
+    size_t count = is_over(result, view, &result->total);
+    for (size_t i = 0; i < result->row_count; i++)
+        count += is_over(result, view, &result->rows[i]);
+    return count;
+}
+
+static const char *status_of(const jlt_diff_result *result, const jlt_diff_row *row) {
+    if (!row->subject[JLT_OLD] || !row->subject[JLT_NEW])
+        return row->subject[JLT_NEW] ? "added" : "removed";
+    double change = jlt_diff_change(row);
+    if (change == 0)
+        return "same";
+    if (!isnan(row->p) && !row->beyond_noise)
+        return "noise";
+    if (result->metric == JLT_DIFF_TIME)
+        return change > 0 ? "slower" : "faster";
+    return change > 0 ? "more" : "fewer";
+}
+
+typedef struct table {
+    const jlt_diff_result *result;
+    const jlt_diff_view *view;
+    bool has_subject, has_place, has_subsystem, has_zone;
+    jlt_grid *grid;
+} table;
+
+static void create_grid(table *t) {
+    static const char *const headings[] = {[JLT_BY_CELL] = "pass on instance",
+                                           [JLT_BY_INSTANCE] = "instance",
+                                           [JLT_BY_METHOD] = "method",
+                                           [JLT_BY_PASS] = "pass",
+                                           [JLT_BY_SUBSYSTEM] = "subsystem"};
+    bool time = t->result->metric == JLT_DIFF_TIME, methods = t->result->by == JLT_BY_METHOD;
+    const jlt_column columns[] = {
+        {time ? "change_ns" : "change", "change"},
+        {NULL, "%"},
+        {time ? "old_ns" : "old", "old"},
+        {time ? "new_ns" : "new", "new"},
+        {"p", isnan(t->result->total.p) ? NULL : "p"},
+        {"status", "status"},
+        {"over_threshold", NULL},
+        {NULL, headings[t->result->by]},
+        {!t->has_subject ? NULL
+         : methods       ? "method"
+                         : "instance",
+         NULL},
+        {t->has_subject ? "old_name" : NULL, NULL},
+        {t->has_subject ? "alike" : NULL, NULL},
+        {t->has_place ? "file" : NULL, NULL},
+        {t->has_place ? "line" : NULL, NULL},
+        {t->has_subsystem ? "subsystem" : NULL, NULL},
+        {t->has_zone ? "zone" : NULL, NULL},
+    };
+    t->grid = jlt_grid_create(columns, sizeof columns / sizeof *columns);
+}
+
+static void put_amount(table *t, double amount, bool with_sign) {
+    char shown[48], exact[48];
+    const char *sign = amount < 0 ? "-" : with_sign && amount > 0 ? "+" : "";
+    bool time = t->result->metric == JLT_DIFF_TIME;
+    snprintf(exact, sizeof exact, "%.*f", time || amount == round(amount) ? 0 : 2, amount);
+    if (time)
+        snprintf(shown, sizeof shown, "%s%s", sign,
+                 jlt_figure_time((uint64_t)fmin(round(fabs(amount)), 0x1p63)).text);
+    else
+        snprintf(shown, sizeof shown, "%s%s", sign, exact + (amount < 0));
+    jlt_grid_number(t->grid, shown, exact);
+}
+
+static void put_figures(table *t, const jlt_diff_row *row) {
+    char shown[48], exact[48];
+    put_amount(t, jlt_diff_change(row), true);
+    if (row->mean[JLT_OLD] > 0 && row->subject[JLT_NEW]) {
+        snprintf(shown, sizeof shown, "%+.1f%%", 100 * jlt_diff_change(row) / row->mean[JLT_OLD]);
+        jlt_grid_number(t->grid, shown, "0");
+    } else {
+        jlt_grid_null(t->grid);
+    }
+    for (jlt_side side = JLT_OLD; side <= JLT_NEW; side++) {
+        if (row->subject[side])
+            put_amount(t, row->mean[side], false);
+        else
+            jlt_grid_number(t->grid, "", "0");
+    }
+    if (isnan(row->p)) {
+        jlt_grid_null(t->grid);
+        return;
+    }
+    snprintf(shown, sizeof shown, "%.3f", row->p);
+    snprintf(exact, sizeof exact, "%.4g", row->p);
+    jlt_grid_number(t->grid, row->p < 0.001 ? "<0.001" : shown, exact);
+}
+
+static const jlt_name *latest_subject(const jlt_diff_row *row) {
+    return row->subject[JLT_NEW] ?: row->subject[JLT_OLD];
+}
+
+static const char *name_on(const jlt_diff_row *row, const jlt_name *subject) {
+    return !subject ? "" : row->alike > 1 ? row->stable_name : subject->subject.instance;
+}
+
+static void put_label(table *t, const jlt_diff_row *row) {
+    const jlt_name *subject = latest_subject(row);
+    const char *name = name_on(row, subject), *zone = t->has_zone ? row->zone->zone.name : "";
+    char tail[96] = "";
+    if (row->alike > 1)
+        snprintf(tail, sizeof tail, " (sum of %u alike)", row->alike);
+    else if (row->namesakes && subject->line && strcmp(name, row->stable_name) == 0)
+        snprintf(tail, sizeof tail, " at %.64s:%d", basename(subject->subject.file), subject->line);
+    if (t->has_subject)
+        jlt_grid_textf(t->grid, "%s%s%s%s", zone, *zone ? " on " : "",
+                       *name ? name : "[no subject]", tail);
+    else if (t->has_zone)
+        jlt_grid_textf(t->grid, "%s (%s)", zone, row->zone->zone.subsystem);
+    else
+        jlt_grid_text(t->grid, row->zone->zone.subsystem);
+}
+
+/* A row that sums others has a label, and appears in text only. */
+static void put_row(table *t, const jlt_diff_row *row, const char *status, const char *label) {
+    bool over = *status && is_over(t->result, t->view, row);
+    put_figures(t, row);
+    jlt_grid_textf(t->grid, "%s%s", status, over && t->view->format == JLT_FORMAT_TEXT ? " !" : "");
+    jlt_grid_count(t->grid, over);
+    if (over)
+        jlt_grid_highlight(t->grid);
+    if (label)
+        jlt_grid_text(t->grid, label);
+    else if (t->view->format == JLT_FORMAT_TEXT)
+        put_label(t, row);
+    else
+        jlt_grid_null(t->grid);
+    const jlt_name *subject = latest_subject(row);
+    jlt_grid_text(t->grid, name_on(row, subject));
+    jlt_grid_text(t->grid, name_on(row, row->subject[JLT_OLD]));
+    jlt_grid_count(t->grid, row->alike);
+    jlt_grid_text(t->grid, row->alike > 1 ? "" : subject->subject.file);
+    jlt_grid_count(t->grid, row->alike > 1 ? 0 : (uint64_t)subject->line);
+    jlt_grid_text(t->grid, row->zone->zone.subsystem);
+    jlt_grid_text(t->grid, row->zone->zone.name);
+}
+
+static void print_one_sided(const jlt_diff_result *result, jlt_side side, FILE *out) {
+    size_t count = 0;
+    double sum = 0;
+    for (const jlt_diff_row *row = result->rows; row < result->rows + result->row_count; row++) {
+        count += !row->subject[!side];
+        sum += row->subject[!side] ? 0 : row->mean[side];
+    }
+    fprintf(out, "%s %s", jlt_figure_count(count).text, side == JLT_NEW ? "added" : "removed");
+    if (count && result->metric == JLT_DIFF_TIME)
+        fprintf(out, " (%s)", jlt_figure_time((uint64_t)fmin(sum, 0x1p63)).text);
+}
+
+static void print_footer(const jlt_diff_result *result, FILE *out) {
+    fprintf(out, "\n%s row%s: ", jlt_figure_count(result->row_count).text,
+            result->row_count == 1 ? "" : "s");
+    print_one_sided(result, JLT_NEW, out);
+    fputs(", ", out);
+    print_one_sided(result, JLT_OLD, out);
+    if (isnan(result->total.p)) {
+        fputs(".\n", out);
+        return;
+    }
+    size_t changed = 0;
+    for (const jlt_diff_row *row = result->rows; row < result->rows + result->row_count; row++)
+        changed += row->beyond_noise && row->subject[JLT_OLD] && row->subject[JLT_NEW];
+    fprintf(out,
+            ", %s changed beyond noise.\nMeans of %zu old and %zu new runs; Welch's t-test, at a "
+            "false discovery rate of %g%%.\n",
+            jlt_figure_count(changed).text, result->runs[JLT_OLD], result->runs[JLT_NEW],
+            100 * JLT_DIFF_ERROR_RATE);
+}
+
+int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FILE *out) {
+    jlt_group by = result->by;
+    table t = {.result = result,
+               .view = view,
+               .has_subject = by != JLT_BY_PASS && by != JLT_BY_SUBSYSTEM,
+               .has_place = by == JLT_BY_INSTANCE || by == JLT_BY_CELL,
+               .has_subsystem = by != JLT_BY_INSTANCE && by != JLT_BY_METHOD,
+               .has_zone = by == JLT_BY_PASS || by == JLT_BY_CELL};
+    create_grid(&t);
+    jlt_diff_row other = {.subject = {result->total.subject[0], result->total.subject[1]},
+                          .zone = result->total.zone,
+                          .p = NAN};
+    size_t hidden = 0;
+    for (size_t i = 0; i < result->row_count; i++) {
+        const jlt_diff_row *row = &result->rows[i];
+        if (i < view->top || is_over(result, view, row)) {
+            put_row(&t, row, status_of(result, row), NULL);
+            continue;
+        }
+        hidden++;
+        other.mean[JLT_OLD] += row->mean[JLT_OLD];
+        other.mean[JLT_NEW] += row->mean[JLT_NEW];
+    }
+    if (view->format == JLT_FORMAT_TEXT) {
+        char label[64];
+        snprintf(label, sizeof label, "(%s more)", jlt_figure_count(hidden).text);
+        if (hidden)
+            put_row(&t, &other, "", label);
+        put_row(&t, &result->total, status_of(result, &result->total), "(total)");
+    }
+    int error = jlt_grid_print(t.grid, view->format, out);
+    jlt_grid_free(t.grid);
+    if (!error && view->format == JLT_FORMAT_TEXT)
+        print_footer(result, out);
+    return error;
+}

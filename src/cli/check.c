@@ -1,0 +1,105 @@
+#include "analysis/compare/check_view.h"
+#include "cli/cli.h"
+#include "cli/inputs.h"
+
+#include <string.h>
+
+typedef struct verdict {
+    const char *path;
+    jlt_format format;
+    bool verbose;
+    jlt_grid *grid;
+    size_t broken;
+    const jlt_limit *last_broken;
+} verdict;
+
+static int budget_error(const char *path, int line, const char *cause) {
+    char message[2048];
+    if (line)
+        snprintf(message, sizeof message, "%.1024s:%d: %s", path, line, cause);
+    else
+        snprintf(message, sizeof message, "%.1024s: %s", path, cause);
+    return cli_error_text(message);
+}
+
+static void note_finding(const jlt_finding *finding, void *context) {
+    verdict *v = context;
+    if (!finding->holds || v->verbose)
+        jlt_findings_add(v->grid, finding);
+    if (!finding->holds && v->last_broken != finding->limit) {
+        v->last_broken = finding->limit;
+        v->broken++;
+    }
+}
+
+static int print_verdict(const verdict *v, size_t limits) {
+    bool text = v->format == JLT_FORMAT_TEXT, has_table = !text || v->verbose || v->broken;
+    int error = has_table ? jlt_grid_print(v->grid, v->format, stdout) : 0;
+    if (error)
+        return cli_error("%s", strerror(error));
+    if (text && limits)
+        printf("%s%zu of %zu limit%s %s\n", has_table ? "\n" : "", v->broken ? v->broken : limits,
+               limits, limits == 1 ? "" : "s", v->broken ? "broken" : "kept");
+    return v->broken ? CLI_OVER_LIMIT : CLI_OK;
+}
+
+/* Every line is tried, so that one run shows all that is wrong. */
+static int apply(const jlt_budget *budget, const jlt_dataset *dataset, verdict *v) {
+    jlt_checker *checker = jlt_checker_create(dataset);
+    if (!checker)
+        return cli_error("%s", strerror(ENOMEM));
+    v->grid = jlt_findings_create();
+    bool failed = false;
+    for (const jlt_limit *limit = budget->limits; limit < budget->limits + budget->count; limit++) {
+        const char *cause = jlt_checker_apply(checker, limit, note_finding, v);
+        if (cause)
+            failed = budget_error(v->path, limit->line, cause);
+    }
+    int status = print_verdict(v, failed ? 0 : budget->count);
+    jlt_grid_free(v->grid);
+    jlt_checker_free(checker);
+    return failed ? CLI_ERROR : status;
+}
+
+static int check_files(int argc, char **argv) {
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'}, {"verbose", no_argument, NULL, 'v'}, {0}};
+    verdict v = {.format = JLT_FORMAT_TEXT};
+    for (int option; (option = cli_next_option(argc, argv, "v", options)) != -1;) {
+        if (option == 'v')
+            v.verbose = true;
+        else if (!jlt_format_parse(optarg, &v.format))
+            return cli_usage_error("--format is text, csv or json");
+    }
+    if (argc - optind < 2)
+        return cli_usage_error("give a budget and the files to check");
+    v.path = argv[optind];
+    jlt_budget budget;
+    jlt_dataset *dataset = NULL;
+    int status = jlt_budget_read(&budget, v.path)
+                     ? cli_inputs_load(argc - optind - 1, argv + optind + 1, &dataset)
+                     : budget_error(v.path, budget.error_line, budget.error);
+    if (status == CLI_OK) {
+        status = apply(&budget, dataset, &v);
+        jlt_dataset_free(dataset);
+    }
+    jlt_budget_free(&budget);
+    return status;
+}
+
+const cli_command cli_check = {
+    .name = "check",
+    .summary = "Hold timings to the limits in a budget file",
+    .usage = "[--verbose] [--format F] BUDGET FILE...",
+    .help = "  -v, --verbose   show the figures of limits that are kept too\n"
+            "  --format F      text (default), csv or json\n"
+            "\n"
+            "The status is 3 if a limit is broken. A budget has one on each line:\n"
+            "  time             all                       <= 2 s\n"
+            "  share            subsystem LLVM_OPT        <= 40%\n"
+            "  p99              pass InstCombinePass      <= 5 ms\n"
+            "  compiles         instance Main.f(Int64)    == 1\n"
+            "  specialisations  method Main.*             <= 8\n"
+            "  spans            all passes Loop*          <= 5000\n",
+    .run = check_files,
+};
