@@ -66,7 +66,7 @@ typedef struct record_files {
     const char *pattern;  /* the user's profile path, or NULL */
     char outer[PATH_MAX]; /* the pattern of a `jlt record` around this one, or empty */
     record_file *list;
-    size_t count, arrivals;
+    size_t count;
     bool failed;      /* a profile could not be kept */
     int news;         /* readable when a profile may have appeared; or -1 */
     pid_t sweeper;    /* finishes the job if jlt is killed */

@@ -1,11 +1,12 @@
 /*
- * Every process records into a private folder, as PID.jlt, so no file of another run can be merged
- * in. Each file is renamed as it appears, which frees the name for a process with the same id, and
- * is linked to where the user wants it. Its writer has it open and notices neither.
+ * Every process records into a private folder, so no file of another run can be merged in. The name
+ * is PID-TIME.jlt, since an exec keeps the id. Each file is moved aside as it appears, and linked
+ * to where the user wants it. Its writer has it open and notices neither.
  */
 #include "cli/record.h"
 
 #include "jl_timing/bytes.h"
+#include "jl_timing/output.h"
 #include "jl_timing/profile_write.h"
 
 #include <dirent.h>
@@ -26,25 +27,7 @@
 static char *expand(const char *pattern, pid_t pid, size_t repeat, bool apart) {
     char id[48];
     snprintf(id, sizeof id, repeat ? "%d-%zu" : "%d", pid, repeat + 1);
-    jlt_buffer text = {0};
-    for (const char *at = pattern; *at; at++) {
-        bool is_id = at[0] == '%' && at[1] == 'p';
-        jlt_put_bytes(&text, is_id ? id : at, is_id ? strlen(id) : 1);
-        apart &= !is_id;
-        at += is_id || (at[0] == '%' && at[1] == '%');
-    }
-    jlt_put_string(&text, "");
-    char *path = (char *)text.data, *own = NULL;
-    if (!text.failed) {
-        if (!apart)
-            return path;
-        const char *base = basename(path), *dot = strrchr(base, '.');
-        const char *extension = dot && dot > base ? dot : base + strlen(base);
-        if (asprintf(&own, "%.*s.%s%s", (int)(extension - path), path, id, extension) < 0)
-            own = NULL;
-    }
-    free(path);
-    return own;
+    return jlt_pattern_expand_for(pattern, id, apart);
 }
 
 char *record_path_for(const char *pattern, pid_t pid) {
@@ -55,19 +38,10 @@ bool record_pattern_is_private(const char *pattern) {
     return pattern && strstr(pattern, FOLDER_PREFIX);
 }
 
-static bool is_being_written(const char *path) {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool locked = jlt_profile_has_writer(fd);
-    close(fd);
-    return locked;
-}
-
 /* The first process gets the user's path, unless a live process of another run has it. */
 static char *choose_name(const record_files *files, pid_t pid, size_t repeat) {
     char *name = expand(files->pattern, pid, repeat, files->count > 0);
-    if (!name || !is_being_written(name))
+    if (!name || !jlt_profile_is_being_written(name))
         return name;
     free(name);
     return expand(files->pattern, pid, repeat, true);
@@ -142,19 +116,10 @@ static int is_profile(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
-static void count_arrivals(record_files *files) {
-    _Alignas(struct inotify_event) char events[4096];
-    for (ssize_t size; files->news >= 0 && (size = read(files->news, events, sizeof events)) > 0;) {
-        for (char *at = events; at < events + size;) {
-            const struct inotify_event *event = (const void *)at;
-            files->arrivals += event->len && event->name[0] != '.';
-            at += sizeof *event + event->len;
-        }
-    }
-}
-
 void record_files_collect(record_files *files) {
-    count_arrivals(files);
+    char events[4096];
+    while (files->news >= 0 && read(files->news, events, sizeof events) > 0)
+        ;
     char folder[PATH_MAX + 8];
     snprintf(folder, sizeof folder, "%s/new", files->folder);
     struct dirent **entries;
@@ -235,7 +200,7 @@ static bool point_recorders_at(const char *folder) {
     jlt_buffer pattern = {0};
     for (const char *at = folder; *at; at++)
         jlt_put_bytes(&pattern, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
-    jlt_put_string(&pattern, "/%p.jlt");
+    jlt_put_string(&pattern, "/%p-%t.jlt");
     bool set = !pattern.failed && setenv("JL_TIMING_PROFILE", (char *)pattern.data, 1) == 0;
     free(pattern.data);
     return set;
@@ -276,10 +241,6 @@ static void relabel(jlt_run *run, const record_file *file) {
 }
 
 jlt_dataset *record_files_load(record_files *files) {
-    if (!files->failed && files->arrivals > files->count)
-        files->failed = cli_error("%zu of %zu profiles are missing: a host's exec of another "
-                                  "replaced its profile before jlt had taken it",
-                                  files->arrivals - files->count, files->arrivals);
     jlt_dataset *dataset = jlt_dataset_create();
     for (size_t next = 0; dataset && next < files->count;) {
         record_file *file = &files->list[next++];

@@ -184,8 +184,8 @@ JLT_API void jlt_subsystem_enable(const char *subsystem, bool enabled);
 
 /*
  * As JL_TIMING_CSV: starts recording, and names the file written at exit. NULL cancels the file.
- * In a path, %p is the process id and %% is a percent sign. Returns 0, or an errno value when
- * the file could not be created, which is also reported on stderr.
+ * In a path, %p is the process id, %t the time and %% a percent sign. Returns 0, or an errno value
+ * when the file could not be created, which is also reported on stderr.
  */
 JLT_API int jlt_csv_set_path(const char *path);
 

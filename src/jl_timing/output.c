@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool is_stderr(const char *path) {
@@ -42,19 +43,27 @@ char *jlt_pattern_anchor(const char *pattern) {
     return finish_text(&text, pattern);
 }
 
-char *jlt_pattern_expand(const char *pattern, bool apart) {
-    char pid[16];
-    snprintf(pid, sizeof pid, "%d", (int)getpid());
+static void put_date(jlt_buffer *text) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    char digits[48];
+    snprintf(digits, sizeof digits, "%lld%09ld", (long long)now.tv_sec, now.tv_nsec);
+    jlt_put_bytes(text, digits, strlen(digits));
+}
+
+char *jlt_pattern_expand_for(const char *pattern, const char *pid, bool apart) {
     jlt_buffer text = {0};
     for (const char *at = pattern; *at; at++) {
-        if (at[0] == '%' && at[1] == 'p') {
+        bool escape = at[0] == '%' && at[1] && strchr("pt%", at[1]);
+        at += escape;
+        if (escape && *at == 'p') {
             jlt_put_bytes(&text, pid, strlen(pid));
             apart = false;
+        } else if (escape && *at == 't') {
+            put_date(&text);
         } else {
             jlt_put_bytes(&text, at, 1);
         }
-        if (at[0] == '%' && (at[1] == 'p' || at[1] == '%'))
-            at++;
     }
     char *path = finish_text(&text, "");
     if (!path || !apart || is_stream(path))
@@ -66,6 +75,12 @@ char *jlt_pattern_expand(const char *pattern, bool apart) {
         own = NULL;
     free(path);
     return own;
+}
+
+char *jlt_pattern_expand(const char *pattern, bool apart) {
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", (int)getpid());
+    return jlt_pattern_expand_for(pattern, pid, apart);
 }
 
 /* Creates a file beside the target, with the target's permissions if it exists. */

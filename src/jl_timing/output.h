@@ -11,10 +11,14 @@
 char *jlt_pattern_anchor(const char *pattern);
 
 /*
- * Replaces %p with the process id and %% with a percent sign. With `apart`, the name of a regular
- * file holds the id even if the pattern does not: times.csv becomes times.123.csv.
+ * Replaces %p with the process id, %t with the time and %% with a percent sign. With `apart`, the
+ * name of a regular file holds the id even if the pattern does not: times.csv becomes
+ * times.123.csv.
  */
 char *jlt_pattern_expand(const char *pattern, bool apart);
+
+/* The same for another process. */
+char *jlt_pattern_expand_for(const char *pattern, const char *pid, bool apart);
 
 typedef struct jlt_output {
     FILE *stream;

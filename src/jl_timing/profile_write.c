@@ -166,7 +166,7 @@ bool jlt_profile_has_writer(int fd) {
     return false;
 }
 
-static bool is_being_written(const char *path) {
+bool jlt_profile_is_being_written(const char *path) {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
@@ -217,7 +217,7 @@ int jlt_profile_create(const char *pattern, bool apart, const jlt_names *names) 
     JLT_QUIET_IO();
     jlt_profile_close();
     char *path = jlt_pattern_expand(pattern, apart);
-    if (path && is_being_written(path)) {
+    if (path && jlt_profile_is_being_written(path)) {
         free(path);
         path = jlt_pattern_expand(pattern, true);
     }

@@ -21,6 +21,7 @@ bool jlt_profile_has_failed(void);
 
 /* Is some live process writing the profile that is open as `fd`? */
 bool jlt_profile_has_writer(int fd);
+bool jlt_profile_is_being_written(const char *path);
 
 /* In a forked child: lets go of the parent's file. */
 void jlt_profile_forget(void);

@@ -50,11 +50,12 @@ TIMING_TEST(a_host_that_becomes_another_keeps_both_profiles) {
     ck_assert_uint_eq(compiles_in(csv_of(test_format("p%d-2.jlt", actor)), "b"), 1);
 }
 
-TIMING_TEST(a_profile_that_an_exec_replaced_too_soon_is_reported) {
-    test_result result = test_run(RECORD " -- sh -c 'kill -STOP $PPID; " ACTOR " work a exec " ACTOR
-                                         " work b; kill -CONT $PPID'");
-    ck_assert_int_eq(result.status, 1);
-    test_assert_contains(result.err, "1 of 2 profiles are missing");
+TIMING_TEST(an_exec_before_jlt_has_seen_the_first_profile_loses_neither) {
+    test_output(RECORD " --csv all.csv --profile p.jlt -- sh -c 'kill -STOP $PPID; " ACTOR
+                       " work a exec " ACTOR " work b; kill -CONT $PPID'");
+    ck_assert_uint_eq(compiles_in(test_read_file("all.csv"), ""), 2);
+    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
+    ck_assert_uint_eq(compiles_in(csv_of("p.*-2.jlt"), "b"), 1);
 }
 
 TIMING_TEST(the_variables_work_as_the_options_and_survive_a_change_of_folder) {
