@@ -61,9 +61,13 @@ static uint64_t fingerprint_of(const char *symbol, size_t length) {
     return hash;
 }
 
+static size_t home_of(LLVMValueRef function, unsigned bits) {
+    return (uintptr_t)function * SPREAD >> (64 - bits);
+}
+
 /* The slot that holds the function, or the free one where it belongs. */
 static named_function *slot_of(named_function *table, unsigned bits, LLVMValueRef function) {
-    size_t i = (uintptr_t)function * SPREAD >> (64 - bits);
+    size_t i = home_of(function, bits);
     while (table[i].function && table[i].function != function)
         i = (i + 1) & (((size_t)1 << bits) - 1);
     return &table[i];
@@ -89,10 +93,11 @@ static bool make_room(jlt_subjects *subjects) {
 static jlt_subject find(jlt_subjects *subjects, LLVMValueRef function) {
     if (!function || LLVMIsDeclaration(function) || !make_room(subjects))
         return subjects->module;
-    named_function *entry = slot_of(subjects->table, subjects->bits, function);
+    __builtin_prefetch(&subjects->table[home_of(function, subjects->bits)]);
     size_t length;
     const char *symbol = LLVMGetValueName2(function, &length);
     uint64_t fingerprint = fingerprint_of(symbol, length);
+    named_function *entry = slot_of(subjects->table, subjects->bits, function);
     if (!entry->function || entry->fingerprint != fingerprint) {
         subjects->used += !entry->function;
         *entry = (named_function){function, fingerprint,

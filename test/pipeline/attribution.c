@@ -52,6 +52,17 @@ TIMING_TEST(figures_are_exact_under_an_injected_clock) {
 }
 END_TEST
 
+TIMING_TEST(a_manager_is_a_block_only_where_that_moves_time) {
+    jlt_start();
+    unit u = unit_parse(two_loops);
+    unit_optimise(&u, "function(function(no-op-function),loop(no-op-loop))");
+    ck_assert_uint_eq(figures("[module m]", "LLVM_OPT", "pipeline").count, 1);
+    ck_assert_uint_eq(figures("sum", "LLVM_OPT", "pipeline").count, 1);
+    ck_assert_uint_eq(figures("sum", "LLVM_OPT", "NoOpLoopPass").count, 1);
+    unit_free(&u);
+}
+END_TEST
+
 TIMING_TEST(a_delay_in_an_ir_pass_shows_in_its_row_alone) {
     unit u = plant_delay();
     unit_optimise(&u, "function(instcombine,transform-warning,simplifycfg)");
