@@ -1,84 +1,11 @@
 #include "analysis/summary.h"
 
+#include "analysis/report/page.h"
+#include "analysis/report/rankings.h"
 #include "analysis/text_table.h"
-#include "jl_timing/registry.h"
 
 #include <errno.h>
 #include <string.h>
-
-enum { MOST_ROWS = 12, FIGURES_WIDTH = 31 };
-
-/* The rows with the most self time, in descending order, and the sums over all rows. */
-typedef struct ranking {
-    jlt_group by;
-    size_t wanted, kept;
-    jlt_row rows[MOST_ROWS + 1];
-    uint64_t size, self_ns;
-} ranking;
-
-static bool is_module(const char *instance) {
-    return strncmp(instance, "[module ", strlen("[module ")) == 0;
-}
-
-/* A subject in square brackets stands for time that belongs to no instance. */
-static bool is_bookkeeping(const char *instance) {
-    return instance[0] == '[' && instance[strlen(instance) - 1] == ']' && !is_module(instance);
-}
-
-static bool rank(const jlt_row *row, void *context) {
-    ranking *top = context;
-    if (((top->by == JLT_BY_PASS || top->by == JLT_BY_CELL) &&
-         !jlt_subsystem_holds_passes(row->subsystem)) ||
-        (top->by == JLT_BY_CELL && !*row->instance) ||
-        (top->by == JLT_BY_INSTANCE && is_bookkeeping(row->instance)))
-        return true;
-    top->size++;
-    top->self_ns += row->self_ns;
-    size_t at = top->kept;
-    for (; at > 0 && top->rows[at - 1].self_ns < row->self_ns; at--)
-        top->rows[at] = top->rows[at - 1];
-    top->rows[at] = *row;
-    top->kept += top->kept < top->wanted;
-    return true;
-}
-
-static void print_figures(uint64_t self_ns, uint64_t whole, const char *count, FILE *out) {
-    fprintf(out, "  %9s %6s %10s  ", jlt_figure_time(self_ns).text,
-            jlt_figure_share(self_ns, whole).text, count);
-}
-
-static void print_name(const jlt_row *row, jlt_group by, int width, FILE *out) {
-    if (by == JLT_BY_SUBSYSTEM) {
-        jlt_text_print(row->subsystem, width, out);
-    } else if (by == JLT_BY_INSTANCE) {
-        jlt_text_print(*row->instance ? row->instance : "[no instance]", width, out);
-    } else {
-        bool cell = by == JLT_BY_CELL;
-        if (cell && strcmp(row->zone, "pipeline") == 0) /* several subsystems have one */
-            width -= fprintf(out, "%.16s ", row->subsystem);
-        width -= jlt_text_print(row->zone, cell ? width / 2 : width - 16, out);
-        width -= fprintf(out, "%s", cell ? " on " : " (");
-        jlt_text_print(cell ? row->instance : row->subsystem, width - !cell, out);
-        fputs(cell ? "" : ")", out);
-    }
-    fputc('\n', out);
-}
-
-static void print_section(const char *title, const ranking *top, uint64_t whole, FILE *out) {
-    if (top->size == 0)
-        return;
-    fprintf(out, "\n  %9s %6s %10s  %s\n", "self", "share", "spans", title);
-    uint64_t rest = top->self_ns;
-    for (const jlt_row *row = top->rows; row < top->rows + top->kept; row++) {
-        print_figures(row->self_ns, whole, jlt_figure_count(row->count).text, out);
-        print_name(row, top->by, jlt_text_width(out) - FIGURES_WIDTH, out);
-        rest -= row->self_ns;
-    }
-    if (top->size > top->kept && top->by != JLT_BY_CELL) {
-        print_figures(rest, whole, "", out);
-        fprintf(out, "(%s more)\n", jlt_figure_count(top->size - top->kept).text);
-    }
-}
 
 enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
 
@@ -90,14 +17,14 @@ static bool add_to_account(const jlt_row *row, void *context) {
         ns[UNATTRIBUTED] += row->self_ns;
     else if (strcmp(row->subsystem, "OVERHEAD") == 0)
         ns[OURS] += row->self_ns;
-    else if (is_module(row->instance))
+    else if (jlt_is_module(row->instance))
         ns[MODULES] += row->self_ns;
-    else if (*row->instance && !is_bookkeeping(row->instance))
+    else if (*row->instance && !jlt_is_bookkeeping(row->instance) && !jlt_is_header(row->instance))
         ns[NAMED] += row->self_ns;
     return true;
 }
 
-static int print_accounts(const jlt_snapshot *snapshot, FILE *out) {
+int jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     static const char *const labels[ACCOUNTS] = {"in instances", "in whole modules",
                                                  "in collections", "unattributed", "in jl_timing"};
     int64_t counted = jlt_snapshot_counter(snapshot, "Julia's compile total (ns)");
@@ -125,7 +52,7 @@ static int print_accounts(const jlt_snapshot *snapshot, FILE *out) {
 
 static bool find_work(const jlt_row *row, void *context) {
     bool *empty = context;
-    *empty = is_bookkeeping(row->instance);
+    *empty = jlt_is_bookkeeping(row->instance);
     return *empty;
 }
 
@@ -138,31 +65,27 @@ int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {
     return jlt_summary_print_merged(snapshot, 0, out);
 }
 
+static bool has_families(const jlt_survey *survey) {
+    return survey->by[JLT_BY_METHOD].count < survey->by[JLT_BY_INSTANCE].count;
+}
+
 int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out) {
-    static const struct {
-        const char *title;
-        jlt_group by;
-        size_t rows;
-    } sections[] = {
-        {"Time by subsystem", JLT_BY_SUBSYSTEM, MOST_ROWS},
-        {"Top instances", JLT_BY_INSTANCE, 5},
-        {"Top passes", JLT_BY_PASS, 5},
-        {"Worst instance x pass cells", JLT_BY_CELL, 5},
-    };
-    uint64_t whole = 0;
-    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
-        ranking top = {.by = sections[i].by, .wanted = sections[i].rows};
-        if (jlt_snapshot_each(snapshot, top.by, rank, &top) != 0)
-            return ENOMEM;
-        if (i == 0) {
-            whole = top.self_ns;
-            fprintf(out, "\njl_timing: %s in timed blocks", jlt_figure_time(whole).text);
-            if (processes)
-                fprintf(out, ", from %s process%s", jlt_figure_count(processes).text,
-                        processes == 1 ? "" : "es");
-            fputc('\n', out);
-        }
-        print_section(sections[i].title, &top, whole, out);
+    static const jlt_group sections[] = {JLT_BY_SUBSYSTEM, JLT_BY_METHOD, JLT_BY_INSTANCE,
+                                         JLT_BY_PASS, JLT_BY_CELL};
+    jlt_survey survey = {.snapshot = snapshot};
+    jlt_page page = {.out = out, .failed = !jlt_survey_take(&survey)};
+    if (!page.failed)
+        fprintf(out, "\njl_timing: %s in timed blocks%s%s\n", jlt_figure_time(survey.whole_ns).text,
+                processes ? ", from " : "",
+                processes ? jlt_phrase_count(processes, "process").text : "");
+    for (size_t i = 0; !page.failed && i < sizeof sections / sizeof *sections; i++) {
+        jlt_ranking_options table = {.by = sections[i],
+                                     .top = sections[i] == JLT_BY_SUBSYSTEM ? 12 : 5,
+                                     .focused = true,
+                                     .whole_ns = survey.whole_ns};
+        if (table.by != JLT_BY_METHOD || has_families(&survey))
+            jlt_page_table(&page, NULL, jlt_ranking_grid(&survey, survey.by[table.by], &table));
     }
-    return print_accounts(snapshot, out);
+    jlt_survey_clear(&survey);
+    return page.failed ? ENOMEM : jlt_summary_print_accounts(snapshot, out);
 }

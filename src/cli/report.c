@@ -1,28 +1,134 @@
 #include "analysis/runs.h"
-#include "analysis/summary.h"
 #include "cli/cli.h"
-#include "cli/inputs.h"
+#include "cli/view.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+static int find_word(const char *word, const char *const words[], int count) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(word, words[i]) == 0)
+            return i;
+    return -1;
+}
+
+static int set_group(jlt_report_options *options, const char *word) {
+    static const char *const groups[JLT_GROUPS] = {[JLT_BY_CELL] = "cell",
+                                                   [JLT_BY_INSTANCE] = "instance",
+                                                   [JLT_BY_METHOD] = "method",
+                                                   [JLT_BY_PASS] = "pass",
+                                                   [JLT_BY_SUBSYSTEM] = "subsystem"};
+    int by = find_word(word, groups, JLT_GROUPS);
+    if (by < 0)
+        return cli_usage_error("--by takes instance, method, pass, subsystem or cell");
+    options->by = (jlt_group)by;
+    options->one_table = true;
+    return CLI_OK;
+}
+
+static int set_order(jlt_report_options *options, const char *word) {
+    static const char *const orders[] = {
+        [JLT_ORDER_SELF] = "self", [JLT_ORDER_TOTAL] = "total", [JLT_ORDER_COUNT] = "count"};
+    int order = find_word(word, orders, sizeof orders / sizeof *orders);
+    if (order < 0)
+        return cli_usage_error("--sort takes self, total or count");
+    options->order = (jlt_order)order;
+    return CLI_OK;
+}
+
+static bool is_live(const jlt_dataset *dataset) {
+    for (size_t i = 0; i < dataset->run_count; i++)
+        if (dataset->runs[i].profile.state == JLT_PROFILE_LIVE)
+            return true;
+    return false;
+}
+
+/* A terminal shows one screen that is drawn over. A pipe gets one report after another. */
+static void begin_frame(cli_view *request, bool live, bool first) {
+    const char *terminal = getenv("TERM");
+    struct winsize screen;
+    if (request->page.format != JLT_FORMAT_TEXT || (first && !live))
+        return;
+    if (!terminal || strcmp(terminal, "dumb") == 0 ||
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) != 0) {
+        fputs(first ? "" : "\n", stdout);
+        return;
+    }
+    fputs("\033[H\033[2J", stdout);
+    if (live && screen.ws_row > 1)
+        request->page.height = screen.ws_row - 1;
+    if (!live)
+        jlt_runs_print_caveats(request->view.dataset, stdout);
+}
+
+/* A second, or longer where reading is slow: the host should keep the processor. */
+static void rest_after(clock_t work) {
+    unsigned seconds = (unsigned)(4 * work / CLOCKS_PER_SEC);
+    sleep(seconds ? seconds : 1);
+}
+
+static int show(cli_view *request, const jlt_report_options *options, bool watch, int count,
+                char **paths) {
+    for (bool first = true;; first = false) {
+        clock_t start = clock();
+        int status = cli_view_begin(request, count, paths);
+        bool live = status == CLI_OK && watch && is_live(request->view.dataset);
+        if (status == CLI_OK && watch)
+            begin_frame(request, live, first);
+        if (status == CLI_OK && !jlt_report_print(&request->view, options, &request->page))
+            status = CLI_ERROR;
+        status = cli_view_end(request, status);
+        if (status != CLI_OK || !live || fflush(stdout) != 0)
+            return status;
+        rest_after(clock() - start);
+    }
+}
 
 static int report(int argc, char **argv) {
-    cli_next_option(argc, argv, "", (const struct option[]){{0}});
-    jlt_dataset *dataset;
-    int status = cli_inputs_load(argc - optind, argv + optind, &dataset);
-    if (status != CLI_OK)
-        return status;
-    jlt_runs_print_facts(dataset, stdout);
-    if (jlt_summary_print(&dataset->figures, stdout) != 0)
-        status = cli_error("out of memory");
-    jlt_runs_print_counters(dataset, stdout);
-    jlt_runs_print_open_blocks(dataset, stdout);
-    jlt_runs_print_notes(dataset, stdout);
-    jlt_dataset_free(dataset);
-    return status;
+    static const struct option known[] = {{"by", required_argument, NULL, 'b'},
+                                          {"sort", required_argument, NULL, 's'},
+                                          {"match", required_argument, NULL, 'm'},
+                                          {"watch", no_argument, NULL, 'w'},
+                                          {"top", required_argument, NULL, CLI_VIEW_TOP},
+                                          {"format", required_argument, NULL, CLI_VIEW_FORMAT},
+                                          {0}};
+    cli_view request = {0};
+    jlt_report_options options = {.by = JLT_BY_INSTANCE};
+    bool watch = false;
+    for (int option; (option = cli_next_option(argc, argv, "", known)) != -1;) {
+        int status = CLI_OK;
+        if (option == 'b')
+            status = set_group(&options, optarg);
+        else if (option == 's')
+            status = set_order(&options, optarg);
+        else if (option == 'm')
+            request.match = optarg;
+        else if (option == 'w')
+            watch = true;
+        else
+            status = cli_view_option(&request, option, optarg);
+        if (status != CLI_OK)
+            return status;
+    }
+    options.top = request.top;
+    options.one_table |= request.page.format == JLT_FORMAT_CSV;
+    request.zones_first = options.by == JLT_BY_PASS || options.by == JLT_BY_SUBSYSTEM;
+    return show(&request, &options, watch, argc - optind, argv + optind);
 }
 
 const cli_command cli_report = {
     .name = "report",
-    .summary = "Show where the time in profiles went",
-    .usage = "FILE...",
-    .help = "A profile may be finished, killed or still being written. Several are merged.\n",
+    .summary = "Show where the compile time went",
+    .usage = "[OPTION...] FILE...",
+    .help = "A FILE is a profile, a timing CSV, a clang trace or a folder of them. Several merge.\n"
+            "\n"
+            "  --by GROUP      one table: instance, method, pass, subsystem or cell\n"
+            "  --top N         rows in each table, or 'all'\n"
+            "  --match TEXT    only the instances, or else zones or files, that contain TEXT\n"
+            "  --sort KEY      self (default), total (with callees) or count\n"
+            "  --format FORM   text (default), csv or json\n"
+            "  --watch         follow a live profile until its process ends\n",
     .run = report,
 };

@@ -32,7 +32,7 @@ TIMING_TEST(each_section_ranks_self_time_and_keeps_its_total) {
     test_assert_contains(text, "72.0 ms  72.0%          1  INFERENCE\n"
                                "    28.0 ms  28.0%          7  LLVM_OPT\n");
     test_assert_contains(text, "Top instances\n    72.0 ms  72.0%          1  f(Int64)\n");
-    test_assert_contains(text, "6.00 ms   6.0%             (3 more)\n");
+    test_assert_contains(text, "6.00 ms   6.0%          3  other (3 more)\n");
     test_assert_contains(text, "Top passes\n    28.0 ms  28.0%          7  GVNPass (LLVM_OPT)\n");
     test_assert_contains(text, "cells\n    7.00 ms   7.0%          1  GVNPass on g(Val{7})\\x1b");
 }

@@ -1,0 +1,85 @@
+/*
+ * A host names the trigger of a compile, and nesting shows inside whose work an instance first
+ * came up. Stock Julia names only the entry point, so where nesting leads to the trigger it
+ * supplies the steps in between. It is all there is for an instance that was only ever inlined.
+ */
+#include "analysis/report/chain.h"
+
+#include "analysis/text_table.h"
+
+static jlt_subject parent_of(const jlt_view *view, jlt_subject subject) {
+    return jlt_nesting_get(view->nesting, subject).parent;
+}
+
+static bool descends_from(const jlt_view *view, jlt_subject subject, jlt_subject ancestor) {
+    for (int steps = 0; subject && subject != ancestor && steps < JLT_MAX_DEPTH; steps++)
+        subject = parent_of(view, subject);
+    return subject == ancestor;
+}
+
+/* From `subject` outwards. Triggers may form a cycle, which ends the chain. */
+static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_buffer *chain) {
+    for (jlt_subject heading_for = 0; subject && !seen[subject];) {
+        seen[subject] = true;
+        jlt_put_bytes(chain, &subject, sizeof subject);
+        const jlt_profile_compile *cause = view->histories[subject].cause;
+        if (subject == heading_for)
+            heading_for = 0;
+        if (cause && !heading_for) {
+            if (!cause->trigger || !descends_from(view, subject, cause->trigger)) {
+                subject = cause->trigger;
+                continue;
+            }
+            heading_for = cause->trigger;
+        }
+        subject = parent_of(view, subject);
+    }
+}
+
+static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, size_t step) {
+    const jlt_name *name = jlt_survey_subject(&view->survey, subject);
+    const jlt_profile_compile *cause = view->histories[subject].cause;
+    jlt_grid_count(grid, step);
+    jlt_grid_time(grid, jlt_nesting_get(view->nesting, subject).with_callees_ns);
+    jlt_grid_text(grid, name->subject.instance);
+    jlt_grid_text(grid, jlt_phrase_place(name->subject.file, name->line).text);
+    jlt_grid_text(grid, name->subject.file);
+    jlt_grid_count(grid, name->line > 0 ? (uint64_t)name->line : 0);
+    if (cause)
+        jlt_grid_text(grid, jlt_reason_text(cause->reason));
+    else
+        jlt_grid_null(grid);
+}
+
+jlt_grid *jlt_chain_grid(const jlt_view *view, jlt_subject subject, size_t top) {
+    bool causes = jlt_dataset_find(view->dataset, JLT_INPUT_PROFILE);
+    const jlt_column columns[] = {{"step", NULL},
+                                  {"with_callees_ns", "with callees"},
+                                  {"instance", "Chain: each needed the next"},
+                                  {NULL, causes ? "defined at" : NULL},
+                                  {"file", NULL},
+                                  {"line", NULL},
+                                  {"reason", causes ? "compiled on" : NULL}};
+    enum { COLUMNS = sizeof columns / sizeof *columns, LABEL = 2 };
+    bool *seen = calloc((size_t)jlt_name_count(&view->dataset->names.of[JLT_SUBJECTS]) + 1, 1);
+    jlt_buffer chain = {.failed = !seen};
+    if (seen)
+        follow(view, subject, seen, &chain);
+    jlt_grid *grid = chain.failed ? NULL : jlt_grid_create(columns, COLUMNS);
+    size_t length = chain.size / sizeof subject;
+    for (size_t step = 0; step < length; step++) {
+        if (length > top && step == top / 2) {
+            for (int c = 0; c < COLUMNS; c++)
+                if (c == LABEL)
+                    jlt_grid_textf(grid, "(%s more)", jlt_figure_count(length - top).text);
+                else
+                    jlt_grid_null(grid);
+            step += length - top;
+        }
+        add_link(grid, view, ((jlt_subject *)chain.data)[length - 1 - step], step + 1);
+    }
+    jlt_grid_highlight(grid);
+    free(chain.data);
+    free(seen);
+    return grid;
+}

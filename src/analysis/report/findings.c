@@ -1,0 +1,188 @@
+#include "analysis/report/findings.h"
+
+#include "analysis/text_table.h"
+
+#include <string.h>
+
+enum {
+    MANY_INSTANCES = 8,
+    LARGE_PART = 10, /* of all time: what makes an instance or a method stand out */
+    WASTED_PART = 50 /* and time that was spent for nothing */
+};
+#define LEAD "  * "
+
+typedef struct findings {
+    const jlt_view *view;
+    const jlt_survey *survey;
+    jlt_page *page;
+    int count;
+} findings;
+
+static jlt_page *next(findings *f) {
+    if (f->count++ == 0)
+        jlt_page_gap(f->page);
+    return f->page;
+}
+
+static jlt_phrase cost(const findings *f, uint64_t ns) {
+    jlt_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s (%s)", jlt_figure_time(ns).text,
+             jlt_figure_share(ns, f->survey->whole_ns).text);
+    return phrase;
+}
+
+static jlt_phrase instance(const findings *f, jlt_subject subject) {
+    return jlt_phrase_name(jlt_view_instance(f->view, subject));
+}
+
+/* " (smooth.jl:5)", or nothing. */
+static jlt_phrase defined_at(const findings *f, const jlt_sum *sum) {
+    const jlt_name *name = jlt_survey_subject(f->survey, sum->subject);
+    jlt_phrase place = jlt_phrase_place(name->subject.file, name->line), phrase = {""};
+    if (*place.text)
+        snprintf(phrase.text, sizeof phrase.text, " (%.480s%s)", place.text,
+                 sum->several_places ? " and elsewhere" : "");
+    return phrase;
+}
+
+static uint64_t weight(const jlt_sum *sum) {
+    return sum->total_ns ? sum->total_ns : sum->self_ns;
+}
+
+/* NULL unless the greatest reaches that part of all time. */
+static const jlt_sum *greatest(const findings *f, jlt_sum_list sums, jlt_sum_filter *keep,
+                               uint64_t part) {
+    jlt_ranking ranking = jlt_survey_rank(f->survey, sums, keep, JLT_ORDER_TOTAL, 1);
+    const jlt_sum *sum = ranking.count ? ranking.rows[0] : NULL;
+    f->page->failed |= !ranking.rows;
+    free((void *)ranking.rows);
+    return sum && weight(sum) && weight(sum) >= f->survey->matched_ns / part ? sum : NULL;
+}
+
+static void find_stuck(findings *f) {
+    const jlt_run *where = NULL;
+    const jlt_open_block *oldest = NULL;
+    uint64_t age = 0;
+    for (size_t r = 0; r < f->view->dataset->run_count; r++) {
+        const jlt_run *run = &f->view->dataset->runs[r];
+        for (size_t i = 0; i < run->profile.open_block_count; i++) {
+            const jlt_open_block *block = &run->profile.open_blocks[i];
+            bool innermost =
+                i + 1 == run->profile.open_block_count || block[1].thread != block->thread;
+            if (innermost && jlt_open_block_age(&run->profile, block) >= age) {
+                age = jlt_open_block_age(&run->profile, oldest = block);
+                where = run;
+            }
+        }
+    }
+    if (oldest)
+        jlt_page_say(next(f), LEAD, "%s %s%s%s, after at least %s that no table counts.",
+                     where->profile.state == JLT_PROFILE_LIVE ? "The process is in"
+                                                              : "The profile ends in",
+                     jlt_phrase_name(jlt_survey_zone(f->survey, oldest->zone)->zone.name).text,
+                     oldest->subject ? " on " : "", instance(f, oldest->subject).text,
+                     jlt_figure_time(age).text);
+}
+
+static bool has_many_instances(const jlt_survey *survey, const jlt_sum *sum) {
+    return sum->instances >= MANY_INSTANCES && jlt_sum_is_named(survey, sum);
+}
+
+static void find_specialised(findings *f) {
+    const jlt_sum *sum = greatest(f, f->survey->by[JLT_BY_METHOD], has_many_instances, LARGE_PART);
+    if (sum)
+        jlt_page_say(
+            next(f), LEAD, "%s%s has %s specialisations. %s take %s. The costliest is %s.",
+            jlt_phrase_name(jlt_survey_subject(f->survey, sum->subject)->subject.method).text,
+            defined_at(f, sum).text, jlt_figure_count(sum->instances).text,
+            sum->total_ns > sum->self_ns ? "With the callees that they pull in, they" : "They",
+            cost(f, weight(sum)).text, instance(f, sum->subject).text);
+}
+
+static void find_costly(findings *f) {
+    const jlt_sum *sum = greatest(f, f->survey->by[JLT_BY_INSTANCE], jlt_sum_is_instance,
+                                  f->count ? LARGE_PART : UINT64_MAX);
+    if (!sum)
+        return;
+    const jlt_sum_list *cells = &f->survey->by[JLT_BY_CELL];
+    const jlt_sum *worst = NULL;
+    for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++)
+        if (cell->subject == sum->subject && (!worst || cell->self_ns > worst->self_ns))
+            worst = cell;
+    if (!worst || weight(sum) / 2 > sum->self_ns)
+        jlt_page_say(next(f), LEAD, "%s%s pulls in the most: %s with its callees.",
+                     instance(f, sum->subject).text, defined_at(f, sum).text,
+                     cost(f, weight(sum)).text);
+    else
+        jlt_page_say(next(f), LEAD, "%s%s is the costliest instance: %s%s, of which %s is %s.",
+                     instance(f, sum->subject).text, defined_at(f, sum).text,
+                     cost(f, weight(sum)).text,
+                     weight(sum) > sum->self_ns ? " with its callees" : "",
+                     jlt_figure_time(worst->self_ns).text,
+                     jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.name).text);
+}
+
+static void find_outlier(findings *f, jlt_sum_list outliers) {
+    const jlt_sum *cell = greatest(f, outliers, NULL, WASTED_PART);
+    if (cell)
+        jlt_page_say(next(f), LEAD, "%s takes %s on %s, where %s is usual for that much IR.",
+                     jlt_phrase_name(jlt_survey_zone(f->survey, cell->zone)->zone.name).text,
+                     cost(f, cell->self_ns).text, instance(f, cell->subject).text,
+                     jlt_figure_time(cell->self_ns - cell->total_ns).text);
+}
+
+static void find_recompiled(findings *f, jlt_sum_list recompiled) {
+    uint64_t ns = 0;
+    for (size_t i = 0; i < recompiled.count; i++)
+        ns += recompiled.items[i].self_ns;
+    const jlt_sum *worst = greatest(f, recompiled, NULL, UINT64_MAX);
+    if (!worst || ns < f->survey->matched_ns / WASTED_PART)
+        return;
+    const char *detail = f->view->histories[worst->subject].last_recompile->detail;
+    jlt_page_say(next(f), LEAD, "Compiling %s again takes %s. The costliest is %s%s%s.",
+                 jlt_phrase_count(recompiled.count, "instance").text, jlt_figure_time(ns).text,
+                 instance(f, worst->subject).text, *detail ? ", because of " : "",
+                 jlt_phrase_name(detail).text);
+}
+
+static void find_repeated(findings *f, const jlt_trouble *trouble) {
+    const jlt_sum *sum = greatest(f, trouble->repeated, NULL, UINT64_MAX);
+    if (sum && trouble->repeated_ns >= f->survey->matched_ns / WASTED_PART)
+        jlt_page_say(next(f), LEAD,
+                     "Compiling %s again in other files takes %s. The costliest is %s, in %s.",
+                     jlt_phrase_count(trouble->repeated.count, "instance").text,
+                     cost(f, trouble->repeated_ns).text, instance(f, sum->subject).text,
+                     jlt_phrase_count(sum->spans, "file").text);
+}
+
+static void find_header(findings *f, jlt_sum_list headers) {
+    const jlt_sum *sum = greatest(f, headers, NULL, WASTED_PART);
+    if (sum)
+        jlt_page_say(
+            next(f), LEAD, "The costliest header is %s: %s with its includes, in %s.",
+            jlt_phrase_place(jlt_survey_subject(f->survey, sum->subject)->subject.file, 0).text,
+            cost(f, sum->total_ns).text, jlt_phrase_count(sum->spans, "file").text);
+}
+
+/* A trace's module is a translation unit, and all work on it nests inside. */
+static void find_unit(findings *f) {
+    const jlt_dataset *dataset = f->view->dataset;
+    if (dataset->run_count < 2 || !jlt_dataset_find(dataset, JLT_INPUT_TRACE))
+        return;
+    const jlt_sum *sum = greatest(f, f->survey->by[JLT_BY_INSTANCE], jlt_sum_is_module, UINT64_MAX);
+    if (sum && sum->total_ns)
+        jlt_page_say(next(f), LEAD, "The slowest file is %s: %s.", instance(f, sum->subject).text,
+                     cost(f, sum->total_ns).text);
+}
+
+void jlt_findings_print(const jlt_view *view, const jlt_trouble *trouble, jlt_page *page) {
+    findings f = {view, &view->survey, page, 0};
+    find_stuck(&f);
+    find_specialised(&f);
+    find_repeated(&f, trouble);
+    find_header(&f, trouble->headers);
+    find_unit(&f);
+    find_costly(&f);
+    find_outlier(&f, trouble->outliers.cells);
+    find_recompiled(&f, trouble->recompiled);
+}

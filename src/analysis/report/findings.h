@@ -1,0 +1,9 @@
+/* The sentences that open a report: the few things most worth a look. */
+#ifndef JLT_FINDINGS_H
+#define JLT_FINDINGS_H
+
+#include "analysis/report/trouble.h"
+
+void jlt_findings_print(const jlt_view *view, const jlt_trouble *trouble, jlt_page *page);
+
+#endif

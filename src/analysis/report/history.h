@@ -1,0 +1,24 @@
+/* What the compiles of a dataset say about each subject. */
+#ifndef JLT_HISTORY_H
+#define JLT_HISTORY_H
+
+#include "analysis/dataset.h"
+
+typedef struct jlt_history {
+    /* Instructions over all compiles. Inlining grows IR, so each counts at its larger size. */
+    uint64_t ir_size;
+    uint64_t compiles;
+    /* Compiles that replaced invalidated code, or repeated one of the same process. */
+    uint64_t recompiles, recompile_ns;
+    const jlt_profile_compile *cause;          /* the first compile that has one, or NULL */
+    const jlt_profile_compile *last_recompile; /* or NULL */
+    const jlt_run *last_run;
+} jlt_history;
+
+/* Indexed by subject. The caller frees it. NULL when out of memory. */
+jlt_history *jlt_histories(const jlt_dataset *dataset);
+
+/* "run-time dispatch" */
+const char *jlt_reason_text(jlt_reason reason);
+
+#endif

@@ -1,0 +1,141 @@
+#include "analysis/report/page.h"
+
+#include "analysis/text_table.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_COLUMNS = 56, WIDEST_PARAGRAPH = 100 };
+
+static bool take_lines(jlt_page *page, size_t lines) {
+    if (!page->height)
+        return true;
+    if ((size_t)page->lines + lines > (size_t)page->height)
+        return false;
+    page->lines += (int)lines;
+    return true;
+}
+
+void jlt_page_table(jlt_page *page, const char *key, jlt_grid *grid) {
+    bool shown = !key || page->format == JLT_FORMAT_JSON;
+    if (page->format == JLT_FORMAT_TEXT) {
+        shown = jlt_grid_rows(grid) && take_lines(page, jlt_grid_rows(grid) + 2);
+        fputs(shown ? "\n" : "", page->out);
+    } else if (shown && key) {
+        fprintf(page->out, "%s\"%s\": ", page->members++ ? "," : "{", key);
+    }
+    page->failed |= !grid || (shown && jlt_grid_print(grid, page->format, page->out) != 0);
+    jlt_grid_free(grid);
+}
+
+void jlt_page_gap(jlt_page *page) {
+    if (page->format == JLT_FORMAT_TEXT && take_lines(page, 1))
+        fputc('\n', page->out);
+}
+
+/* As strsep at spaces, but a time keeps its unit. */
+static char *next_word(char **text) {
+    char *word = *text, *space = word ? strchr(word, ' ') : NULL;
+    if (space && space > word && isdigit((unsigned char)space[-1])) {
+        const char *unit = space + 1 + (space[1] && strchr("num", space[1]));
+        if (*unit == 's' && !isalpha((unsigned char)unit[1]))
+            space = strchr(unit, ' ');
+    }
+    *text = space ? space + 1 : NULL;
+    if (space)
+        *space = '\0';
+    return word;
+}
+
+static void wrap(jlt_page *page, const char *lead, char *text) {
+    int width = jlt_text_width(page->out), indent = (int)strlen(lead), used = 0;
+    width = (width < WIDEST_PARAGRAPH ? width : WIDEST_PARAGRAPH) - indent;
+    if (!take_lines(page, 1))
+        return;
+    fputs(lead, page->out);
+    for (char *word; (word = next_word(&text));) {
+        if (used && used + 1 + jlt_text_columns(word, width) > width) {
+            if (!take_lines(page, 1))
+                break;
+            fprintf(page->out, "\n%*s", indent, "");
+            used = 0;
+        }
+        used += used ? fprintf(page->out, " ") : 0;
+        used += jlt_text_print(word, width, page->out);
+    }
+    fputc('\n', page->out);
+}
+
+__attribute__((format(printf, 4, 0))) static void
+print_paragraph(jlt_page *page, const char *lead, bool needed, const char *format, va_list args) {
+    char *text;
+    if (vasprintf(&text, format, args) < 0) {
+        page->failed = true;
+        return;
+    }
+    if (page->format == JLT_FORMAT_TEXT) {
+        wrap(page, lead, text);
+    } else if (needed) {
+        fputs("jlt: ", page->aside);
+        jlt_text_print(text, INT_MAX, page->aside);
+        fputc('\n', page->aside);
+    }
+    free(text);
+}
+
+void jlt_page_say(jlt_page *page, const char *lead, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    print_paragraph(page, lead, false, format, args);
+    va_end(args);
+}
+
+void jlt_page_note(jlt_page *page, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    jlt_page_gap(page);
+    print_paragraph(page, "Note: ", true, format, args);
+    va_end(args);
+}
+
+int jlt_page_end(jlt_page *page) {
+    if (page->members)
+        fputs("}\n", page->out);
+    return page->failed ? ENOMEM : 0;
+}
+
+jlt_phrase jlt_phrase_name(const char *name) {
+    jlt_phrase phrase = {""};
+    /* The rest leaves room for a line number. */
+    FILE *text = fmemopen(phrase.text, sizeof phrase.text - 16, "w");
+    if (text) {
+        jlt_text_print(name, NAME_COLUMNS, text);
+        fclose(text);
+    }
+    return phrase;
+}
+
+jlt_phrase jlt_phrase_place(const char *file, int line) {
+    const char *name = file;
+    for (const char *at = file; *at; at++)
+        if ((*at == '/' || *at == '\\') && at[1])
+            name = at + 1;
+    /* Julia gives generated code the file "none". */
+    jlt_phrase phrase = jlt_phrase_name(line == 0 && strcmp(file, "none") == 0 ? "" : name);
+    size_t used = strlen(phrase.text);
+    if (used && line > 0)
+        snprintf(phrase.text + used, sizeof phrase.text - used, ":%d", line);
+    return phrase;
+}
+
+jlt_phrase jlt_phrase_count(uint64_t count, const char *noun) {
+    jlt_phrase phrase;
+    const char *plural = noun[strlen(noun) - 1] == 's' ? "es" : "s";
+    snprintf(phrase.text, sizeof phrase.text, "%s %s%s", jlt_figure_count(count).text, noun,
+             count == 1 ? "" : plural);
+    return phrase;
+}

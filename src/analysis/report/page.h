@@ -1,0 +1,44 @@
+/* The output of one command: sentences and tables, for a terminal or for a program. */
+#ifndef JLT_PAGE_H
+#define JLT_PAGE_H
+
+#include "analysis/grid.h"
+
+/* Set the first fields and zero the rest. */
+typedef struct jlt_page {
+    FILE *out;
+    jlt_format format;
+    FILE *aside; /* gets the notes that CSV and JSON have no place for */
+    int height;  /* if not 0, text that would pass this many lines is left out */
+
+    int lines, members;
+    bool failed; /* for want of memory */
+} jlt_page;
+
+/*
+ * Prints and frees a table. In JSON it is the member `key` of one object. A CSV holds one table,
+ * so it takes only the one whose key is NULL, which is also the whole of a JSON page. Text leaves
+ * out a table with no rows.
+ */
+void jlt_page_table(jlt_page *page, const char *key, jlt_grid *grid);
+
+/* A paragraph of text, wrapped to the terminal. Lines after the first are indented as `lead`. */
+void jlt_page_say(jlt_page *page, const char *lead, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void jlt_page_gap(jlt_page *page);
+
+/* What the reader must know in any format, such as what an input lacks. */
+void jlt_page_note(jlt_page *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns 0 or ENOMEM. */
+int jlt_page_end(jlt_page *page);
+
+/* Parts of sentences: short, and safe for a terminal. */
+typedef struct jlt_phrase {
+    char text[512];
+} jlt_phrase;
+jlt_phrase jlt_phrase_name(const char *name);
+jlt_phrase jlt_phrase_place(const char *file, int line);       /* "smooth.jl:5", or empty */
+jlt_phrase jlt_phrase_count(uint64_t count, const char *noun); /* "1 file", "2 files" */
+
+#endif

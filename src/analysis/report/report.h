@@ -1,0 +1,23 @@
+/* The three views for a reader: jlt report, jlt hist and jlt why. */
+#ifndef JLT_REPORT_H
+#define JLT_REPORT_H
+
+#include "analysis/report/view.h"
+
+typedef struct jlt_report_options {
+    bool one_table; /* that of `by`, in place of all sections */
+    jlt_group by;
+    jlt_order order;
+    size_t top; /* 0 for the usual number */
+} jlt_report_options;
+
+/* Each returns false, having told page->aside why, if the input has no answer. */
+bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page);
+
+/* The runs of a pass, the instances of a method, or with both names the pass on that method. */
+bool jlt_hist_print(const jlt_view *view, const char *pass, const char *method, size_t top,
+                    jlt_page *page);
+
+bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_page *page);
+
+#endif

@@ -1,0 +1,277 @@
+#include "analysis/report/survey.h"
+
+#include "analysis/report/lookup.h"
+#include "jl_timing/registry.h"
+
+#include <string.h>
+
+const jlt_name *jlt_survey_subject(const jlt_survey *survey, jlt_subject subject) {
+    return jlt_name_get(&survey->snapshot->names->of[JLT_SUBJECTS], subject);
+}
+
+const jlt_name *jlt_survey_zone(const jlt_survey *survey, jlt_zone zone) {
+    return jlt_name_get(&survey->snapshot->names->of[JLT_ZONES], zone);
+}
+
+bool jlt_sum_is_named(const jlt_survey *survey, const jlt_sum *sum) {
+    const char *instance = jlt_survey_subject(survey, sum->subject)->subject.instance;
+    return *instance && !jlt_is_bookkeeping(instance) && !jlt_is_header(instance);
+}
+
+bool jlt_sum_is_instance(const jlt_survey *survey, const jlt_sum *sum) {
+    return jlt_sum_is_named(survey, sum) && !jlt_sum_is_module(survey, sum);
+}
+
+bool jlt_sum_is_module(const jlt_survey *survey, const jlt_sum *sum) {
+    return jlt_is_module(jlt_survey_subject(survey, sum->subject)->subject.instance);
+}
+
+bool jlt_sum_is_header(const jlt_survey *survey, const jlt_sum *sum) {
+    return jlt_is_header(jlt_survey_subject(survey, sum->subject)->subject.instance);
+}
+
+bool jlt_sum_is_pass(const jlt_survey *survey, const jlt_sum *sum) {
+    return jlt_subsystem_holds_passes(jlt_survey_zone(survey, sum->zone)->zone.subsystem);
+}
+
+static size_t id_limit(const jlt_survey *survey, jlt_name_kind kind) {
+    return (size_t)jlt_name_count(&survey->snapshot->names->of[kind]) + 1;
+}
+
+static bool mark_matches(jlt_survey *survey, jlt_match_kind kind) {
+    bool zones = kind == JLT_MATCH_ZONE, any = false;
+    bool *marks = zones ? survey->zone_matches : survey->subject_matches;
+    size_t limit = id_limit(survey, zones ? JLT_ZONES : JLT_SUBJECTS);
+    for (uint32_t id = 0; id < limit; id++) {
+        const jlt_name *name = zones ? jlt_survey_zone(survey, id) : jlt_survey_subject(survey, id);
+        marks[id] = kind == JLT_MATCH_FILE ? jlt_name_contains(name->subject.file, survey->match)
+                                           : jlt_name_contains(name->parts[0], survey->match) ||
+                                                 jlt_name_contains(name->parts[1], survey->match);
+        any |= marks[id];
+    }
+    return any;
+}
+
+static void find_matches(jlt_survey *survey) {
+    if (!survey->match) {
+        memset(survey->subject_matches, true, id_limit(survey, JLT_SUBJECTS));
+        return;
+    }
+    for (jlt_match_kind kind = 0; kind < JLT_MATCH_KINDS; kind++) {
+        survey->matched = kind;
+        if (survey->zones_first && kind != JLT_MATCH_FILE)
+            survey->matched = kind == JLT_MATCH_ZONE ? JLT_MATCH_INSTANCE : JLT_MATCH_ZONE;
+        if (mark_matches(survey, survey->matched))
+            return;
+    }
+}
+
+static void add_to(jlt_sum *sum, const jlt_sum *part) {
+    sum->self_ns += part->self_ns;
+    sum->spans += part->spans;
+    sum->max_ns = part->max_ns > sum->max_ns ? part->max_ns : sum->max_ns;
+}
+
+static bool is_empty(const jlt_sum *sum) {
+    return !sum->spans && !sum->self_ns;
+}
+
+static bool reserve(jlt_sum_list *list, size_t count) {
+    list->items = calloc(count + 1, sizeof *list->items);
+    return list->items;
+}
+
+static bool list_cells(jlt_survey *survey) {
+    size_t count = 0;
+    JLT_EACH_SUBJECT(&survey->snapshot->table, each) {
+        count += !survey->only || survey->only[each->subject] ? each->used : 0U;
+    }
+    jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
+    jlt_histogram *scratch = reserve(cells, count) ? malloc(sizeof *scratch) : NULL;
+    if (!scratch)
+        return false;
+    JLT_EACH_SUBJECT(&survey->snapshot->table, each) {
+        if (survey->only && !survey->only[each->subject])
+            continue;
+        JLT_EACH_CELL(each, cell) {
+            jlt_row row;
+            jlt_cell_read(cell, &row, scratch);
+            survey->whole_ns += row.self_ns;
+            jlt_sum sum = {each->subject, cell->zone, row.self_ns,
+                           row.count,     row.max_ns, .total_ns = row.total_ns};
+            if (is_empty(&sum) ||
+                !(survey->subject_matches[each->subject] || survey->zone_matches[cell->zone]))
+                continue;
+            survey->matched_ns += row.self_ns;
+            cells->items[cells->count++] = sum;
+        }
+    }
+    free(scratch);
+    return true;
+}
+
+/* A subject's cells lie together. */
+static bool sum_instances(jlt_survey *survey) {
+    const jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
+    jlt_sum_list *instances = &survey->by[JLT_BY_INSTANCE];
+    if (!reserve(instances, survey->snapshot->table.used))
+        return false;
+    for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        if (cell == cells->items || cell->subject != cell[-1].subject)
+            instances->items[instances->count++] = (jlt_sum){.subject = cell->subject};
+        add_to(&instances->items[instances->count - 1], cell);
+    }
+    return true;
+}
+
+static bool sum_zones(jlt_survey *survey) {
+    const jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
+    jlt_sum_list *zones = &survey->by[JLT_BY_PASS];
+    size_t limit = id_limit(survey, JLT_ZONES);
+    if (!reserve(zones, limit))
+        return false;
+    for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        add_to(&zones->items[cell->zone], cell);
+        zones->items[cell->zone].total_ns += cell->total_ns;
+    }
+    bool all_subjects = !survey->only && (!survey->match || survey->matched == JLT_MATCH_ZONE);
+    for (jlt_zone zone = 1; zone < limit; zone++) {
+        jlt_sum sum = zones->items[zone];
+        sum.zone = zone;
+        /* What nested subjects count twice is known only for all of them together. */
+        uint64_t twice = jlt_tally_get(&survey->snapshot->table.overlap, zone);
+        sum.total_ns = all_subjects || !twice ? sum.total_ns - twice : 0;
+        if (!is_empty(&sum))
+            zones->items[zones->count++] = sum;
+    }
+    return true;
+}
+
+/* Instances into methods, or zones into subsystems. */
+static bool sum_by_name(jlt_survey *survey, jlt_group by) {
+    bool methods = by == JLT_BY_METHOD;
+    const jlt_sum_list *parts = &survey->by[methods ? JLT_BY_INSTANCE : JLT_BY_PASS];
+    jlt_sum_list *sums = &survey->by[by];
+    const jlt_sum **costliest = calloc(parts->count + 1, sizeof(const jlt_sum *));
+    jlt_names names = {0};
+    bool whole = costliest && reserve(sums, parts->count);
+    for (size_t i = 0; whole && i < parts->count; i++) {
+        const jlt_sum *part = &parts->items[i];
+        const jlt_name *name = jlt_survey_subject(survey, part->subject);
+        const char *key =
+            methods ? name->subject.method : jlt_survey_zone(survey, part->zone)->zone.subsystem;
+        uint32_t id = jlt_name_intern(&names.of[0], (jlt_name){.parts = {key}});
+        if (!(whole = id != 0))
+            break;
+        jlt_sum *sum = &sums->items[id - 1];
+        const jlt_name *known = costliest[id] ? jlt_survey_subject(survey, sum->subject) : name;
+        sum->several_places |=
+            known->line != name->line || strcmp(known->subject.file, name->subject.file) != 0;
+        if (!costliest[id] || part->self_ns > costliest[id]->self_ns ||
+            (part->self_ns == costliest[id]->self_ns && jlt_name_compare(name, known) < 0)) {
+            costliest[id] = part;
+            sum->subject = part->subject;
+            sum->zone = part->zone;
+        }
+        sum->instances += methods;
+        add_to(sum, part);
+    }
+    sums->count = jlt_name_count(&names.of[0]);
+    jlt_names_free(&names);
+    free((void *)costliest);
+    return whole;
+}
+
+/* Book-keeping has no callees, and spans past a profile's limit are in the sums only. */
+static void add_callees(jlt_survey *survey, jlt_group by) {
+    jlt_sum_list *list = &survey->by[by];
+    for (jlt_sum *sum = list->items; sum < list->items + list->count; sum++) {
+        jlt_nest nest = jlt_nesting_get(survey->nesting, sum->subject);
+        uint64_t ns = by == JLT_BY_METHOD ? nest.method_with_callees_ns : nest.with_callees_ns;
+        bool calls = jlt_sum_is_named(survey, sum) || jlt_sum_is_header(survey, sum);
+        sum->total_ns = calls && ns > sum->self_ns ? ns : sum->self_ns;
+    }
+}
+
+bool jlt_survey_take(jlt_survey *survey) {
+    survey->subject_matches = calloc(id_limit(survey, JLT_SUBJECTS), sizeof(bool));
+    survey->zone_matches = calloc(id_limit(survey, JLT_ZONES), sizeof(bool));
+    if (!survey->subject_matches || !survey->zone_matches)
+        return false;
+    find_matches(survey);
+    if (!list_cells(survey) || !sum_instances(survey) || !sum_zones(survey) ||
+        !sum_by_name(survey, JLT_BY_METHOD) || !sum_by_name(survey, JLT_BY_SUBSYSTEM))
+        return false;
+    if (survey->nesting) {
+        add_callees(survey, JLT_BY_INSTANCE);
+        add_callees(survey, JLT_BY_METHOD);
+    }
+    return true;
+}
+
+void jlt_survey_clear(jlt_survey *survey) {
+    for (int by = 0; by < JLT_GROUPS; by++)
+        free(survey->by[by].items);
+    free(survey->subject_matches);
+    free(survey->zone_matches);
+}
+
+typedef struct sorter {
+    const jlt_survey *survey;
+    jlt_order order;
+} sorter;
+
+static uint64_t key_of(const jlt_sum *sum, jlt_order order) {
+    if (order == JLT_ORDER_COUNT)
+        return sum->instances ? sum->instances : sum->spans;
+    return order == JLT_ORDER_TOTAL ? sum->total_ns : sum->self_ns;
+}
+
+static int compare_sums(const void *a, const void *b, void *context) {
+    const jlt_sum *x = *(const jlt_sum *const *)a, *y = *(const jlt_sum *const *)b;
+    const sorter *by = context;
+    if (key_of(x, by->order) != key_of(y, by->order))
+        return key_of(x, by->order) < key_of(y, by->order) ? 1 : -1;
+    if (x->self_ns != y->self_ns)
+        return x->self_ns < y->self_ns ? 1 : -1;
+    if (x->subject != y->subject)
+        return jlt_name_compare(jlt_survey_subject(by->survey, x->subject),
+                                jlt_survey_subject(by->survey, y->subject));
+    return jlt_name_compare(jlt_survey_zone(by->survey, x->zone),
+                            jlt_survey_zone(by->survey, y->zone));
+}
+
+static void set_aside(jlt_ranking *ranking, const jlt_sum *sum) {
+    add_to(&ranking->rest, sum);
+    ranking->rest.instances += sum->instances;
+    ranking->others++;
+}
+
+static void keep_top(jlt_ranking *ranking, size_t top, sorter *by) {
+    qsort_r((void *)ranking->rows, ranking->count, sizeof(const jlt_sum *), compare_sums, by);
+    while (ranking->count > top)
+        set_aside(ranking, ranking->rows[--ranking->count]);
+}
+
+/* Sorts only what can still reach the top, so a short ranking takes linear time. */
+jlt_ranking jlt_survey_rank(const jlt_survey *survey, jlt_sum_list list, jlt_sum_filter *keep,
+                            jlt_order order, size_t top) {
+    top = top < list.count ? top : list.count;
+    jlt_ranking ranking = {.rows = calloc(2 * top + 1, sizeof(const jlt_sum *))};
+    if (!ranking.rows)
+        return ranking;
+    sorter by = {survey, order};
+    for (size_t i = 0; i < list.count; i++) {
+        const jlt_sum *sum = &list.items[i];
+        if (keep && !keep(survey, sum))
+            continue;
+        if (top && ranking.others && compare_sums(&sum, &ranking.rows[top - 1], &by) > 0)
+            set_aside(&ranking, sum);
+        else
+            ranking.rows[ranking.count++] = sum;
+        if (ranking.count > 2 * top)
+            keep_top(&ranking, top, &by);
+    }
+    keep_top(&ranking, top, &by);
+    return ranking;
+}

@@ -1,0 +1,82 @@
+/* The figures of a snapshot, summed in each way that a view ranks them. */
+#ifndef JLT_SURVEY_H
+#define JLT_SURVEY_H
+
+#include "analysis/report/nesting.h"
+
+enum { JLT_GROUPS = JLT_BY_SUBSYSTEM + 1 };
+
+/* A row of a roll-up. */
+typedef struct jlt_sum {
+    /* What it is named after: of a method, its costliest instance; of a subsystem, some zone. */
+    jlt_subject subject;
+    jlt_zone zone;
+    uint64_t self_ns, spans, max_ns;
+    uint64_t total_ns;   /* of an instance or a method: with its callees. 0 where it is not known */
+    uint32_t instances;  /* of a method */
+    bool several_places; /* a method whose instances are not all defined in one place */
+} jlt_sum;
+
+typedef struct jlt_sum_list {
+    jlt_sum *items;
+    size_t count;
+} jlt_sum_list;
+
+static inline jlt_sum_list jlt_sum_list_of(const jlt_buffer *sums) {
+    return (jlt_sum_list){(jlt_sum *)sums->data, sums->size / sizeof(jlt_sum)};
+}
+
+typedef enum jlt_match_kind {
+    JLT_MATCH_INSTANCE,
+    JLT_MATCH_ZONE,
+    JLT_MATCH_FILE,
+    JLT_MATCH_KINDS
+} jlt_match_kind;
+
+/* Set the first fields and zero the rest. */
+typedef struct jlt_survey {
+    const jlt_snapshot *snapshot;
+    const jlt_nesting *nesting; /* may be NULL */
+    /*
+     * If set, only the cells that contain it count. It is looked for in instances, then in zones
+     * and subsystems, then in files, and the first kind of name that has it decides.
+     */
+    const char *match;
+    bool zones_first;
+    const bool *only; /* by subject. If set, the others are not even part of the whole */
+
+    jlt_match_kind matched;
+    uint64_t whole_ns, matched_ns;
+    jlt_sum_list by[JLT_GROUPS]; /* each sums to matched_ns */
+    bool *subject_matches, *zone_matches;
+} jlt_survey;
+
+/* False when out of memory. Either way the caller clears it. */
+bool jlt_survey_take(jlt_survey *survey);
+void jlt_survey_clear(jlt_survey *survey);
+
+const jlt_name *jlt_survey_subject(const jlt_survey *survey, jlt_subject subject);
+const jlt_name *jlt_survey_zone(const jlt_survey *survey, jlt_zone zone);
+
+/* Filters. A sum is named if it belongs to an instance or a module. */
+bool jlt_sum_is_named(const jlt_survey *survey, const jlt_sum *sum);
+bool jlt_sum_is_instance(const jlt_survey *survey, const jlt_sum *sum);
+bool jlt_sum_is_module(const jlt_survey *survey, const jlt_sum *sum);
+bool jlt_sum_is_header(const jlt_survey *survey, const jlt_sum *sum);
+bool jlt_sum_is_pass(const jlt_survey *survey, const jlt_sum *sum);
+
+typedef enum jlt_order { JLT_ORDER_SELF, JLT_ORDER_TOTAL, JLT_ORDER_COUNT } jlt_order;
+typedef bool jlt_sum_filter(const jlt_survey *survey, const jlt_sum *sum);
+
+/* The greatest sums in descending order, ties by name, and what the others add up to. */
+typedef struct jlt_ranking {
+    const jlt_sum **rows; /* the caller frees it; NULL when out of memory */
+    size_t count, others;
+    jlt_sum rest;
+} jlt_ranking;
+
+/* A NULL filter keeps all. */
+jlt_ranking jlt_survey_rank(const jlt_survey *survey, jlt_sum_list list, jlt_sum_filter *keep,
+                            jlt_order order, size_t top);
+
+#endif

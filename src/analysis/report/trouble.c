@@ -1,0 +1,216 @@
+#include "analysis/report/trouble.h"
+
+#include "analysis/text_table.h"
+
+/* The peers of a pass are all instances, whatever the user matched. */
+static bool find_outliers(const jlt_view *view, jlt_outliers *found) {
+    const jlt_survey *survey = &view->survey;
+    if (!survey->nesting) /* a CSV adds time without sizes */
+        return true;
+    if (!survey->match)
+        return jlt_outliers_find(survey, view->histories, found);
+    jlt_survey all = {.snapshot = survey->snapshot};
+    bool whole = jlt_survey_take(&all) && jlt_outliers_find(&all, view->histories, found);
+    jlt_survey_clear(&all);
+    size_t kept = 0;
+    for (size_t i = 0; i < found->cells.count; i++) {
+        const jlt_sum *cell = &found->cells.items[i];
+        if (survey->subject_matches[cell->subject] || survey->zone_matches[cell->zone])
+            found->cells.items[kept++] = *cell;
+    }
+    found->cells.count = kept;
+    return whole;
+}
+
+bool jlt_trouble_find(const jlt_view *view, jlt_trouble *trouble) {
+    const jlt_survey *survey = &view->survey;
+    const jlt_sum_list *instances = &survey->by[JLT_BY_INSTANCE];
+    jlt_buffer recompiled = {0}, repeated = {0}, headers = {0};
+    uint64_t repeated_ns = 0;
+    for (const jlt_sum *sum = instances->items; sum < instances->items + instances->count; sum++) {
+        if (!survey->subject_matches[sum->subject])
+            continue;
+        uint32_t files = survey->nesting ? jlt_nesting_get(survey->nesting, sum->subject).files : 0;
+        uint64_t ns = files ? sum->total_ns : sum->self_ns;
+        jlt_sum all = {.subject = sum->subject, .self_ns = ns, .spans = files, .total_ns = ns};
+        if (files && jlt_sum_is_header(survey, sum))
+            jlt_put_bytes(&headers, &all, sizeof all);
+        if (files > 1 && jlt_sum_is_instance(survey, sum)) {
+            all.total_ns -= ns / files;
+            repeated_ns += sum->self_ns - sum->self_ns / files;
+            jlt_put_bytes(&repeated, &all, sizeof all);
+        }
+        const jlt_history *history = &view->histories[sum->subject];
+        jlt_sum again = {.subject = sum->subject,
+                         .self_ns = history->recompile_ns,
+                         .spans = history->recompiles,
+                         .total_ns = history->recompile_ns};
+        if (again.spans && jlt_sum_is_instance(survey, sum))
+            jlt_put_bytes(&recompiled, &again, sizeof again);
+    }
+    *trouble = (jlt_trouble){.recompiled = jlt_sum_list_of(&recompiled),
+                             .repeated = jlt_sum_list_of(&repeated),
+                             .headers = jlt_sum_list_of(&headers),
+                             .repeated_ns = repeated_ns};
+    return !recompiled.failed && !repeated.failed && !headers.failed &&
+           find_outliers(view, &trouble->outliers);
+}
+
+void jlt_trouble_clear(jlt_trouble *trouble) {
+    free(trouble->outliers.cells.items);
+    free(trouble->recompiled.items);
+    free(trouble->repeated.items);
+    free(trouble->headers.items);
+}
+
+typedef struct section {
+    const jlt_column *columns;
+    size_t column_count, label_column;
+    /* Adds the cells after the time and its share. */
+    void (*add_rest)(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum);
+    bool adds_up; /* its rows do not overlap, so the others have a sum */
+} section;
+
+static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const section *of) {
+    jlt_ranking ranking = jlt_survey_rank(&view->survey, sums, NULL, JLT_ORDER_TOTAL, top);
+    jlt_grid *grid = ranking.rows ? jlt_grid_create(of->columns, of->column_count) : NULL;
+    for (size_t i = 0; i < ranking.count; i++) {
+        jlt_grid_time(grid, ranking.rows[i]->self_ns);
+        jlt_grid_share(grid, ranking.rows[i]->self_ns, view->survey.whole_ns);
+        of->add_rest(grid, view, ranking.rows[i]);
+    }
+    for (size_t c = 0; ranking.others && c < of->column_count; c++) {
+        if (c == 0 && of->adds_up)
+            jlt_grid_time(grid, ranking.rest.self_ns);
+        else if (c == 1 && of->adds_up)
+            jlt_grid_share(grid, ranking.rest.self_ns, view->survey.whole_ns);
+        else if (c == of->label_column)
+            jlt_grid_textf(grid, "other (%s more)", jlt_figure_count(ranking.others).text);
+        else if (c == of->column_count - 1)
+            jlt_grid_text(grid, "[other]");
+        else
+            jlt_grid_null(grid);
+    }
+    free((void *)ranking.rows);
+    return grid;
+}
+
+#define COLUMNS(columns) (columns), sizeof(columns) / sizeof *(columns)
+
+static void add_outlier(jlt_grid *grid, const jlt_view *view, const jlt_sum *cell) {
+    const char *pass = jlt_survey_zone(&view->survey, cell->zone)->zone.name;
+    jlt_grid_time(grid, cell->self_ns - cell->total_ns);
+    jlt_grid_count(grid, view->histories[cell->subject].ir_size);
+    jlt_grid_textf(grid, "%s on %s", pass, jlt_view_instance(view, cell->subject));
+    jlt_grid_text(grid, pass);
+    jlt_grid_text(grid, jlt_view_instance(view, cell->subject));
+}
+
+jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+    static const jlt_column columns[] = {{"self_ns", "     self"},
+                                         {"share", "share"},
+                                         {"usual_ns", "    usual"},
+                                         {"ir_size", "IR size"},
+                                         {NULL, "Out of line for their IR size"},
+                                         {"zone", NULL},
+                                         {"instance", NULL}};
+    return rank(view, trouble->outliers.cells, top,
+                &(section){COLUMNS(columns), 4, add_outlier, true});
+}
+
+static void add_recompiled(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
+    const jlt_profile_compile *last = view->histories[sum->subject].last_recompile;
+    jlt_grid_count(grid, sum->spans);
+    jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
+    if (last->reason == JLT_REASON_INVALIDATED && *last->detail)
+        jlt_grid_text(grid, last->detail);
+    else
+        jlt_grid_text(grid, jlt_reason_text(last->reason));
+    jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
+}
+
+jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+    static const jlt_column columns[] = {{"total_ns", "     time"},   {"share", "share"},
+                                         {"recompiles", "    times"}, {NULL, "Recompiled"},
+                                         {"cause", "last cause"},     {"instance", NULL}};
+    return rank(view, trouble->recompiled, top,
+                &(section){COLUMNS(columns), 3, add_recompiled, true});
+}
+
+static void add_repeated(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
+    jlt_grid_count(grid, sum->spans);
+    jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
+    jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
+}
+
+jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+    static const jlt_column columns[] = {{"with_callees_ns", "     time"},
+                                         {"share", "share"},
+                                         {"files", "    files"},
+                                         {NULL, "Repeated in several files, with their callees"},
+                                         {"instance", NULL}};
+    return rank(view, trouble->repeated, top, &(section){COLUMNS(columns), 3, add_repeated, false});
+}
+
+static void add_header(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
+    const char *path = jlt_survey_subject(&view->survey, sum->subject)->subject.file;
+    jlt_grid_count(grid, sum->spans);
+    jlt_grid_text(grid, jlt_phrase_place(path, 0).text);
+    jlt_grid_text(grid, path);
+    jlt_grid_text(grid, path);
+}
+
+jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+    static const jlt_column columns[] = {
+        {"with_callees_ns", "     time"},       {"share", "share"}, {"files", "    files"},
+        {NULL, "Headers, with their includes"}, {NULL, "path"},     {"file", NULL}};
+    return rank(view, trouble->headers, top, &(section){COLUMNS(columns), 3, add_header, false});
+}
+
+uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *block) {
+    return profile->end > block->start ? profile->end - block->start : 0;
+}
+
+static void add_id(jlt_grid *grid, uint64_t id) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%llu", (unsigned long long)id);
+    jlt_grid_number(grid, digits, digits);
+}
+
+static void add_open_block(jlt_grid *grid, const jlt_view *view, const jlt_profile *profile,
+                           const jlt_open_block *block, int indent) {
+    const jlt_name *zone = jlt_survey_zone(&view->survey, block->zone);
+    const char *instance = jlt_view_instance(view, block->subject);
+    jlt_grid_time(grid, jlt_open_block_age(profile, block));
+    add_id(grid, profile->pid);
+    add_id(grid, block->thread);
+    jlt_grid_count(grid, block->depth);
+    jlt_grid_textf(grid, "%*s%s%s%s", indent, "", zone->zone.name, *instance ? " on " : "",
+                   instance);
+    jlt_grid_text(grid, instance);
+    jlt_grid_text(grid, zone->zone.subsystem);
+    jlt_grid_text(grid, zone->zone.name);
+}
+
+jlt_grid *jlt_open_blocks_grid(const jlt_view *view, size_t top) {
+    enum { DEEPEST_INDENT = 8 };
+    static const jlt_column columns[] = {
+        {"open_ns", " at least"},    {"pid", "process"}, {"thread", "thread"}, {"depth", "depth"},
+        {NULL, "Blocks still open"}, {"instance", NULL}, {"subsystem", NULL},  {"zone", NULL}};
+    jlt_grid *grid = jlt_grid_create(COLUMNS(columns));
+    for (size_t r = 0; r < view->dataset->run_count; r++) {
+        const jlt_profile *profile = &view->dataset->runs[r].profile;
+        const jlt_open_block *blocks = profile->open_blocks;
+        for (size_t first = 0, end = 0; first < profile->open_block_count; first = end) {
+            while (end < profile->open_block_count && blocks[end].thread == blocks[first].thread)
+                end++;
+            int indent = 0;
+            for (size_t i = first; i < end; i++)
+                if ((i == first && top > 1) || end - i < top + (top == 1)) {
+                    add_open_block(grid, view, profile, &blocks[i], indent);
+                    indent += indent < DEEPEST_INDENT;
+                }
+        }
+    }
+    return grid;
+}

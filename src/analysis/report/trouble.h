@@ -1,0 +1,32 @@
+/* The sections of the report that show something amiss. */
+#ifndef JLT_TROUBLE_H
+#define JLT_TROUBLE_H
+
+#include "analysis/report/outliers.h"
+#include "analysis/report/view.h"
+
+/* In each list, total_ns is the time that could be saved. */
+typedef struct jlt_trouble {
+    jlt_outliers outliers;
+    jlt_sum_list recompiled; /* spans are the recompiles, and self_ns their time */
+    jlt_sum_list repeated;   /* in several inputs: spans are those, and self_ns the time in all */
+    jlt_sum_list headers;    /* the same, but total_ns is all their time too */
+    uint64_t repeated_ns;    /* the self time of instances beyond one input's share */
+} jlt_trouble;
+
+/* False when out of memory. Either way the caller clears it. */
+bool jlt_trouble_find(const jlt_view *view, jlt_trouble *trouble);
+void jlt_trouble_clear(jlt_trouble *trouble);
+
+/* NULL when out of memory. */
+jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
+jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
+jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
+jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
+
+/* Of each thread, the outermost block and the innermost, up to `top` in all. */
+jlt_grid *jlt_open_blocks_grid(const jlt_view *view, size_t top);
+
+uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *block);
+
+#endif

@@ -1,0 +1,209 @@
+#include "analysis/report/chain.h"
+#include "analysis/report/lookup.h"
+#include "analysis/report/rankings.h"
+#include "analysis/report/report.h"
+#include "analysis/text_table.h"
+
+#include <string.h>
+
+enum { USUAL_ROWS = 8, CHAIN_ROWS = 20 };
+
+typedef struct question {
+    const jlt_view *view;
+    const char *name;
+    /* A method that is defined again gives one name several subjects. */
+    bool *is_asked;
+    jlt_subject costliest;
+    uint64_t self_ns, with_callees_ns;
+    size_t top;
+    jlt_page *page;
+} question;
+
+static void find_subjects(question *q) {
+    const jlt_sum_list *instances = &q->view->survey.by[JLT_BY_INSTANCE];
+    uint64_t most = 0;
+    for (const jlt_sum *sum = instances->items; sum < instances->items + instances->count; sum++) {
+        if (strcmp(jlt_view_instance(q->view, sum->subject), q->name) != 0)
+            continue;
+        q->is_asked[sum->subject] = true;
+        q->self_ns += sum->self_ns;
+        q->with_callees_ns += sum->total_ns;
+        if (sum->self_ns >= most) {
+            most = sum->self_ns;
+            q->costliest = sum->subject;
+        }
+    }
+}
+
+static void print_heading(const question *q) {
+    const jlt_survey *survey = &q->view->survey;
+    const jlt_name *name = jlt_survey_subject(survey, q->costliest);
+    if (q->page->format == JLT_FORMAT_TEXT) {
+        jlt_text_print(q->name, 10 * jlt_text_width(q->page->out), q->page->out);
+        fputc('\n', q->page->out);
+    }
+    const char *file = name->subject.file;
+    if (name->line > 0)
+        jlt_page_say(q->page, "  ", "Defined at %.1000s:%d.", file, name->line);
+    else if (*jlt_phrase_place(name->subject.file, 0).text)
+        jlt_page_say(q->page, "  ", "Defined in %.1000s.", file);
+    bool callees = q->with_callees_ns > q->self_ns;
+    jlt_page_say(q->page, "  ", "Takes %s (%s)%s%s%s.", jlt_figure_time(q->self_ns).text,
+                 jlt_figure_share(q->self_ns, survey->whole_ns).text, callees ? ", and " : "",
+                 callees ? jlt_figure_time(q->with_callees_ns).text : "",
+                 callees ? " with its callees" : "");
+    const jlt_sum_list *methods = &survey->by[JLT_BY_METHOD];
+    for (const jlt_sum *sum = methods->items; sum < methods->items + methods->count; sum++)
+        if (sum->instances > 1 &&
+            strcmp(jlt_sum_name(survey, sum, JLT_BY_METHOD), name->subject.method) == 0)
+            jlt_page_say(q->page, "  ", "One of %s specialisations of %s, which take %s%s.",
+                         jlt_figure_count(sum->instances).text,
+                         jlt_phrase_name(name->subject.method).text,
+                         jlt_figure_time(sum->total_ns ? sum->total_ns : sum->self_ns).text,
+                         sum->total_ns > sum->self_ns ? " with their callees" : "");
+}
+
+static void add_if(jlt_grid *grid, bool known, void (*add)(jlt_grid *, uint64_t), uint64_t value) {
+    if (known)
+        add(grid, value);
+    else
+        jlt_grid_null(grid);
+}
+
+static void add_compile(jlt_grid *grid, const jlt_view *view, const jlt_profile_compile *compile) {
+    add_if(grid, compile->timed, jlt_grid_time, compile->duration);
+    add_if(grid, compile->has_ir_size, jlt_grid_count, compile->ir_before);
+    add_if(grid, compile->has_ir_size, jlt_grid_count, compile->ir_after);
+    jlt_grid_text(grid, jlt_reason_text(compile->reason));
+    jlt_grid_text(grid, jlt_view_instance(view, compile->trigger));
+    jlt_grid_text(grid, compile->has_cause ? compile->file : "");
+    add_if(grid, compile->line > 0, jlt_grid_count, (uint64_t)compile->line);
+    jlt_grid_text(grid, compile->has_cause ? compile->detail : "");
+}
+
+static void say_compile(const question *q, const jlt_profile_compile *compile) {
+    char size[128] = "";
+    if (compile->has_ir_size)
+        snprintf(size, sizeof size, " IR: %s instructions, %s after optimisation.",
+                 jlt_figure_count(compile->ir_before).text,
+                 jlt_figure_count(compile->ir_after).text);
+    jlt_phrase place = jlt_phrase_place(compile->has_cause ? compile->file : "", compile->line);
+    const char *detail = compile->has_cause ? compile->detail : "";
+    const char *joint = compile->reason == JLT_REASON_INVALIDATED ? " by " : " ";
+    jlt_page_say(q->page, "  * ", "Compiled%s%s. Reason: %s%s%.300s%s%s%s%s.%s",
+                 compile->timed ? " in " : "",
+                 compile->timed ? jlt_figure_time(compile->duration).text : "",
+                 jlt_reason_text(compile->reason), *detail ? joint : "", detail,
+                 compile->trigger ? ", needed by " : "",
+                 jlt_phrase_name(jlt_view_instance(q->view, compile->trigger)).text,
+                 *place.text ? ", at " : "", place.text, size);
+}
+
+static void print_compiles(const question *q) {
+    static const jlt_column columns[] = {
+        {"duration_ns", NULL}, {"ir_before", NULL}, {"ir_after", NULL}, {"reason", NULL},
+        {"trigger", NULL},     {"file", NULL},      {"line", NULL},     {"detail", NULL}};
+    const jlt_dataset *dataset = q->view->dataset;
+    bool json = q->page->format == JLT_FORMAT_JSON;
+    jlt_grid *grid = jlt_grid_create(columns, sizeof columns / sizeof *columns);
+    size_t count = 0;
+    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
+        for (size_t i = 0; run->kind == JLT_INPUT_PROFILE && i < run->profile.compile_count; i++) {
+            const jlt_profile_compile *compile = &run->profile.compiles[i];
+            if (!q->is_asked[compile->subject])
+                continue;
+            if (count++ == 0)
+                jlt_page_gap(q->page);
+            if (json)
+                add_compile(grid, q->view, compile);
+            else if (count <= q->top)
+                say_compile(q, compile);
+        }
+    if (count > q->top)
+        jlt_page_say(q->page, "  * ", "And %s.",
+                     jlt_phrase_count(count - q->top, "more compile").text);
+    if (!count && !jlt_dataset_find(dataset, JLT_INPUT_TRACE) && q->view->survey.nesting &&
+        jlt_sum_is_instance(&q->view->survey, &(jlt_sum){.subject = q->costliest}))
+        jlt_page_say(q->page, "  ",
+                     "It has no compile of its own on record, as when it is only "
+                     "inferred or inlined.");
+    jlt_page_table(q->page, "compiles", grid);
+}
+
+/* Cells of the instance, merged by zone or by subsystem. */
+static jlt_grid *breakdown(const question *q, jlt_group by, bool only_passes, size_t top) {
+    const jlt_survey *survey = &q->view->survey;
+    jlt_survey own = {.snapshot = survey->snapshot, .only = q->is_asked};
+    jlt_ranking_options table = {.by = by,
+                                 .top = top,
+                                 .title = by == JLT_BY_PASS ? "Its passes" : "Its phases",
+                                 .focused = only_passes,
+                                 .whole_ns = q->self_ns};
+    jlt_grid *grid = jlt_survey_take(&own) ? jlt_ranking_grid(&own, own.by[by], &table) : NULL;
+    jlt_survey_clear(&own);
+    return grid;
+}
+
+static jlt_grid *callees(const question *q) {
+    const jlt_survey *survey = &q->view->survey;
+    jlt_buffer found = {0};
+    for (size_t i = 0; i < survey->by[JLT_BY_INSTANCE].count; i++) {
+        const jlt_sum *sum = &survey->by[JLT_BY_INSTANCE].items[i];
+        if (q->is_asked[jlt_nesting_get(q->view->nesting, sum->subject).parent] &&
+            !jlt_is_bookkeeping(jlt_view_instance(q->view, sum->subject)))
+            jlt_put_bytes(&found, sum, sizeof *sum);
+    }
+    jlt_ranking_options table = {.by = JLT_BY_INSTANCE,
+                                 .order = JLT_ORDER_TOTAL,
+                                 .top = q->top,
+                                 .title = "Callees that it was the first to need",
+                                 .callees = true,
+                                 .whole_ns = survey->whole_ns};
+    jlt_grid *grid =
+        found.failed ? NULL : jlt_ranking_grid(survey, jlt_sum_list_of(&found), &table);
+    free(found.data);
+    return grid;
+}
+
+static void print_answer(const question *q, size_t chain_rows) {
+    jlt_page *page = q->page;
+    if (page->format == JLT_FORMAT_CSV) {
+        jlt_page_table(page, NULL, breakdown(q, JLT_BY_PASS, false, SIZE_MAX));
+        return;
+    }
+    print_heading(q);
+    print_compiles(q);
+    bool nests = q->view->survey.nesting;
+    jlt_grid *chain = nests ? jlt_chain_grid(q->view, q->costliest, chain_rows) : NULL;
+    if (nests && (page->format == JLT_FORMAT_JSON || jlt_grid_rows(chain) != 1))
+        jlt_page_table(page, "chain", chain);
+    else
+        jlt_grid_free(chain);
+    jlt_page_table(page, "phases", breakdown(q, JLT_BY_SUBSYSTEM, false, SIZE_MAX));
+    jlt_page_table(page, "passes", breakdown(q, JLT_BY_PASS, true, q->top));
+    if (nests)
+        jlt_page_table(page, "callees", callees(q));
+    jlt_view_note_nesting(q->view, page);
+    if (nests && jlt_dataset_find(q->view->dataset, JLT_INPUT_TRACE))
+        jlt_page_note(page, "A clang trace has no causes. The chain is the nesting of the "
+                            "instance's first event.");
+}
+
+bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_page *page) {
+    bool text = page->format == JLT_FORMAT_TEXT;
+    question q = {.view = view,
+                  .name = jlt_lookup(&view->survey, JLT_BY_INSTANCE, instance, page->aside),
+                  .top = text ? USUAL_ROWS : SIZE_MAX,
+                  .page = page};
+    if (!q.name)
+        return false;
+    q.top = top ? top : q.top;
+    q.is_asked = calloc((size_t)jlt_name_count(&view->dataset->names.of[JLT_SUBJECTS]) + 1, 1);
+    page->failed |= !q.is_asked;
+    if (q.is_asked) {
+        find_subjects(&q);
+        print_answer(&q, q.top > CHAIN_ROWS ? q.top : CHAIN_ROWS);
+    }
+    free(q.is_asked);
+    return true;
+}

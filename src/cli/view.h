@@ -1,0 +1,24 @@
+/* What jlt report, jlt hist and jlt why share. */
+#ifndef JLT_CLI_VIEW_H
+#define JLT_CLI_VIEW_H
+
+#include "analysis/report/report.h"
+
+enum { CLI_VIEW_TOP = 't', CLI_VIEW_FORMAT = 'f' };
+
+typedef struct cli_view {
+    size_t top;
+    const char *match;
+    bool zones_first;
+    jlt_page page;
+    jlt_view view;
+} cli_view;
+
+/* Takes --top or --format. Returns an exit status, as do the others. */
+int cli_view_option(cli_view *request, int option, const char *value);
+
+/* Reads the files and sets up the page. The caller ends the request in any case. */
+int cli_view_begin(cli_view *request, int count, char **paths);
+int cli_view_end(cli_view *request, int status);
+
+#endif

@@ -1,0 +1,81 @@
+/* Any name stays text, in every view and format. */
+#include "analysis/grid.h"
+#include "views/scene.h"
+
+#define ODD "=odd\"</script>;,\n\033[2J\xe2\x80\xae\xe6\xbc\xa2"
+
+static const char *const views[] = {
+    REPORT,      REPORT "--by cell ", REPORT "--by method ", WHY "odd...1 ",
+    WHY "huge ", HIST "--pass odd ",  HIST "--method odd "};
+enum { VIEWS = sizeof views / sizeof *views };
+
+static void record_odd_names(void) {
+    scene_begin();
+    jlt_block outer = scene_open("COMPILE", "compile", test_format("huge(%0*d)", 1048570, 0));
+    for (int i = 0; i < 9; i++) {
+        jlt_subject odd = jlt_subject_intern(test_format(ODD "(%d)", i), ODD, ODD, 1);
+        jlt_block block = jlt_block_begin_named("COMPILE", "compile", odd);
+        jlt_compile_set_cause(odd, JLT_REASON_INVALIDATED, ODD, odd, ODD, 2);
+        jlt_block_begin_named("LLVM_OPT", ODD, odd);
+        scene_wait(MS);
+        jlt_block_end(block);
+    }
+    scene_wait(MS);
+    jlt_block_end(outer);
+    scene_end();
+}
+
+TIMING_LOOP_TEST(text_fits_the_terminal_and_holds_no_control_character, VIEWS) {
+    record_odd_names();
+    /* `why` opens with the name at length. */
+    char *text =
+        test_output("COLUMNS=70 %s p.jlt >out && sed '1d; /^  [a-z_]*: /d' out", views[_i]);
+    ck_assert_ptr_null(strchr(test_read_file("out"), '\033'));
+    ck_assert_ptr_null(strstr(test_read_file("out"), "\xe2\x80\xae"));
+    ck_assert_uint_lt(strlen(test_read_file("out")), 10000);
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
+        size_t columns = strlen(line);
+        for (const char *wide = line; (wide = strchr(wide, '\xe6')); wide++)
+            columns--;
+        ck_assert_msg(columns <= 70, "too wide: %s", line);
+    }
+    ck_assert_str_eq(scene_json(test_format("%s p.jlt", views[_i]), "len(d) > 0"), "True");
+}
+
+TIMING_TEST(csv_and_json_keep_names_whole) {
+    record_odd_names();
+    ck_assert_str_eq(scene_json(REPORT "--by instance p.jlt",
+                                "max(len(r['instance']) for r in d), ascii(d[0]['method'])"),
+                     "1048576 '=odd\"</script>;,\\n\\x1b[2J\\u202e\\u6f22'");
+    test_assert_contains(test_output(REPORT "--by method --format csv p.jlt"),
+                         ",\"'=odd\"\"</script>;,\n\033[2J");
+}
+
+TIMING_TEST(colour_is_for_a_terminal_that_wants_it) {
+    test_need_program("script");
+    record_odd_names();
+    const char *on_terminal = "script -qec '" REPORT "p.jlt' /dev/null";
+    test_assert_contains(test_output("NO_COLOR= TERM=xterm %s", on_terminal), "\033[1m");
+    ck_assert_ptr_null(strchr(test_output("NO_COLOR=1 TERM=xterm %s", on_terminal), '\033'));
+    ck_assert_ptr_null(strchr(test_output("NO_COLOR= TERM=dumb %s", on_terminal), '\033'));
+}
+
+static const char *printed(jlt_format format) {
+    static const jlt_column columns[] = {{"ns", "change"}, {"name", "name"}, {"only", NULL}};
+    jlt_grid *grid = jlt_grid_create(columns, 3);
+    jlt_grid_time_change(grid, -1500);
+    jlt_grid_text(grid, "-\xff");
+    jlt_grid_null(grid);
+    FILE *out = fopen("grid", "w");
+    ck_assert_int_eq(jlt_grid_print(grid, format, out), 0);
+    fclose(out);
+    jlt_grid_free(grid);
+    return test_read_file("grid");
+}
+
+TEST(a_negative_number_is_no_formula_and_json_is_always_utf8) {
+    ck_assert_str_eq(printed(JLT_FORMAT_TEXT), "    change  name\n  -1.50 us  -\\xff\n");
+    ck_assert_str_eq(printed(JLT_FORMAT_CSV), "ns,name,only\n-1500,'-\xff,\n");
+    ck_assert_str_eq(printed(JLT_FORMAT_JSON),
+                     "[\n{\"ns\":-1500,\"name\":\"-\\\\xff\",\"only\":null}\n]\n");
+}
