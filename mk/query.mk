@@ -1,5 +1,8 @@
 FUZZ_SEEDS_budget := examples/solvers.budget
 
+# The tests list spans by their first fields only.
+$(BUILD)/obj/test/query/%.o: private JLT_CFLAGS += -Wno-missing-field-initializers
+
 # The project's own budget: counts only, which no busy machine can break.
 .PHONY: test-budget bench bench-query
 test: $(if $(filter 1,$(WITH_TIMING)),test-budget)

@@ -49,6 +49,7 @@ TEST(every_measure_has_its_exact_figure) {
         test_assert_contains(result.out, "2 of 2 limits broken");
         ck_assert_int_eq(result.status, 3);
     }
+    assert_kept("compiles instance * >= 1\ncompiles instance [module * == 0");
     assert_kept("p50 pass GVN <= 2.02 ms\np50 pass GVN >= 1.98 ms");
 }
 

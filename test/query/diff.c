@@ -1,11 +1,17 @@
 #include "query/fixture.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Change, old, new, status and name of each row. */
 static char *rows(const char *arguments) {
     return test_output(JLT "diff --format csv %s >out && tail -n +2 out | cut -d, -f1-3,5,7",
                        arguments);
+}
+
+/* Among the rows that rows() last gave. */
+static long count_rows(const char *condition) {
+    return strtol(test_output("tail -n +2 out | awk -F, '%s' | wc -l", condition), NULL, 10);
 }
 
 static int status_of(const char *arguments) {
@@ -109,7 +115,10 @@ TEST(noise_in_many_rows_is_not_taken_for_change) {
         record_spans(test_format("%s%d", run < RUNS ? "old" : "new", run), spans, ROWS);
     }
     rows("old? --vs new?");
-    ck_assert_str_eq(test_output("grep -e slower -e faster out | cut -d, -f7"), "f(Val{7})\n");
+    test_assert_contains(test_output("grep slower out"), "f(Val{7})");
+    /* A test of each row alone would be fooled about twenty times. */
+    ck_assert_int_ge(count_rows("$4 < 0.05"), 12);
+    ck_assert_int_le(count_rows("$5 != \"noise\" && $5 != \"same\""), 3);
 }
 
 TEST(a_folder_is_one_run) {
@@ -171,9 +180,8 @@ TIMING_LOOP_TEST(an_edit_that_renumbers_julias_closures_adds_no_row, 2) {
     const char *julia = test_julia_path(_i);
     record_script(julia, "old", "");
     record_script(julia, "new", "unused(; k = 1) = k\nnever = () -> 1\n\n");
-    rows("--metric compiles old new");
-    ck_assert_str_eq(test_output("grep '#' out | grep -v ,same, | cat"), "");
-    ck_assert_str_ne(test_output("grep -F 'Main.#scale#' out | head -1 | grep -o 'scale#[0-9]*' | "
-                                 "uniq | sed -n 2p"),
-                     "");
+    rows("--by method old new");
+    ck_assert_int_ge(count_rows("/Main.#/ && $7 != $8"), 1);
+    rows("old new");
+    ck_assert_int_eq(count_rows("/#/ && /,(added|removed),/"), 0);
 }

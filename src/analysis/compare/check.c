@@ -148,6 +148,15 @@ static bool names_an_instance(const char *name) {
     return *name && *name != '[';
 }
 
+/* "Each instance is compiled once" is not about [collections], unless it asks for a bracket. */
+static bool is_covered(const jlt_limit *limit, const char *name) {
+    bool counts_instances =
+        limit->measure == JLT_MEASURE_COMPILES || limit->measure == JLT_MEASURE_SPECIALISATIONS;
+    if (counts_instances && !limit->together && *limit->pattern != '[' && !names_an_instance(name))
+        return false;
+    return jlt_glob_matches(&limit->glob, name);
+}
+
 /* Definitions of one instance at several places count as one. */
 static bool include(jlt_checker *c, const jlt_limit *limit, const item *next, bool same_instance) {
     add_tally(&c->sums, next->sums);
@@ -242,7 +251,7 @@ const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_findin
     for (const item *each = seek(list, prefix);
          each < list->items + list->count && strncmp(each->name, prefix, prefix_size) == 0;
          each++) {
-        if (!jlt_glob_matches(&limit->glob, each->name))
+        if (!is_covered(limit, each->name))
             continue;
         if (last && !limit->together && strcmp(last->name, each->name) != 0) {
             jlt_finding finding = conclude(c, limit, last->name);

@@ -60,7 +60,8 @@ void jlt_findings_add(jlt_grid *grid, const jlt_finding *finding) {
     jlt_grid_text(grid, limit->pattern);
     if (finding->name) {
         jlt_grid_text(grid, finding->name);
-        jlt_grid_textf(grid, "%s %s", jlt_kind_words[limit->by][0], finding->name);
+        jlt_grid_textf(grid, "%s %s", jlt_kind_words[limit->by][0],
+                       *finding->name ? finding->name : "[no subject]");
     } else {
         jlt_grid_null(grid);
         jlt_grid_textf(grid, "all %s %s", jlt_kind_words[limit->by][1], limit->pattern);

@@ -26,10 +26,13 @@ static bool in_word(char c) {
     return isalnum((unsigned char)c) || c == '_' || c & 0x80;
 }
 
-/* The end of digits that are a whole word, or NULL. */
+/* The end of digits that are a whole word, or the first number in #3_1058. Otherwise NULL. */
 static const char *after_number(const char *text) {
     size_t size = text ? strspn(text, DIGITS) : 0;
-    return size && !in_word(text[size]) ? text + size : NULL;
+    if (!size)
+        return NULL;
+    const char *end = text + size;
+    return !in_word(*end) || (*end == '_' && isdigit((unsigned char)end[1])) ? end : NULL;
 }
 
 static const char *put(rewriter *r, const char *text, const char *next) {
