@@ -23,7 +23,7 @@ void jlt_checker_free(jlt_checker *checker);
 const char *jlt_checker_apply(jlt_checker *checker, const jlt_limit *limit,
                               jlt_finding_visitor *visit, void *context);
 
-/* Does the dataset count compiles at all? A clang trace does not. */
+/* Does the dataset count compiles at all? A host need not open COMPILE blocks. */
 bool jlt_dataset_counts_compiles(const jlt_dataset *dataset);
 
 #endif

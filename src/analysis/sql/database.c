@@ -266,7 +266,7 @@ static const struct table {
     {"subjects", "subjects", "?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
     {"zones", "zones", "?,?,?", fill_zones, JLT_SQL_NAMES, 0},
     {"runs", "runs", "?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
-    {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV},
+    {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV | TRACE},
     {"counters", "counters", "?,?", fill_counters, JLT_SQL_COUNTERS, CSV | TRACE},
     {"timing_rows", "timings", "?,?,?,?,?,?,?,?,?,?", fill_timings, JLT_SQL_TIMINGS, 0},
     {"histogram_rows", "histograms", "?,?,?,?", fill_histograms, JLT_SQL_HISTOGRAMS, CSV},
