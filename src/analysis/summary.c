@@ -39,8 +39,8 @@ int jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     fprintf(out, "\nJulia's own compile total is %s%s\n", jlt_figure_time(total).text,
             comparable ? ":"
                        : ", less than was timed, so these are times and not shares.\n"
-                         "The two are not comparable with several threads or package images, and "
-                         "can differ a little anyway:");
+                         "The two are not comparable with several threads, package images or an "
+                         "interrupted compile:");
     for (int i = 0; i < ACCOUNTS; i++)
         if (i != MODULES || ns[i])
             fprintf(out, "%s%s %s", i ? ", " : "  ",

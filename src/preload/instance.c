@@ -81,7 +81,23 @@ static void show_keywords(jlt_buffer *out, object type) {
     }
 }
 
-static void show_signature(jlt_buffer *instance, jlt_buffer *method, object signature) {
+/* In place of a callee, an opaque closure's signature has the tuple of what it captures. */
+static bool show_opaque_closure(jlt_buffer *instance, jlt_buffer *method, object def,
+                                object captures) {
+    const bool *is_opaque = object_is_builtin(captures, "Tuple")
+                                ? object_address_named(def, "is_for_opaque_closure")
+                                : NULL;
+    const object *module = is_opaque && *is_opaque ? object_address_named(def, "module") : NULL;
+    if (!module)
+        return false;
+    show_module_prefix(method, *module);
+    show_text(method, "opaque closure");
+    jlt_put_bytes(instance, method->data, method->size);
+    show_parameters(instance, captures);
+    return true;
+}
+
+static void show_signature(jlt_buffer *instance, jlt_buffer *method, object def, object signature) {
     object types = body_of(signature);
     size_t count = object_is_builtin(types, "Tuple") ? object_parameter_count(types) : 0;
     if (count == 0) {
@@ -91,7 +107,8 @@ static void show_signature(jlt_buffer *instance, jlt_buffer *method, object sign
     }
     /* f(x; k) is Core.kwcall(keywords, f, x), and belongs with f. */
     size_t callee = count >= 3 && object_is_builtin(object_parameter(types, 0), "#kwcall") ? 2 : 0;
-    show_callee(instance, method, object_parameter(types, callee));
+    if (!show_opaque_closure(instance, method, def, object_parameter(types, 0)))
+        show_callee(instance, method, object_parameter(types, callee));
     show_text(instance, "(");
     for (size_t i = callee + 1; i < count; i++) {
         show_text(instance, i > callee + 1 ? ", " : "");
@@ -115,7 +132,7 @@ jlt_subject instance_subject(object instance) {
     julia_place place = {0};
     object def = object_get(instance, INSTANCE_DEF);
     if (object_kind_of(def) == IS_METHOD) {
-        show_signature(&name, &family, object_get(instance, INSTANCE_TYPES));
+        show_signature(&name, &family, def, object_get(instance, INSTANCE_TYPES));
         place.file = object_name(object_get(def, METHOD_FILE));
         place.line = *(const int32_t *)object_address(def, METHOD_LINE);
     } else {

@@ -15,6 +15,7 @@
 
 static host_function *real_create_instrumentation, *real_compile, *real_run_legacy;
 static const char *(*module_identifier)(LLVMModuleRef, size_t *);
+static int (*julia_has_started)(void);
 static atomic_bool writing_image;
 
 static _Thread_local struct {
@@ -72,7 +73,10 @@ jlt_block module_begin_compile(LLVMValueRef function) {
     return block;
 }
 
+/* What Julia compiles before it has a Main is in no total of its own, and is no program's doing. */
 static jlt_subject subject_of_module(LLVMModuleRef module) {
+    if (!julia_has_started())
+        return jlt_subject_intern("[start-up]", NULL, NULL, 0);
     size_t length;
     const char *name = module_identifier(module, &length);
     char text[256];
@@ -205,10 +209,11 @@ static void *run_legacy(HOST_PARAMETERS) {
 }
 
 bool module_install(const julia_version *version) {
-    const host_import identifier = {"LLVMGetModuleIdentifier", &module_identifier};
+    const host_import imports[] = {{"LLVMGetModuleIdentifier", &module_identifier},
+                                   {"jl_is_initialized", &julia_has_started}};
     const char *missing = functions_open();
-    if (missing || (missing = host_import_all(&identifier, 1))) {
-        host_note("Not covered: LLVM's passes. Julia's LLVM lacks %s.", missing);
+    if (missing || (missing = host_import_all(imports, sizeof imports / sizeof *imports))) {
+        host_note("Not covered: LLVM's passes. This build of Julia lacks %s.", missing);
         return false;
     }
     dump_install();

@@ -11,7 +11,8 @@ TIMING_LOOP_TEST(instances_are_named_as_a_user_would_with_their_place, 2) {
                  "macro twice(e) :(2 * $e) end\n"
                  "stencil!(zeros(30), ones(30), Val(24))\n"
                  "abs(Box{Int8}(1)); Box(1.0)(2); scale(2; by = 0.5f0); Inner.größe(ones(2, 2))\n"
-                 "@twice 1\n");
+                 "@twice 1\n"
+                 "opaque(y) = Base.Experimental.@opaque (x::Int) -> x * y; opaque(0.5)(3)\n");
     const char *subjects = stock_subjects();
     static const char *const lines[] = {
         "Main.stencil!(Vector{Float64}, Vector{Float64}, Val{24}) | Main.stencil! | s.jl:1\n",
@@ -22,6 +23,7 @@ TIMING_LOOP_TEST(instances_are_named_as_a_user_would_with_their_place, 2) {
         "Main.Inner.größe(Matrix{Float64}) | Main.Inner.größe | s.jl:5\n",
         "Base.abs(Box{Int8}) | Base.abs | s.jl:6\n",
         "Main.@twice(LineNumberNode, Module, Any) | Main.@twice | s.jl:7\n",
+        "Main.opaque closure{Float64}(Int64) | Main.opaque closure | s.jl:11\n",
     };
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         test_assert_contains(subjects, lines[i]);

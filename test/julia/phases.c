@@ -105,6 +105,28 @@ TIMING_LOOP_TEST(the_accounts_close, 2) {
     ck_assert_uint_gt(stock_figures("[jl_timing]", "OVERHEAD", NULL).count, 0);
 }
 
+TIMING_TEST(what_julia_compiles_to_start_is_kept_out_of_the_accounts) {
+    test_result result =
+        test_run(RECORD "--profile p.jlt -- %s -e 'f(x) = x + time(); f(1)'", stock_julia(LTS));
+    test_assert_contains(result.err, "% in instances");
+    stock_load("p.jlt");
+    ck_assert_uint_gt(stock_figures("[start-up]", "LLVM_EMIT", NULL).count, 0);
+}
+
+TIMING_TEST(recompiled_entry_points_are_those_of_trace_compile) {
+    stock_record(CURRENT, "--trace-compile=trace",
+                 "@noinline a(x) = x + time(); @noinline b(x) = 2a(x); c(x) = b(x) + 1\n"
+                 "c(1); b(2.0); @noinline a(x::Int) = x - time()\n"
+                 "c(1); b(2.0); c(3.0); @noinline a(x::Int) = x * time()\n"
+                 "b(1); c(1)\n");
+    test_write_file("causes", test_profile_causes("p.jlt"));
+    char *theirs =
+        test_output("sed -n 's/.*(Main.\\(.\\)), \\(.*\\)}) # recompile/\\1(\\2)/p' trace");
+    ck_assert_str_eq(theirs, "c(Int64)\nb(Int64)\nc(Int64)\n");
+    ck_assert_str_eq(test_output("sed -n 's/^Main.\\(.*\\): invalidated from  at.*/\\1/p' causes"),
+                     theirs);
+}
+
 TIMING_LOOP_TEST(each_compile_has_its_entry_point_and_says_if_it_is_a_recompile, 2) {
     stock_record(_i, "",
                  "@noinline rate(x) = x + time()\n"
