@@ -11,6 +11,7 @@ TEST_PACKAGES := check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
 TEST_PACKAGES += python3 bsdutils
+TEST_PACKAGES += clang-19
 TEST_PACKAGES += groff-base
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
 

@@ -3,6 +3,7 @@
 #include "analysis/runs.h"
 #include "cli/cli.h"
 #include "jl_timing/clock.h"
+#include "pipeline/bridge.h"
 
 #include <limits.h>
 #include <string.h>
@@ -68,6 +69,8 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
 int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
     if (count == 0)
         return cli_usage_error("no input file");
+    /* LLVM's know manglings that libiberty's lack, and spell names as `jlt opt` does. */
+    dataset->demanglers = &jlt_bridge_demanglers;
     progress shown = {.next = jlt_date_now() + FIRST_PROGRESS_NS};
     if (isatty(STDERR_FILENO)) {
         dataset->progress = show_progress;

@@ -15,4 +15,10 @@ static char *demangle_rust(const char *symbol) {
     return llvm::rustDemangle(symbol);
 }
 
-const jlt_demanglers jlt_bridge_demanglers = {demangle_cxx, demangle_rust};
+static char *demangle_microsoft(const char *symbol) {
+    auto brief = llvm::MSDF_NoAccessSpecifier | llvm::MSDF_NoCallingConvention |
+                 llvm::MSDF_NoReturnType | llvm::MSDF_NoMemberType | llvm::MSDF_NoVariableType;
+    return llvm::microsoftDemangle(symbol, nullptr, nullptr, llvm::MSDemangleFlags(brief));
+}
+
+const jlt_demanglers jlt_bridge_demanglers = {demangle_cxx, demangle_rust, demangle_microsoft};

@@ -74,6 +74,18 @@ static void demangle_cxx(jlt_symbol *names, const jlt_demanglers *with, const ch
         jlt_family_fold_cxx(names->method);
 }
 
+/* Here a back reference is a digit after a capital or @, and only templates can nest them. */
+static void demangle_microsoft(jlt_symbol *names, const jlt_demanglers *with, const char *symbol) {
+    int references = 0;
+    for (const char *at = strstr(symbol, "?$"); at && *at; at++)
+        references += *at >= '@' && *at <= 'Z' && at[1] >= '0' && at[1] <= '9';
+    if (references > SAFE_BACK_REFERENCES || strlen(symbol) > MAX_MANGLED_BYTES)
+        return;
+    names->instance = with->microsoft(symbol);
+    if (names->instance && (names->method = strdup(names->instance)))
+        jlt_family_fold_cxx(names->method);
+}
+
 /* The instance of a legacy symbol keeps its hash: nothing else tells instantiations apart. */
 static void demangle_rust(jlt_symbol *names, const jlt_demanglers *with, const char *symbol,
                           bool legacy) {
@@ -115,6 +127,8 @@ bool jlt_symbol_init(jlt_symbol *names, const jlt_demanglers *with, const char *
         symbol++;
     if (*symbol == '_')
         demangle(names, with, symbol);
+    else if (*symbol == '?' && with->microsoft)
+        demangle_microsoft(names, with, symbol);
     if (names->instance && names->method && *names->method)
         return true;
     jlt_symbol_clear(names);

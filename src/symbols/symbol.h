@@ -15,12 +15,13 @@ typedef struct jlt_symbol {
  */
 typedef struct jlt_demanglers {
     char *(*cxx)(const char *symbol, char **name);
-    char *(*rust)(const char *symbol); /* the v0 mangling */
+    char *(*rust)(const char *symbol);      /* the v0 mangling */
+    char *(*microsoft)(const char *symbol); /* may be NULL */
 } jlt_demanglers;
 
 /*
- * Reads Itanium C++ and both of Rust's manglings. Any other symbol, and one too large to expand,
- * is its own instance. Returns false, with nothing to clear, when out of memory.
+ * Reads Itanium and Microsoft C++ and both of Rust's manglings. Any other symbol, and one too large
+ * to expand, is its own instance. Returns false, with nothing to clear, when out of memory.
  */
 bool jlt_symbol_init(jlt_symbol *names, const jlt_demanglers *with, const char *symbol);
 void jlt_symbol_clear(jlt_symbol *names);

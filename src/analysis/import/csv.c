@@ -17,6 +17,7 @@ static const char *const column_names[COLUMNS] = {
     "total_ns", "self_ns", "min_ns", "max_ns", "p50_ns",    "p90_ns", "p99_ns"};
 
 enum { CHUNK_BYTES = 1 << 16, MAX_ROW_BYTES = 16 << 20, SHOWN_BYTES = 32 };
+enum { TELLING_COLUMNS = 3 }; /* a line that names so many figures is the header, not a title */
 
 typedef struct csv_reader {
     jlt_input *input;
@@ -58,6 +59,8 @@ static const char *skip_blanks(const char *text) {
 
 static bool names_column(const char *cell, int column) {
     size_t length = strlen(column_names[column]);
+    if (*cell == *JLT_BYTE_ORDER_MARK && strncmp(cell, JLT_BYTE_ORDER_MARK, 3) == 0)
+        cell += 3;
     cell = skip_blanks(cell);
     return strncasecmp(cell, column_names[column], length) == 0 && !*skip_blanks(cell + length);
 }
@@ -228,10 +231,10 @@ static const char *find_header(csv_reader *r, struct csv_parser *parser) {
         char *copy = strndup(line, length);
         if (!copy)
             break;
-        const char *name = strcasestr(copy, column_names[SELF]);
-        if (!name)
-            name = strcasestr(copy, column_names[TOTAL]);
-        const char *separator = name ? strpbrk(copy, ",;\t") : NULL;
+        int known = 0;
+        for (int column = COUNT; column < COLUMNS; column++)
+            known += strcasestr(copy, column_names[column]) != NULL;
+        const char *separator = known >= TELLING_COLUMNS ? strpbrk(copy, ",;\t") : NULL;
         if (separator) {
             csv_set_delim(parser, (unsigned char)*separator);
             /* Spaces are part of a name, unless the header shows that cells are padded. */

@@ -3,6 +3,7 @@
 
 #include "analysis/import/input.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,6 +38,12 @@ static bool open_input(jlt_input *input, const char *path) {
     return S_ISREG(info.st_mode) || spool(input);
 }
 
+/* The title above a CSV may start with a bracket too, but a word follows that one. */
+static bool is_json(const char *text) {
+    text += strspn(text, " \t\r\n");
+    return *text == '{' || (*text == '[' && !isalnum((unsigned char)text[1]));
+}
+
 static bool sniff(jlt_input *input) {
     char head[4096];
     if (fseeko(input->file, 0, SEEK_SET) != 0)
@@ -52,11 +59,10 @@ static bool sniff(jlt_input *input) {
     if (STARTS_WITH(head, size, "\x1f\x8b") || STARTS_WITH(head, size, "PK\3\4"))
         return jlt_input_disown(input, "offset 0 marks it as compressed or as a workbook: unpack "
                                        "it, or save it as CSV");
-    size_t start = STARTS_WITH(head, size, "\xef\xbb\xbf") ? 3 : 0;
-    char first = head[start + strspn(head + start, " \t\r\n")];
-    input->run->kind = jlt_profile_sniff(head, size)  ? JLT_INPUT_PROFILE
-                       : first == '{' || first == '[' ? JLT_INPUT_TRACE
-                                                      : JLT_INPUT_CSV;
+    size_t start = STARTS_WITH(head, size, JLT_BYTE_ORDER_MARK) ? 3 : 0;
+    input->run->kind = jlt_profile_sniff(head, size) ? JLT_INPUT_PROFILE
+                       : is_json(head + start)       ? JLT_INPUT_TRACE
+                                                     : JLT_INPUT_CSV;
     return fseeko(input->file, (off_t)start, SEEK_SET) == 0 ||
            jlt_input_fail(input, "%s", strerror(errno));
 }

@@ -4,6 +4,8 @@
 
 #include "analysis/dataset.h"
 
+#define JLT_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct jlt_input {
     jlt_dataset *dataset;
     jlt_run *run;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BUFFER_WORDS = 4096 };
+enum { BUFFER_WORDS = 512 };
 
 typedef struct open_event {
     uint64_t end;
@@ -26,6 +26,11 @@ typedef struct jlt_nest {
     jlt_buffer functions; /* jlt_subject: those that are */
     size_t used;
     uint32_t words[BUFFER_WORDS];
+    size_t new_count;
+    struct cell_key {
+        jlt_subject subject;
+        jlt_zone zone;
+    } new_keys[BUFFER_WORDS]; /* of the spans that begin in `words` */
     open_event stack[JLT_MAX_DEPTH + 1];
     jlt_fold fold;
 } jlt_nest;
@@ -38,7 +43,34 @@ void jlt_nest_free(jlt_nest *nest) {
     free(nest);
 }
 
+/*
+ * A trace visits its keys in no order, so nearly each span would wait for three misses of the
+ * cache in turn. Asking for a whole buffer's at once lets them overlap.
+ */
+static void prefetch_cells(jlt_nest *n) {
+    const jlt_table *table = n->input->table;
+    const jlt_subject_cells *subjects[BUFFER_WORDS];
+    size_t count = table->subjects ? n->new_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        subjects[i] = jlt_table_subject_slot(table, n->new_keys[i].subject);
+        if (subjects[i]->cells)
+            __builtin_prefetch(
+                &subjects[i]->cells[jlt_table_home(n->new_keys[i].zone, subjects[i]->bits)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!subjects[i]->cells)
+            continue;
+        const jlt_cell *cell = jlt_table_cell_slot(subjects[i], n->new_keys[i].zone);
+        if (cell->form == JLT_CELL_HEAP_LOG)
+            __builtin_prefetch(cell->heap.log + cell->heap.used);
+        else if (cell->form == JLT_CELL_SUMS)
+            __builtin_prefetch(cell->heap.sums);
+    }
+    n->new_count = 0;
+}
+
 static void flush(jlt_nest *n) {
+    prefetch_cells(n);
     if (jlt_fold_events(&n->fold, n->input->table, n->words, n->words + n->used))
         jlt_input_out_of_memory(n->input);
     n->used = 0;
@@ -155,6 +187,7 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     n->words[n->used++] = word;
     n->words[n->used++] = zone;
     n->words[n->used++] = opened.subject;
+    n->new_keys[n->new_count++] = (struct cell_key){opened.subject, zone};
     n->stack[++n->depth] = opened;
     if (opened.end == event->start)
         end_span(n, opened.end);

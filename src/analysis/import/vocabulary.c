@@ -63,53 +63,62 @@ void jlt_vocabulary_clear(jlt_vocabulary *vocabulary) {
     free(vocabulary->index);
 }
 
-/* Texts count as equal when their 128-bit hashes are, so long ones need not be kept. */
-static struct jlt_term_slot *slot_of(const jlt_vocabulary *vocabulary, const uint64_t hash[2]) {
-    for (size_t i = hash[0];; i++) {
-        struct jlt_term_slot *slot = &vocabulary->index[i & (vocabulary->index_size - 1)];
-        if (!slot->term || (slot->check == (uint32_t)hash[1] &&
-                            memcmp(jlt_vocabulary_term(vocabulary, slot->term)->hash, hash,
-                                   2 * sizeof *hash) == 0))
+typedef struct jlt_term_slot term_slot;
+
+/* Texts count as equal when their hashes are: long ones need not be kept, or fetched to compare. */
+static inline term_slot *slot_of(term_slot *index, size_t size, term_slot key) {
+    for (size_t i = key.home;; i++) {
+        term_slot *slot = &index[i & (size - 1)];
+        if ((slot->check == key.check && slot->home == key.home) || !slot->term)
             return slot;
     }
 }
 
 static bool grow_index(jlt_vocabulary *vocabulary) {
-    size_t size = vocabulary->index_size ? 2 * vocabulary->index_size : 1024;
-    struct jlt_term_slot *index = calloc(size, sizeof *index);
+    size_t old_size = vocabulary->index_size, size = old_size ? 2 * old_size : 1024;
+    term_slot *old = vocabulary->index, *index = calloc(size, sizeof *index);
     if (!index)
         return false;
-    free(vocabulary->index);
+    for (size_t i = 0; i < old_size; i++)
+        if (old[i].term)
+            *slot_of(index, size, old[i]) = old[i];
+    free(old);
     vocabulary->index = index;
     vocabulary->index_size = size;
-    for (uint32_t id = 1; id <= term_count(vocabulary); id++) {
-        const uint64_t *hash = jlt_vocabulary_term(vocabulary, id)->hash;
-        *slot_of(vocabulary, hash) = (struct jlt_term_slot){(uint32_t)hash[1], id};
-    }
     return true;
+}
+
+__attribute__((noinline)) static uint32_t add_term(jlt_vocabulary *vocabulary, term_slot key,
+                                                   jlt_role role, const char *text, size_t size) {
+    if (term_count(vocabulary) >= vocabulary->index_size / 2 && !grow_index(vocabulary))
+        return 0;
+    jlt_term term = {.text = strndup(text, size), .role = role};
+    if (term.text)
+        jlt_put_bytes(&vocabulary->terms, &term, sizeof term);
+    if (!term.text || vocabulary->terms.failed) {
+        free(term.text);
+        return 0;
+    }
+    key.term = (uint32_t)term_count(vocabulary);
+    *slot_of(vocabulary->index, vocabulary->index_size, key) = key;
+    return key.term;
 }
 
 uint32_t jlt_vocabulary_detail(jlt_vocabulary *vocabulary, jlt_role role, const char *text,
                                size_t size) {
-    if (term_count(vocabulary) >= vocabulary->index_size / 2 && !grow_index(vocabulary))
-        return 0;
     XXH128_hash_t hash = XXH3_128bits(text, size);
-    jlt_term term = {.hash = {hash.low64 + role, hash.high64}, .role = role};
-    struct jlt_term_slot *slot = slot_of(vocabulary, term.hash);
-    if (slot->term || !(term.text = strndup(text, size)))
-        return slot->term;
-    jlt_put_bytes(&vocabulary->terms, &term, sizeof term);
-    if (vocabulary->terms.failed)
-        free(term.text);
-    else
-        *slot = (struct jlt_term_slot){(uint32_t)term.hash[1], (uint32_t)term_count(vocabulary)};
-    return slot->term;
+    term_slot key = {.check = hash.high64, .home = (uint32_t)hash.low64 + role};
+    uint32_t id =
+        vocabulary->index ? slot_of(vocabulary->index, vocabulary->index_size, key)->term : 0;
+    return id ? id : add_term(vocabulary, key, role, text, size);
 }
 
 /* A trace does not mark analyses, but LLVM names them regularly. */
 static bool is_analysis(const char *name) {
     static const char *const endings[] = {"Analysis", "AA", "AAManager", "Proxy"};
     size_t stem = strcspn(name, "<");
+    if (fnmatch("ShouldRunExtra*", name, 0) == 0)
+        return true;
     for (size_t i = 0; i < COUNT(endings); i++) {
         size_t length = strlen(endings[i]);
         if (stem >= length && memcmp(name + stem - length, endings[i], length) == 0)
@@ -183,7 +192,7 @@ static char *demangle_rust(const char *symbol) {
 
 /* Leaves a name NULL when out of memory. */
 static jlt_symbol names_of(const jlt_vocabulary *vocabulary, const jlt_term *detail) {
-    static const jlt_demanglers libiberty = {demangle_cxx, demangle_rust};
+    static const jlt_demanglers libiberty = {demangle_cxx, demangle_rust, NULL};
     jlt_symbol names = {0};
     if (detail->role == JLT_ROLE_SYMBOL) {
         jlt_symbol_init(&names, vocabulary->demanglers ? vocabulary->demanglers : &libiberty,

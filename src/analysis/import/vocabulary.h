@@ -36,7 +36,6 @@ typedef enum jlt_role {
 
 /* The name of an event, or a detail. */
 typedef struct jlt_term {
-    uint64_t hash[2];
     char *text; /* a detail drops it once it has a subject */
     jlt_role role;
     union {
@@ -63,7 +62,8 @@ typedef struct jlt_vocabulary {
     const jlt_demanglers *demanglers; /* NULL for libiberty's */
     jlt_buffer terms, kinds;
     struct jlt_term_slot {
-        uint32_t check, term;
+        uint64_t check; /* with `home`, 96 bits of the text's hash */
+        uint32_t home, term;
     } *index;
     size_t index_size;
 } jlt_vocabulary;

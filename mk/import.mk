@@ -1,0 +1,19 @@
+FUZZ_SEEDS_csv := test/recorder/fixtures/sample.csv
+FUZZ_SEEDS_trace := $(wildcard test/import/fixtures/*.json)
+
+.PHONY: bench bench-import
+bench: bench-import
+
+# Even under -j, benchmarks take turns.
+bench-import: | $(if $(filter bench,$(MAKECMDGOALS)),bench-julia, \
+	$(filter bench-recorder bench-llvm bench-julia,$(MAKECMDGOALS)))
+bench-import: $(addprefix $(BUILD)/bench/,compare import trace-0.json trace-500.json)
+	@bench/import.sh $(BUILD)
+
+$(BUILD)/bench/import: $(BUILD)/obj/bench/import.o $(BUILD)/obj/src/analysis/dataset.o \
+		$(call objects,src/analysis/import/*.c src/symbols/*.c) $(BUILD)/lib/libjl_timing.a
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ -lyajl -lcsv -lutf8proc -liberty -o $@
+
+$(BUILD)/bench/trace-%.json: test/workloads/regex.cpp $(CONFIG)
+	$(call step,CLANG) $(LLVM_BINDIR)/clang++ -O2 -c $< -o /dev/null -ftime-trace=$@ \
+		-ftime-trace-granularity=$*
