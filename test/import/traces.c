@@ -197,7 +197,7 @@ LOOP_TEST(a_fresh_trace_sums_to_its_compile, 2) {
     char *csv = import_as_csv("a.json");
     test_assert_contains(csv, "\"int sum<int>(int*, int)\",sum,,0,COMPILE,compile,1,");
     test_assert_contains(csv, "\"int sum<int>(int*, int)\",sum,,0,LLVM_OPT,LICMPass,");
-    test_assert_contains(csv, "\"use(int*, int)\",use,,0,LLVM_EMIT,Greedy Register Allocator,1,");
+    test_assert_contains(csv, "\"use(int*, int)\",use,,0,LLVM_EMIT,X86 Assembly Printer,1,");
     test_assert_contains(csv, "sum<int>,sum,,0,INSTANTIATION,InstantiateFunction,1,");
     test_assert_contains(csv, "./sum.h,0,PARSING,Source,1,");
 }

@@ -30,6 +30,7 @@ typedef struct jlt_nest {
     struct cell_key {
         jlt_subject subject;
         jlt_zone zone;
+        uint32_t bucket;
     } new_keys[BUFFER_WORDS]; /* of the spans that begin in `words` */
     open_event stack[JLT_MAX_DEPTH + 1];
     jlt_fold fold;
@@ -44,12 +45,13 @@ void jlt_nest_free(jlt_nest *nest) {
 }
 
 /*
- * A trace visits its keys in no order, so nearly each span would wait for three misses of the
+ * A trace visits its keys in no order, so nearly each span would wait for several misses of the
  * cache in turn. Asking for a whole buffer's at once lets them overlap.
  */
 static void prefetch_cells(jlt_nest *n) {
     const jlt_table *table = n->input->table;
     const jlt_subject_cells *subjects[BUFFER_WORDS];
+    uint64_t *const *pages[BUFFER_WORDS];
     size_t count = table->subjects ? n->new_count : 0;
     for (size_t i = 0; i < count; i++) {
         subjects[i] = jlt_table_subject_slot(table, n->new_keys[i].subject);
@@ -58,14 +60,21 @@ static void prefetch_cells(jlt_nest *n) {
                 &subjects[i]->cells[jlt_table_home(n->new_keys[i].zone, subjects[i]->bits)]);
     }
     for (size_t i = 0; i < count; i++) {
+        pages[i] = NULL;
         if (!subjects[i]->cells)
             continue;
         const jlt_cell *cell = jlt_table_cell_slot(subjects[i], n->new_keys[i].zone);
         if (cell->form == JLT_CELL_HEAP_LOG)
             __builtin_prefetch(cell->heap.log + cell->heap.used);
-        else if (cell->form == JLT_CELL_SUMS)
-            __builtin_prefetch(cell->heap.sums);
+        if (cell->form != JLT_CELL_SUMS)
+            continue;
+        pages[i] = &cell->heap.sums->pages[n->new_keys[i].bucket / JLT_PAGE_BUCKETS];
+        __builtin_prefetch(cell->heap.sums);
+        __builtin_prefetch(pages[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        if (pages[i] && *pages[i])
+            __builtin_prefetch(*pages[i] + n->new_keys[i].bucket % JLT_PAGE_BUCKETS);
     n->new_count = 0;
 }
 
@@ -187,7 +196,8 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     n->words[n->used++] = word;
     n->words[n->used++] = zone;
     n->words[n->used++] = opened.subject;
-    n->new_keys[n->new_count++] = (struct cell_key){opened.subject, zone};
+    n->new_keys[n->new_count++] =
+        (struct cell_key){opened.subject, zone, jlt_bucket_of(opened.end - event->start)};
     n->stack[++n->depth] = opened;
     if (opened.end == event->start)
         end_span(n, opened.end);
