@@ -33,3 +33,14 @@ $(EXPORT_READERS): test/export/package.json test/export/package-lock.json | $(CO
 test-export test-build: export-readers
 export-readers: | $(CONFIG)
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory -s $(EXPORT_READERS); fi
+
+.PHONY: bench bench-export
+bench: bench-export
+
+# Even under -j, benchmarks take turns.
+bench-export: | $(if $(filter bench,$(MAKECMDGOALS)),bench-query)
+bench-export: $(JLT) $(BUILD)/bench/compare $(BUILD)/bench/export_input export-readers
+	@bench/export.sh $(BUILD)
+
+$(BUILD)/bench/export_input: $(BUILD)/obj/bench/export_input.o $(BUILD)/lib/libjl_timing.a
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ -o $@

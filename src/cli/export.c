@@ -56,10 +56,7 @@ static void note_lack(const export_job *job, const jlt_run *run) {
 
 static int check_runs(const export_job *job) {
     for (size_t i = 0; i < job->dataset->run_count; i++) {
-        jlt_run *run = &job->dataset->runs[i];
-        /* The files of a folder are known only now. */
-        if (job->output && cli_inputs_protect(1, &run->path, job->output) != CLI_OK)
-            return CLI_ERROR;
+        const jlt_run *run = &job->dataset->runs[i];
         if (run->kind == JLT_INPUT_CSV && job->format->needs)
             return cli_error("%s: a CSV has no %s, which --format %s needs; record with --profile",
                              run->path, job->format->needs, job->format->name);
@@ -69,10 +66,10 @@ static int check_runs(const export_job *job) {
 }
 
 static int write_output(const export_job *job) {
-    if (job->chrome)
-        return jlt_chrome_finish(job->chrome);
-    if (!job->tree)
+    if (job->format->write_figures)
         return job->format->write_figures(job->dataset, job->out);
+    if (!job->format->write_tree)
+        return jlt_chrome_finish(job->chrome);
     uint32_t count;
     const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
     return nodes ? job->format->write_tree(job->dataset, nodes, count, job->out) : ENOMEM;
@@ -84,7 +81,11 @@ static int convert(export_job *job, int count, char **paths) {
         ready = (job->tree = jlt_call_tree_create(job->dataset));
     else if (ready && !job->format->write_figures)
         ready = (job->chrome = jlt_chrome_create(job->dataset, job->out));
-    int status = ready ? cli_inputs_add(count, paths, job->dataset) : cli_error("out of memory");
+    if (!ready) {
+        jlt_dataset_free(job->dataset);
+        return cli_error("out of memory");
+    }
+    int status = cli_inputs_add(count, paths, job->dataset);
     if (status == CLI_OK)
         status = check_runs(job);
     int error = status == CLI_OK ? write_output(job) : 0;

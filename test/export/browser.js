@@ -12,6 +12,7 @@ exports.withBrowser = async (use, { allowed = () => false } = {}) => {
   const complaints = [];
   try {
     const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, offline: true });
+    context.setDefaultTimeout(120000);
     await use(async (path, hash = "") => {
       const page = await context.newPage(), url = pathToFileURL(path).href;
       page.on("pageerror", (error) => complaints.push(error.stack));

@@ -4,6 +4,7 @@
 #include "analysis/export/json_out.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /*
  * Viewers read microseconds as doubles, and add the length to the start. An eighth of a microsecond
@@ -18,6 +19,16 @@ typedef struct slice {
     bool new_subject, ended;
 } slice;
 
+/* The events of one thread that a later one may still touch, outermost first. */
+typedef struct track {
+    uint64_t latest_start;
+    uint32_t depth;
+    struct {
+        const char *name;
+        uint64_t end;
+    } events[JLT_CALL_MAX_DEPTH];
+} track;
+
 struct jlt_chrome {
     const jlt_dataset *dataset;
     FILE *out;
@@ -25,6 +36,7 @@ struct jlt_chrome {
     bool failed, has_length;
     size_t process;
     uint32_t thread;
+    track track;
     /* Viewers nest spans of equal start and length in file order, so parents must go first. */
     jlt_buffer slices;
     jlt_span_path path;
@@ -70,9 +82,40 @@ static void put_argument(yajl_gen json, const char *key, const char *value) {
     yajl_gen_map_close(json);
 }
 
+/*
+ * Where an event begins just as a namesake ends, speedscope puts it inside that one and loses the
+ * stack. Such an event begins a tick later. Returns its start.
+ */
+static uint64_t place(track *t, const char *name, uint64_t start, uint64_t end) {
+    if (start < t->latest_start)
+        start = t->latest_start;
+    if (end <= start)
+        return start;
+    bool touches = false;
+    for (; t->depth && t->events[t->depth - 1].end <= start; t->depth--)
+        touches |=
+            t->events[t->depth - 1].end == start && strcmp(t->events[t->depth - 1].name, name) == 0;
+    t->latest_start = start + touches;
+    if (end > t->latest_start && t->depth < JLT_CALL_MAX_DEPTH) {
+        t->events[t->depth].name = name;
+        t->events[t->depth++].end = end;
+    }
+    return t->latest_start;
+}
+
+static void switch_track(jlt_chrome *chrome, size_t process, uint32_t thread) {
+    if (process != chrome->process || thread != chrome->thread)
+        chrome->track.latest_start = chrome->track.depth = 0;
+    chrome->process = process;
+    chrome->thread = thread;
+}
+
 /* A span without length is an instant: speedscope would end it before it begins. */
 static void put_event(jlt_chrome *chrome, const char *category, const char *name, const slice *s) {
-    uint64_t start = ticks(s->start), length = ticks(s->end) - start;
+    uint64_t start = ticks(s->start), end = ticks(s->end);
+    if (s->ended)
+        start = place(&chrome->track, name, start, end);
+    uint64_t length = end > start ? end - start : 0;
     if (!open_event(chrome, length ? "X" : "i", name))
         return;
     jlt_json_out_text_field(chrome->json, "cat", category);
@@ -109,8 +152,7 @@ static void add_span(const jlt_span *span, void *context) {
     uint32_t first = jlt_span_path_advance(&chrome->path, chrome->dataset, span);
     if (first == 1)
         flush_slices(chrome);
-    chrome->process = chrome->dataset->run_count;
-    chrome->thread = span->thread;
+    switch_track(chrome, chrome->dataset->run_count, span->thread);
     for (uint32_t at = first; at <= depth; at++) {
         const jlt_frame *frame = &span->stack->frames[at];
         chrome->open[at] = chrome->open[at - 1];
@@ -156,7 +198,7 @@ static void put_open_blocks(jlt_chrome *chrome, const jlt_profile *profile) {
         const jlt_open_block *block = &profile->open_blocks[i];
         chrome->thread = block->thread;
         put_slice(chrome, &(slice){.start = block->start,
-                                   .end = profile->end > block->start ? profile->end : block->start,
+                                   .end = profile->end,
                                    .subject = block->subject,
                                    .zone = block->zone,
                                    .new_subject =

@@ -6,7 +6,7 @@
 
 #define FILE_TEXT(name) ".incbin \"src/analysis/export/page/" name "\"\n"
 #define EMBED(symbol, files)                                                                       \
-    extern const char symbol[] __attribute__((visibility("hidden")));                              \
+    extern const char(symbol)[] __attribute__((visibility("hidden")));                             \
     __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol ":\n" files  \
             ".byte 0\n.popsection")
 

@@ -133,7 +133,7 @@ class Flame {
     const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
     const name = shorten(frame.block ? `${frame.block} on ${frame.name}` : frame.name);
     const title = `${formatTime(frame.total)} (${formatShare(frame.total)})${self} · ${name}`;
-    const label = width < 0.02 ? "" : shorten(frame.zone && !frame.block ? zoneLabel(frame.zone) : frame.name);
+    const label = width < 0.02 ? "" : shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name);
     const button = element("button", { title, tabIndex: -1, className: frame.isGroup ? "group" : "" }, label);
     Object.assign(button.style, {
       top: `${level * FRAME_HEIGHT}px`,

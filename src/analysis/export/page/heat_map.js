@@ -17,8 +17,8 @@ class HeatMap {
     this.headers = [
       sortHeader("instance", () => this.sort(-1), "Sort by the time of the whole instance"),
       ...this.passes.map((pass, column) => {
-        const label = shorten(zoneLabel(pass.zone ?? 0));
-        const header = sortHeader(label, () => this.sort(column), `Sort by ${shorten(pass.name)}`);
+        const label = shorten(pass.name);
+        const header = sortHeader(label, () => this.sort(column));
         header.style.setProperty("--mark", colorOf(pass.subsystem));
         return header;
       }),
@@ -67,7 +67,7 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      tables.select(cell ? cellRow(row, cell) : row);
+      tables.select(cell ? new CellRow(row, cell) : row);
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;

@@ -47,7 +47,7 @@ function partsOf(row) {
   /** @type {Row[]} */
   const parts = [];
   for (const [zone, figures] of row.cells ?? [])
-    parts.push({ name: zoneLabel(zone), place: "", figures, subsystem: data.zones[zone][0] });
+    parts.push({ name: zoneLabels[zone], place: "", figures, subsystem: data.zones[zone][0] });
   for (const instance of row.zone ? instanceRows : []) {
     const cell = findCell(instance, row.zone);
     if (cell) parts.push({ name: instance.name, place: "", figures: cell[1] });

@@ -73,13 +73,16 @@ const subsystemRows = data.subsystems
   .sort(heaviestFirst);
 const allTime = subsystemRows.reduce((sum, row) => sum + row.figures[SELF], 0);
 
+/** A pass speaks for itself. A phase such as "pipeline" needs its subsystem. */
+const zoneLabels = data.zones.map(([subsystem, name]) => (/^[A-Z]/.test(name) ? name : `${subsystem}: ${name}`));
+
 const zoneIds = new Map(data.zones.map((zone, id) => [zone.join("\0"), id]));
 
 /** @type {Row[]} */
 const passRows = data.passes
   .map(([subsystem, name, figures]) => {
     const zone = zoneIds.get(`${subsystem}\0${name}`);
-    return { name: `${subsystem}: ${name}`, place: "", figures, subsystem, zone };
+    return { name: zoneLabels[zone ?? 0], place: subsystem, figures, subsystem, zone };
   })
   .sort(heaviestFirst);
 
@@ -133,23 +136,34 @@ const methodRows = once(() => {
   }).sort(heaviestFirst);
 });
 
-/**
- * A pass speaks for itself. A phase such as "pipeline" needs its subsystem.
- * @param {number} zone
- */
-function zoneLabel(zone) {
-  const [subsystem, name] = data.zones[zone];
-  return /^[A-Z]/.test(name) ? name : `${subsystem}: ${name}`;
+/** @param {Row[]} rows @param {(row: Row) => number | string} key @param {boolean} ascending */
+function sortedBy(rows, key, ascending) {
+  const keys = rows.map(key), sign = ascending ? 1 : -1;
+  return rows
+    .map((_, index) => index)
+    .sort((a, b) => (keys[a] < keys[b] ? -sign : keys[a] > keys[b] ? sign : 0))
+    .map((index) => rows[index]);
 }
 
-/** @param {Row} instance @param {Cell} cell @returns {Row} */
-function cellRow(instance, [zone, figures]) {
-  const [subsystem] = data.zones[zone];
-  return { name: `${zoneLabel(zone)} on ${instance.name}`, place: instance.place, figures, subsystem };
+/** There are many of these, so the name is put together only when it is needed. */
+class CellRow {
+  /** @param {Row} instance @param {Cell} cell */
+  constructor(instance, cell) {
+    this.instance = instance;
+    this.zoneId = cell[0];
+    this.figures = cell[1];
+  }
+  get name() { return `${zoneLabels[this.zoneId]} on ${this.instance.name}`; }
+  get place() { return this.instance.place; }
+  get subsystem() { return data.zones[this.zoneId][0]; }
 }
 
-const cellRows = once(() =>
-  instanceRows.flatMap((row) => (row.cells ?? []).map((cell) => cellRow(row, cell))).sort(heaviestFirst));
+const cellRows = once(() => {
+  /** @type {Row[]} */
+  const rows = [];
+  for (const row of instanceRows) for (const cell of row.cells ?? []) rows.push(new CellRow(row, cell));
+  return sortedBy(rows, (row) => row.figures[SELF], false);
+});
 
 /** @param {Row} instance @param {number | undefined} zone */
 function findCell(instance, zone) {

@@ -45,15 +45,6 @@ function makeTabs() {
   ];
 }
 
-/** @param {Row[]} rows @param {(row: Row) => number | string} key @param {boolean} ascending */
-function sortedBy(rows, key, ascending) {
-  const keys = rows.map(key), sign = ascending ? 1 : -1;
-  return rows
-    .map((_, index) => index)
-    .sort((a, b) => (keys[a] < keys[b] ? -sign : keys[a] > keys[b] ? sign : 0))
-    .map((index) => rows[index]);
-}
-
 /**
  * The row's self time by subsystem, on the scale of the heaviest row.
  * @param {Row} row

@@ -1,0 +1,51 @@
+/* Records what each scenario of page.js expects, and lets it drive the page in Chromium. */
+#include "export/fixture.h"
+
+static void drive(const char *scenario, const char *inputs) {
+    test_output(EXPORT "html -o t.html %s", inputs);
+    test_output("%s", browser_command("page.js", test_format("%s t.html", scenario)));
+}
+
+/* f(T1) to f(T20) take 1 to 20 ms in one pass. g() has 90 ms of passes and 100 ms of inference. */
+static void record_compiles(void) {
+    start();
+    for (int i = 1; i <= 20; i++)
+        span("LLVM_OPT", "GVNPass", test_format("f(T%d)", i), i * 1000000UL);
+    jlt_block compile = begin("COMPILE", "compile", "g()");
+    span("INFERENCE", "infer", NULL, 100000000);
+    for (int i = 0; i < 10; i++)
+        span("LLVM_OPT", "SROAPass", NULL, i ? 1000000 : 81000000);
+    jlt_block_end(compile);
+    finish();
+}
+
+TIMING_TEST(the_views_answer_to_mouse_and_keyboard) {
+    record_compiles();
+    drive("views", "t.jlt");
+}
+
+TIMING_TEST(hostile_names_stay_text) {
+    record_hostile_names();
+    drive("hostile", "t.jlt");
+}
+
+TIMING_TEST(a_page_past_its_limits_keeps_every_instance_and_the_sums) {
+    start();
+    for (int instance = 1; instance <= 4000; instance++) {
+        jlt_block compile = begin("COMPILE", "compile", test_format("f(T%d)", instance));
+        for (char zone[] = "P00"; zone[1] < '8'; zone[1]++)
+            for (zone[2] = '0'; zone[2] <= '9'; zone[2]++)
+                span("LLVM_OPT", zone, NULL, instance);
+        jlt_block_end(compile);
+    }
+    finish();
+    drive("large", "t.jlt");
+}
+
+TIMING_TEST(the_page_of_a_csv_says_what_it_lacks) {
+    record_compiles();
+    test_output(EXPORT "csv -o t.csv t.jlt");
+    test_assert_contains(test_run(EXPORT "html -o t.html t.csv").err,
+                         "t.csv: a CSV has no nesting");
+    drive("csv", "t.csv");
+}

@@ -1,0 +1,119 @@
+// page.js SCENARIO PAGE: drives the page as a user would. page.c says what each page holds.
+"use strict";
+const assert = require("node:assert/strict");
+const { withBrowser } = require("./browser.js");
+
+const texts = (page, selector) => page.locator(selector).allTextContents();
+const names = (page) => texts(page, "#table td:first-child");
+const press = (page, area, name) => page.locator(area).getByRole("button", { name }).first().click();
+const titles = (page, selector) => page.$$eval(selector, (all) => all.map((each) => each.title));
+const widthOf = (page, title) => page.$eval(`#flame [title$="${title}"]`, (each) => each.style.width);
+
+async function keys(page, ...all) {
+  for (const key of all) await page.keyboard.press(key);
+}
+
+async function checkTables(page) {
+  assert.deepEqual(await texts(page, "#legend li"),
+    ["LLVM_OPT 75.0% 300 ms", "INFERENCE 25.0% 100 ms", "COMPILE 0.0% 0 ns"]);
+  assert.deepEqual((await names(page)).slice(0, 3), ["g()", "f(T20)", "f(T19)"]);
+  await press(page, "#table", "self");
+  assert.deepEqual((await names(page)).slice(0, 2), ["f(T1)", "f(T2)"]);
+  await press(page, "#table", "instance");
+  assert.deepEqual((await names(page)).slice(0, 2), ["f(T1)", "f(T10)"]);
+  await keys(page, "/", "t", "2");
+  assert.deepEqual(await names(page), ["f(T2)", "f(T20)"]);
+  assert.deepEqual(await texts(page, "#heat tbody th"), ["f(T20)", "f(T2)"]);
+  await page.fill("#search", "absent");
+  assert.match(await page.textContent("#table-pager"), /Nothing matches/);
+  await page.fill("#search", "");
+  await page.locator("#table tbody tr").first().focus();
+  await keys(page, "PageDown", "ArrowDown");
+  assert.match(await page.textContent("#table-pager"), /15–21 of 21/);
+  assert.equal(await page.textContent("#detail h3"), "f(T5)");
+}
+
+async function checkHistograms(page) {
+  await press(page, "#tabs", "Methods");
+  assert.deepEqual(await texts(page, "#table tbody tr:first-child td"),
+    ["f", "210 ms", "52.5%", "20", "10.0 ms", "20.0 ms", ""]);
+  assert.match(await page.textContent("#detail"), /20 instances by duration/);
+  await press(page, "#tabs", "Passes");
+  await page.locator("#table").getByText("SROAPass").click();
+  assert.deepEqual((await titles(page, ".bins div")).filter((title) => !title.startsWith("0")),
+    ["9 spans from 918 µs to 1.05 ms", "1 span from 67.1 ms to 83.9 ms"]);
+  assert.deepEqual(await texts(page, ".part"), ["g()90.0 ms"]);
+  await press(page, "#tabs", "Cells");
+  assert.equal((await names(page))[1], "SROAPass on g()");
+}
+
+async function checkHeatMap(page) {
+  assert.deepEqual((await titles(page, "#heat tbody tr:first-child td")).map((title) => title.split(" · ")[0]),
+    ["none", "100 ms", "90.0 ms", "0 ns", "0 ns"]);
+  await press(page, "#heat", "GVNPass");
+  await page.focus('#heat [tabindex="0"]');
+  await keys(page, "ArrowDown", "ArrowRight", "ArrowLeft", "Enter");
+  assert.equal(await page.textContent("#detail h3"), "GVNPass on f(T19)");
+}
+
+async function checkFlameGraph(page) {
+  assert.equal(await widthOf(page, "SROAPass"), "22.5%");
+  await press(page, "#flame", "g()");
+  assert.equal(await widthOf(page, "on g()"), "100%");
+  await keys(page, "ArrowDown", "ArrowRight", "Enter");
+  assert.equal(await widthOf(page, "SROAPass"), "100%");
+  await keys(page, "Escape", "Escape");
+  assert.equal(await widthOf(page, "on g()"), "47.5%");
+  await press(page, "#tabs", "Instances");
+  await page.fill("#search", "f(T3)");
+  await press(page, "#detail", "Show in flame graph");
+  assert.equal(await widthOf(page, "on f(T3)"), "100%");
+}
+
+const scenarios = {
+  async views(page) {
+    for (const check of [checkTables, checkHistograms, checkHeatMap, checkFlameGraph]) await check(page);
+    const background = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
+    const light = await background();
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await background(), light);
+  },
+
+  async hostile(page) {
+    const shown = await names(page);
+    assert.equal(shown.length, 10);
+    for (const name of ["</script><script>alert(1)</script>", "<!--<script>", "<img src=x onerror=alert(2)>",
+      "two\nlines\r 5\u2028", "=1+1 /* SLOT */", "__proto__", `${"0".repeat(199)}…${"0".repeat(99)}1`])
+      assert.ok(shown.includes(name), name);
+    await page.click("#about summary");
+    for (const tab of await texts(page, "#tabs button")) {
+      await press(page, "#tabs", tab);
+      await page.locator("#table tbody tr").first().focus();
+      for (let row = 0; row < 10; row++) {
+        assert.equal(await page.locator("script, img").count(), 2);
+        await keys(page, "ArrowDown");
+      }
+    }
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  },
+
+  async large(page) {
+    assert.equal(await page.textContent("#totals"), "640 ms of thread time in 4,000 instances and 81 passes");
+    assert.match(await page.textContent("#caveats"), /light cells only as "other".*leaves out 28,000 narrow/);
+    assert.ok((await page.locator("*").count()) < 5000);
+    await page.fill("#search", "f(T1)");
+    assert.deepEqual((await texts(page, ".part")).map((text) => text.replace(/P\d\d/, "")),
+      ["1 ns", "1 ns", "1 ns", "other77 ns"]);
+    await press(page, "#flame", "smaller");
+    await press(page, "#flame", "smaller");
+    assert.match((await titles(page, "#flame button")).join(), /COMPILE: compile on f\(T\d+\)/);
+  },
+
+  async csv(page) {
+    assert.match(await page.textContent("#caveats"), /t\.csv: a CSV has no nesting or histograms/);
+    assert.match(await page.textContent("#detail"), /g\(\)190 ms self.*No histogram/);
+    assert.equal(await widthOf(page, "[nesting unknown]"), "100%");
+  },
+};
+
+withBrowser(async (open) => scenarios[process.argv[2]](await open(process.argv[3])));
