@@ -70,6 +70,8 @@ static const char *lambda_place(rewriter *r, const char *at) {
         return NULL;
     path += strlen(" at ");
     for (const char *file = path, *c = path; *c && c < path + MAX_PATH_BYTES; c++) {
+        if (*c == '(' && (after(c, "(lambda") || after(c, "(unnamed") || after(c, "(anonymous")))
+            break;
         if (*c == '/' || *c == '\\')
             file = c + 1;
         const char *column = after_number(after(c, ":"));

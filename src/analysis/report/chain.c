@@ -40,7 +40,10 @@ static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, 
     const jlt_name *name = jlt_survey_subject(&view->survey, subject);
     const jlt_profile_compile *cause = view->histories[subject].cause;
     jlt_grid_count(grid, step);
-    jlt_grid_time(grid, jlt_nesting_get(view->nesting, subject).with_callees_ns);
+    if (jlt_is_bookkeeping(name->subject.instance))
+        jlt_grid_null(grid);
+    else
+        jlt_grid_time(grid, jlt_nesting_get(view->nesting, subject).with_callees_ns);
     jlt_grid_text(grid, name->subject.instance);
     jlt_grid_text(grid, jlt_phrase_place(name->subject.file, name->line).text);
     jlt_grid_text(grid, name->subject.file);

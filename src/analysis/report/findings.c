@@ -114,12 +114,13 @@ static void find_costly(findings *f) {
                      instance(f, sum->subject).text, defined_at(f, sum).text,
                      cost(f, weight(sum)).text);
     else
-        jlt_page_say(next(f), LEAD, "%s%s is the costliest instance: %s%s, of which %s is %s.",
+        jlt_page_say(next(f), LEAD, "%s%s is the costliest instance: %s%s, of which %s is %s (%s).",
                      instance(f, sum->subject).text, defined_at(f, sum).text,
                      cost(f, weight(sum)).text,
                      weight(sum) > sum->self_ns ? " with its callees" : "",
                      jlt_figure_time(worst->self_ns).text,
-                     jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.name).text);
+                     jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.name).text,
+                     jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.subsystem).text);
 }
 
 static void find_outlier(findings *f, jlt_sum_list outliers) {

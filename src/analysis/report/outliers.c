@@ -44,7 +44,7 @@ static void judge(const jlt_survey *survey, peer *peers, size_t count, jlt_buffe
     for (size_t i = 0; i < count; i++) {
         jlt_sum cell = *peers[i].cell;
         double usual = rate * peers[i].size > fixed ? rate * peers[i].size : fixed;
-        if (usual < 1 || (double)cell.self_ns < JLT_OUTLIER_FACTOR * usual)
+        if (usual < 1 || (double)cell.self_ns < (double)JLT_OUTLIER_FACTOR * usual)
             continue;
         cell.total_ns = cell.self_ns - (uint64_t)(usual + 0.5);
         if (cell.total_ns >= least_excess)

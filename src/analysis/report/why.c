@@ -47,7 +47,7 @@ static void print_heading(const question *q) {
         jlt_page_say(q->page, "  ", "Defined at %.1000s:%d.", file, name->line);
     else if (*jlt_phrase_place(name->subject.file, 0).text)
         jlt_page_say(q->page, "  ", "Defined in %.1000s.", file);
-    bool callees = q->with_callees_ns > q->self_ns;
+    bool callees = q->with_callees_ns > q->self_ns + q->self_ns / 100;
     jlt_page_say(q->page, "  ", "Takes %s (%s)%s%s%s.", jlt_figure_time(q->self_ns).text,
                  jlt_figure_share(q->self_ns, survey->whole_ns).text, callees ? ", and " : "",
                  callees ? jlt_figure_time(q->with_callees_ns).text : "",
