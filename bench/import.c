@@ -16,9 +16,11 @@ static void parse(const char *path) {
     yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
     if (!file || !parser)
         err(1, "%s", path);
-    for (size_t size; (size = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        if (yajl_parse(parser, chunk, size) != yajl_status_ok)
-            errx(1, "%s: not JSON", path);
+    do {
+        size_t size = fread(chunk, 1, sizeof chunk, file);
+        if (ferror(file) || yajl_parse(parser, chunk, size) != yajl_status_ok)
+            errx(1, "%s: cannot be read as JSON", path);
+    } while (!feof(file));
     yajl_free(parser);
     fclose(file);
 }

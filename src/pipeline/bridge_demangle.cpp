@@ -18,6 +18,7 @@ static char *demangle_rust(const char *symbol) {
 static char *demangle_microsoft(const char *symbol) {
     auto brief = llvm::MSDF_NoAccessSpecifier | llvm::MSDF_NoCallingConvention |
                  llvm::MSDF_NoReturnType | llvm::MSDF_NoMemberType | llvm::MSDF_NoVariableType;
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enum is a set of flags.
     return llvm::microsoftDemangle(symbol, nullptr, nullptr, llvm::MSDemangleFlags(brief));
 }
 

@@ -153,6 +153,7 @@ static void see_span(const jlt_span *span, void *context) {
 /* The larger forest does not fit the memory that sorts events. */
 LOOP_TEST(random_trees_keep_their_nesting, 4) {
     forest f = {.file = fopen("a.json", "w"), .seed = _i + 1};
+    ck_assert_ptr_nonnull(f.file);
     fputc('[', f.file);
     for (f.thread = 1; f.thread <= 2; f.thread++)
         for (f.now = 0; f.spans < (_i < 2 ? 500U : 75000U) * f.thread;)

@@ -16,8 +16,10 @@ static bool spool(jlt_input *input) {
     FILE *copy = jlt_scratch_file();
     char chunk[1 << 16];
     bool written = copy;
-    for (size_t size; written && (size = fread(chunk, 1, sizeof chunk, input->file)) > 0;)
+    while (written && !feof(input->file) && !ferror(input->file)) {
+        size_t size = fread(chunk, 1, sizeof chunk, input->file);
         written = fwrite(chunk, 1, size, copy) == size;
+    }
     if (ferror(input->file))
         jlt_input_fail(input, "%s", strerror(errno));
     else if (!written || fflush(copy) != 0)
@@ -28,9 +30,18 @@ static bool spool(jlt_input *input) {
     return !input->failed;
 }
 
+/* A stream of its own, so that closing it leaves stdin open. */
+static FILE *open_stdin(void) {
+    int descriptor = dup(STDIN_FILENO);
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "rb") : NULL;
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    return file;
+}
+
 static bool open_input(jlt_input *input, const char *path) {
     struct stat info;
-    input->file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rbe");
+    input->file = strcmp(path, "-") == 0 ? open_stdin() : fopen(path, "rbe");
     if (!input->file || fstat(fileno(input->file), &info) != 0)
         return jlt_input_fail(input, "%s", strerror(errno));
     if (S_ISCHR(info.st_mode))
@@ -45,11 +56,10 @@ static bool is_json(const char *text) {
 }
 
 static bool sniff(jlt_input *input) {
-    char head[4096];
+    char head[4096] = "";
     if (fseeko(input->file, 0, SEEK_SET) != 0)
         return jlt_input_fail(input, "%s", strerror(errno));
     size_t size = fread(head, 1, sizeof head - 1, input->file);
-    head[size] = '\0';
     if (ferror(input->file))
         return jlt_input_fail(input, "%s", strerror(errno));
     if (size == 0)

@@ -20,8 +20,8 @@ typedef struct jlt_nest {
     jlt_input *input;
     jlt_subject module;
     uint16_t thread;
-    uint64_t time; /* of the last begin or end */
-    uint32_t depth;
+    uint64_t time;        /* of the last begin or end */
+    open_event *top;      /* in `stack`, whose first entry stands for the trace itself */
     jlt_tally own_time;   /* by subject: 1 plus its self time in this trace; 0 if not listed */
     jlt_buffer functions; /* jlt_subject: those that are */
     size_t used;
@@ -91,8 +91,8 @@ static inline uint32_t advance(jlt_nest *n, uint64_t time) {
         flush(n);
     uint64_t gap = time - n->time;
     n->time = time;
-    if (n->depth > 0) {
-        jlt_subject subject = n->stack[n->depth].subject;
+    if (n->top > n->stack) {
+        jlt_subject subject = n->top->subject;
         if (subject < n->own_time.size && n->own_time.sums[subject])
             n->own_time.sums[subject] += gap;
         n->input->run->self_ns += gap;
@@ -113,12 +113,12 @@ static inline void end_span(jlt_nest *n, uint64_t time) {
         dataset->span(&(jlt_span){n->thread + 1U, &n->fold, time, false}, dataset->span_context);
     }
     n->words[n->used++] = word;
-    n->depth--;
+    n->top--;
 }
 
 static void end_thread(jlt_nest *n) {
-    while (n->depth > 0)
-        end_span(n, n->stack[n->depth].end);
+    while (n->top > n->stack)
+        end_span(n, n->top->end);
     jlt_profile *profile = &n->input->run->profile;
     profile->threads[n->thread].end = n->time;
     if (n->time > profile->end)
@@ -131,11 +131,11 @@ static void leave_spans(jlt_nest *n, const jlt_trace_event *event, const jlt_eve
         end_thread(n);
         n->thread = event->thread;
     }
-    while (n->depth > 0 && n->stack[n->depth].end + event->closing <= event->start)
-        end_span(n, n->stack[n->depth].end);
+    while (n->top > n->stack && n->top->end + event->closing <= event->start)
+        end_span(n, n->top->end);
     /* The parser looks one token ahead, so a declaration runs on into the header that follows. */
     if (kind->role == JLT_ROLE_HEADER)
-        while (n->stack[n->depth].yields && n->stack[n->depth].end < event->end)
+        while (n->top->yields && n->top->end < event->end)
             end_span(n, event->start);
 }
 
@@ -146,7 +146,7 @@ static jlt_stage stage_of(const jlt_nest *n, const jlt_trace_event *event,
     if (kind->role == JLT_ROLE_MODULE && !n->state->has_stages && event->start == last->start &&
         event->end == last->end)
         return JLT_STAGE_EMIT;
-    return kind->stage ? kind->stage : n->stack[n->depth].stage;
+    return kind->stage ? kind->stage : n->top->stage;
 }
 
 static void list_function(jlt_nest *n, jlt_subject subject) {
@@ -160,7 +160,7 @@ static void list_function(jlt_nest *n, jlt_subject subject) {
 /* 0 when out of memory. */
 static jlt_subject subject_of(jlt_nest *n, const jlt_trace_event *event,
                               const jlt_event_kind *kind) {
-    const open_event *parent = &n->stack[n->depth];
+    const open_event *parent = n->top;
     if (!event->detail)
         return parent->subject;
     if (event->detail == JLT_WHOLE_MODULE)
@@ -180,11 +180,11 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     jlt_nest *n = context;
     jlt_event_kind *kind = jlt_vocabulary_kind(&n->state->vocabulary, event->kind);
     leave_spans(n, event, kind);
-    if (n->depth == JLT_MAX_DEPTH)
+    if (n->top == &n->stack[JLT_MAX_DEPTH])
         return jlt_input_fail(n->input, "events nest more than %d deep at ts %" PRIu64,
                               JLT_MAX_DEPTH, event->start / 1000);
     /* Rounding can carry a child past its parent's end. */
-    uint64_t limit = n->stack[n->depth].end;
+    uint64_t limit = n->top->end;
     open_event opened = {event->end < limit ? event->end : limit, subject_of(n, event, kind),
                          stage_of(n, event, kind), kind->yields};
     jlt_zone zone = kind->zones[opened.stage];
@@ -198,7 +198,7 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     n->words[n->used++] = opened.subject;
     n->new_keys[n->new_count++] =
         (struct cell_key){opened.subject, zone, jlt_bucket_of(opened.end - event->start)};
-    n->stack[++n->depth] = opened;
+    *++n->top = opened;
     if (opened.end == event->start)
         end_span(n, opened.end);
     return !n->input->failed;
@@ -248,7 +248,8 @@ bool jlt_nest_events(jlt_trace_state *state, jlt_input *input) {
     n->time = n->fold.time = 0;
     if (!(n->module = module_of(state, input->run->path)))
         return jlt_input_out_of_memory(input);
-    n->stack[0] = (open_event){UINT64_MAX, n->module, JLT_STAGE_OPT, false};
+    n->top = n->stack;
+    *n->top = (open_event){UINT64_MAX, n->module, JLT_STAGE_OPT, false};
     jlt_fold_forget_table(&n->fold);
     int error = jlt_timeline_each(state->timeline, begin_span, n);
     if (error)
