@@ -51,7 +51,8 @@ static bool open_input(jlt_input *input, const char *path) {
 
 /* The title above a CSV may start with a bracket too, but a word follows that one. */
 static bool is_json(const char *text) {
-    text += strspn(text, " \t\r\n");
+    while (isspace((unsigned char)*text))
+        text++;
     return *text == '{' || (*text == '[' && !isalnum((unsigned char)text[1]));
 }
 
