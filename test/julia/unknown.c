@@ -37,13 +37,12 @@ TIMING_TEST(missing_hooks_are_named_and_julia_runs) {
     test_assert_contains(said, "Not covered: collections");
 }
 
-/* Without the system image's machine code, inference does not call through its address table. */
+/* Julia compiles a macro without inferring it. */
 TIMING_TEST(a_hook_that_never_fires_is_named) {
-    test_result result = test_run(RECORD "-- %s --sysimage-native-code=no --compile=min -e "
-                                         "'ccall(:getpid, Cint, ())'",
-                                  stock_julia(CURRENT));
+    test_result result = test_run(RECORD "-- %s -e 'macro m(x) end; @m 1'", stock_julia(CURRENT));
     ck_assert_int_eq(result.status, 0);
     test_assert_contains(result.err, "The hook for inference never fired");
+    ck_assert_ptr_null(strstr(result.err, "The hook for codegen"));
 }
 
 TIMING_TEST(other_programs_load_nothing_and_write_nothing) {
