@@ -21,7 +21,7 @@ __attribute__((format(printf, 2, 3))) static bool fail(jlt_budget *budget, const
 /* ---- Patterns ------------------------------------------------------------------------------ */
 
 static bool compile_glob(jlt_glob *glob, const char *pattern) {
-    char *out = glob->pieces = malloc(strlen(pattern) + 1);
+    char *out = glob->pieces = strdup(pattern); /* room enough for the pieces */
     if (!out)
         return false;
     glob->count = 1;

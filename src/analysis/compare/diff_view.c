@@ -42,16 +42,12 @@ static const char *status_of(const jlt_diff_result *result, const jlt_diff_row *
 typedef struct table {
     const jlt_diff_result *result;
     const jlt_diff_view *view;
+    const char *heading;
     bool has_subject, has_place, has_subsystem, has_zone;
     jlt_grid *grid;
 } table;
 
 static void create_grid(table *t) {
-    static const char *const headings[] = {[JLT_BY_CELL] = "pass on instance",
-                                           [JLT_BY_INSTANCE] = "instance",
-                                           [JLT_BY_METHOD] = "method",
-                                           [JLT_BY_PASS] = "pass",
-                                           [JLT_BY_SUBSYSTEM] = "subsystem"};
     bool time = t->result->metric == JLT_DIFF_TIME, methods = t->result->by == JLT_BY_METHOD;
     const jlt_column columns[] = {
         {time ? "change_ns" : "change", "change"},
@@ -61,7 +57,7 @@ static void create_grid(table *t) {
         {"p", isnan(t->result->total.p) ? NULL : "p"},
         {"status", "status"},
         {"over_threshold", NULL},
-        {NULL, headings[t->result->by]},
+        {NULL, t->heading},
         {!t->has_subject ? NULL
          : methods       ? "method"
                          : "instance",
@@ -195,9 +191,15 @@ static void print_footer(const jlt_diff_result *result, FILE *out) {
 }
 
 int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FILE *out) {
+    static const char *const headings[] = {[JLT_BY_CELL] = "pass on instance",
+                                           [JLT_BY_INSTANCE] = "instance",
+                                           [JLT_BY_METHOD] = "method",
+                                           [JLT_BY_PASS] = "pass",
+                                           [JLT_BY_SUBSYSTEM] = "subsystem"};
     jlt_group by = result->by;
     table t = {.result = result,
                .view = view,
+               .heading = headings[by],
                .has_subject = by != JLT_BY_PASS && by != JLT_BY_SUBSYSTEM,
                .has_place = by == JLT_BY_INSTANCE || by == JLT_BY_CELL,
                .has_subsystem = by != JLT_BY_INSTANCE && by != JLT_BY_METHOD,

@@ -63,9 +63,12 @@ static bool find_thread(trace_reader *r) {
     size_t count = r->threads.size / sizeof *key;
     if (count && threads[r->thread].tid == key->tid && threads[r->thread].pid == key->pid)
         return true;
-    for (r->thread = 0; r->thread < count; r->thread++)
-        if (threads[r->thread].tid == key->tid && threads[r->thread].pid == key->pid)
-            return true;
+    size_t at = 0;
+    while (at < count && (threads[at].tid != key->tid || threads[at].pid != key->pid))
+        at++;
+    r->thread = (uint16_t)at;
+    if (at < count)
+        return true;
     if (count == MAX_THREADS)
         return bad_trace(r, "it has more than 4096 threads");
     jlt_put_bytes(&r->threads, key, sizeof *key);

@@ -48,7 +48,7 @@ static jlt_grid *bins_grid(const jlt_row *row, const char *counted, int screen) 
                                   {"count", counted},
                                   {"share", "share"},
                                   {NULL, ""}};
-    bin bins[MOST_BINS];
+    bin bins[MOST_BINS] = {0};
     size_t count = fill_bins(row, bins);
     uint64_t tallest = 1;
     for (size_t i = 0; i < count; i++)
