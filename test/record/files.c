@@ -129,7 +129,7 @@ TIMING_TEST(a_damaged_profile_is_reported_and_the_rest_are_merged) {
         test_run(RECORD " --csv t.csv -- sh -c '" ACTOR " work a; cd "
                         "\"${JL_TIMING_PROFILE%%/*}\"; echo junk >.x; mv .x 1.jlt'");
     ck_assert_int_eq(result.status, 1);
-    test_assert_contains(result.err, "process 1 is left out: not a jl_timing profile");
+    test_assert_contains(result.err, "process 1 is left out: not a profile");
     ck_assert_uint_eq(compiles_in(test_read_file("t.csv"), "a"), 1);
 }
 

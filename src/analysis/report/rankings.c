@@ -174,7 +174,7 @@ jlt_grid *jlt_ranking_grid(const jlt_survey *survey, jlt_sum_list sums,
         survey, sums, options->focused ? focus[options->by] : NULL, options->order, options->top);
     jlt_grid *grid = ranking.rows ? create(options, has_places(survey, &ranking)) : NULL;
     jlt_sum outside = {.self_ns = survey->matched_ns - ranking.rest.self_ns};
-    for (size_t i = 0; i < ranking.count; i++) {
+    for (size_t i = 0; grid && i < ranking.count; i++) {
         outside.self_ns -= ranking.rows[i]->self_ns;
         for (field f = 0; f < FIELDS; f++)
             if (has_field(options, f))

@@ -77,7 +77,7 @@ static bool is_empty(const jlt_sum *sum) {
 }
 
 static bool reserve(jlt_sum_list *list, size_t count) {
-    list->items = calloc(count + 1, sizeof *list->items);
+    *list = (jlt_sum_list){.items = calloc(count + 1, sizeof *list->items)};
     return list->items;
 }
 
@@ -103,6 +103,7 @@ static bool list_cells(jlt_survey *survey) {
                 !(survey->subject_matches[each->subject] || survey->zone_matches[cell->zone]))
                 continue;
             survey->matched_ns += row.self_ns;
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the same cells were counted above
             cells->items[cells->count++] = sum;
         }
     }
@@ -116,8 +117,9 @@ static bool sum_instances(jlt_survey *survey) {
     jlt_sum_list *instances = &survey->by[JLT_BY_INSTANCE];
     if (!reserve(instances, survey->snapshot->table.used))
         return false;
-    for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++) {
-        if (cell == cells->items || cell->subject != cell[-1].subject)
+    for (size_t i = 0; i < cells->count; i++) {
+        const jlt_sum *cell = &cells->items[i];
+        if (i == 0 || cell->subject != cell[-1].subject)
             instances->items[instances->count++] = (jlt_sum){.subject = cell->subject};
         add_to(&instances->items[instances->count - 1], cell);
     }
@@ -185,7 +187,9 @@ static bool sum_by_name(jlt_survey *survey, jlt_group by) {
 /* Book-keeping has no callees, and spans past a profile's limit are in the sums only. */
 static void add_callees(jlt_survey *survey, jlt_group by) {
     jlt_sum_list *list = &survey->by[by];
-    for (jlt_sum *sum = list->items; sum < list->items + list->count; sum++) {
+    for (size_t i = 0; i < list->count; i++) {
+        jlt_sum *sum = &list->items[i];
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no more names than parts were summed
         jlt_nest nest = jlt_nesting_get(survey->nesting, sum->subject);
         uint64_t ns = by == JLT_BY_METHOD ? nest.method_with_callees_ns : nest.with_callees_ns;
         bool calls = jlt_sum_is_named(survey, sum) || jlt_sum_is_header(survey, sum);
@@ -267,7 +271,7 @@ jlt_ranking jlt_survey_rank(const jlt_survey *survey, jlt_sum_list list, jlt_sum
             continue;
         if (top && ranking.others && compare_sums(&sum, &ranking.rows[top - 1], &by) > 0)
             set_aside(&ranking, sum);
-        else
+        else // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): keep_top leaves room for one
             ranking.rows[ranking.count++] = sum;
         if (ranking.count > 2 * top)
             keep_top(&ranking, top, &by);

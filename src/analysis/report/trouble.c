@@ -74,7 +74,7 @@ typedef struct section {
 static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const section *of) {
     jlt_ranking ranking = jlt_survey_rank(&view->survey, sums, NULL, JLT_ORDER_TOTAL, top);
     jlt_grid *grid = ranking.rows ? jlt_grid_create(of->columns, of->column_count) : NULL;
-    for (size_t i = 0; i < ranking.count; i++) {
+    for (size_t i = 0; grid && i < ranking.count; i++) {
         jlt_grid_time(grid, ranking.rows[i]->self_ns);
         jlt_grid_share(grid, ranking.rows[i]->self_ns, view->survey.whole_ns);
         of->add_rest(grid, view, ranking.rows[i]);
