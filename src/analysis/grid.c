@@ -1,5 +1,6 @@
 #include "analysis/grid.h"
 
+#include "analysis/terminal_guard.h"
 #include "analysis/text_table.h"
 #include "jl_timing/bytes.h"
 #include "jl_timing/snapshot.h"
@@ -11,7 +12,7 @@
 #include <utf8proc.h>
 #include <yajl/yajl_gen.h>
 
-enum { GAP = 2, NARROWEST_NAME = 8 };
+enum { GAP = 2, NARROWEST_NAME = 8, READABLE_NAME = 16 };
 
 typedef enum cell_kind { CELL_NULL, CELL_TEXT, CELL_NUMBER } cell_kind;
 
@@ -19,6 +20,7 @@ typedef struct cell {
     size_t shown, exact; /* offsets into the strings */
     cell_kind kind;
     bool highlighted; /* of a row's first cell */
+    bool spare;       /* of the header */
 } cell;
 
 struct jlt_grid {
@@ -142,6 +144,11 @@ void jlt_grid_highlight(jlt_grid *grid) {
         cell_at(grid, (cells - 1) / grid->columns, 0)->highlighted = true;
 }
 
+void jlt_grid_spare(jlt_grid *grid, size_t column) {
+    if (grid && !grid->cells.failed)
+        cell_at(grid, 0, column)->spare = true;
+}
+
 size_t jlt_grid_rows(const jlt_grid *grid) {
     return grid && !grid->cells.failed ? grid->cells.size / sizeof(cell) / grid->columns - 1 : 0;
 }
@@ -175,6 +182,10 @@ static void lay_out(const jlt_grid *grid, int screen, layout *columns) {
         }
         columns[c].numbers = numbers && !names;
     }
+    for (size_t c = 0; c < grid->columns; c++)
+        if (cell_at(grid, 0, c)->spare &&
+            line_width(columns, grid->columns, READABLE_NAME) > screen)
+            columns[c].width = 0;
     int widest = screen;
     while (widest > NARROWEST_NAME && line_width(columns, grid->columns, widest) > screen)
         widest--;
@@ -306,5 +317,8 @@ int jlt_grid_print(const jlt_grid *grid, jlt_format format, FILE *out) {
         return ENOMEM;
     if (format == JLT_FORMAT_TEXT)
         return print_text(grid, out);
-    return format == JLT_FORMAT_CSV ? print_csv(grid, out) : print_json(grid, out);
+    FILE *guard = jlt_terminal_guard_open(out);
+    int error = guard ? (format == JLT_FORMAT_CSV ? print_csv : print_json)(grid, guard) : ENOMEM;
+    jlt_terminal_guard_close(guard, out);
+    return error;
 }

@@ -48,6 +48,9 @@ void jlt_grid_number(jlt_grid *grid, const char *shown, const char *exact);
 /* Draws the eye to the row of the last cell, where there is colour. */
 void jlt_grid_highlight(jlt_grid *grid);
 
+/* Text leaves such columns out, from the left, before it cuts names beyond recognition. */
+void jlt_grid_spare(jlt_grid *grid, size_t column);
+
 size_t jlt_grid_rows(const jlt_grid *grid);
 
 /*

@@ -1,6 +1,8 @@
 #include "analysis/export/chrome.h"
 #include "analysis/export/stacks.h"
+#include "analysis/runs.h"
 #include "analysis/sql/database.h"
+#include "analysis/terminal_guard.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
 #include "jl_timing/output.h"
@@ -47,11 +49,12 @@ static int cannot_write(const export_job *job, int error) {
 
 static void note_lack(const export_job *job, const jlt_run *run) {
     if (run->kind == JLT_INPUT_CSV && job->tree)
-        fprintf(stderr, "jlt: %s: a CSV has no nesting or histograms, so the page lacks them\n",
-                run->path);
+        jlt_runs_print_about(run->path, stderr,
+                             "a CSV has no nesting or histograms, so the page lacks them");
     if (run->profile.past_limit && (job->tree || job->chrome))
-        fprintf(stderr, "jlt: %s: the profile passed its size limit, so its later spans are %s\n",
-                run->path, job->tree ? "under " JLT_UNKNOWN_FRAME_NAME : "missing from the trace");
+        jlt_runs_print_about(
+            run->path, stderr, "the profile passed its size limit, so its later spans are %s",
+            job->tree ? "under " JLT_UNKNOWN_FRAME_NAME : "missing from the trace");
 }
 
 static int check_runs(const export_job *job) {
@@ -112,21 +115,28 @@ static int convert_to_file(export_job *job, int count, char **paths) {
     return status == CLI_OK && error ? cannot_write(job, error) : status;
 }
 
+static int convert_to_stdout(export_job *job, int count, char **paths) {
+    if (job->format->binary && isatty(STDOUT_FILENO))
+        return cli_usage_error("--format %s is binary: give -o OUT", job->format->name);
+    job->out = jlt_terminal_guard_open(stdout);
+    int status = job->out ? convert(job, count, paths) : cli_error("out of memory");
+    jlt_terminal_guard_close(job->out, stdout);
+    return status;
+}
+
 static int export_files(int argc, char **argv) {
     static const struct option options[] = {
         {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'}, {0}};
     const char *name = "", *output = "-";
     for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;)
         *(option == 'f' ? &name : &output) = optarg;
-    export_job job = {formats, strcmp(output, "-") == 0 ? NULL : output, .out = stdout};
+    export_job job = {formats, .output = strcmp(output, "-") == 0 ? NULL : output};
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
         return *name ? cli_usage_error("unknown format '%s'", name)
                      : cli_usage_error("give a --format");
-    if (!job.output && job.format->binary && isatty(STDOUT_FILENO))
-        return cli_usage_error("--format %s is binary: give -o OUT", name);
-    return (job.output ? convert_to_file : convert)(&job, argc - optind, argv + optind);
+    return (job.output ? convert_to_file : convert_to_stdout)(&job, argc - optind, argv + optind);
 }
 
 const cli_command cli_export = {

@@ -60,6 +60,33 @@ TIMING_TEST(colour_is_for_a_terminal_that_wants_it) {
     ck_assert_ptr_null(strchr(test_output("NO_COLOR= TERM=dumb %s", on_terminal), '\033'));
 }
 
+static const char *const verbatim[] = {"report --by cell --format csv", "export --format csv",
+                                       "query --format csv \"SELECT zone FROM timings\"",
+                                       "query --format json \"SELECT zone FROM timings\"",
+                                       "export --format chrome"};
+
+TIMING_LOOP_TEST(no_format_sends_a_control_character_to_a_terminal,
+                 sizeof verbatim / sizeof *verbatim) {
+    test_need_program("script");
+    scene_begin();
+    scene_spend("A", "\033[2J\xc2\x9b\xc2\xb5s", "f()", MS);
+    scene_end();
+    const char *text = test_output("script -qec '" TEST_JLT " %s p.jlt' /dev/null", verbatim[_i]);
+    ck_assert_ptr_null(strchr(text, '\033'));
+    test_assert_contains(text, "[2J\\u009b\xc2\xb5s");
+}
+
+TIMING_TEST(a_narrow_terminal_loses_columns_before_it_loses_names) {
+    scene_begin();
+    scene_spend("A", "a", "Main.a_name_of_some_length()", MS);
+    scene_end();
+    test_assert_contains(
+        scene_words("COLUMNS=60 " REPORT "--by method p.jlt"),
+        "share instances Top methods defined at 1.00 ms 100.0% 1 Main.a_na...ngth model");
+    test_assert_contains(scene_words("COLUMNS=90 " REPORT "--by method p.jlt"),
+                         "1.00 ms 100.0% 1.00 ms 1 Main.a_name_of_some_length model.jl:7");
+}
+
 static const char *printed(jlt_format format) {
     static const jlt_column columns[] = {{"ns", "change"}, {"name", "name"}, {"only", NULL}};
     jlt_grid *grid = jlt_grid_create(columns, 3);

@@ -47,6 +47,39 @@ TIMING_TEST(it_gives_the_reason_then_phases_and_passes) {
     test_assert_contains(scene_words(WHY "inlined p.jlt"), "no compile of its own");
 }
 
+/* The compiles of the leaves lie in their entry point, and not in the caller that needed them. */
+static void record_entry_point(const char *name, const char *leaf, int leaves) {
+    jlt_block entry = scene_open("INFERENCE", "infer", test_format("%s()", name));
+    jlt_block middle = scene_open("INFERENCE", "infer", test_format("middle(%s)", name));
+    scene_wait(MS);
+    for (int i = 0; i < leaves; i++)
+        scene_spend("INFERENCE", "infer", test_format("%s(%d)", leaf, i), MS);
+    scene_spend("GC", "collect", "[collections]", MS);
+    jlt_block_end(middle);
+    for (int i = 0; i < leaves; i++)
+        compile(test_format("%s(%d)", leaf, i), JLT_REASON_FIRST_CALL, NULL);
+    jlt_block_end(entry);
+}
+
+TIMING_TEST(what_an_entry_point_pulls_in_is_named_at_any_depth) {
+    scene_begin();
+    record_entry_point("first", "print", 7);
+    record_entry_point("second", "solve", 6);
+    record_entry_point("minor", "add", 1);
+    scene_end();
+    ck_assert_str_eq(
+        scene_json(WHY "'first()' p.jlt",
+                   "[(r['method'], r['instances'], r['self_ns']) for r in d['pulled_in']]"),
+        "[('print', 7, 28000000), ('middle', 1, 1000000)]");
+    ck_assert_str_eq(scene_json(WHY "'print(0)' p.jlt", "d['pulled_in']"), "[]");
+    const char *text = scene_words(REPORT "p.jlt");
+    test_assert_contains(text,
+                         "first() (model.jl:7) pulls in the most: 29.0 ms (46.8%) with its "
+                         "callees. The costliest of them is print: 28.0 ms in 7 specialisations. "
+                         "* second() (model.jl:7) takes 25.0 ms (40.3%) with its callees. The "
+                         "costliest of them is solve: 24.0 ms in 6 specialisations. self ");
+}
+
 TIMING_TEST(a_csv_has_phases_but_no_chain) {
     record_calls();
     const char *text = scene_words(WHY "Bool p.csv");

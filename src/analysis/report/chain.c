@@ -7,13 +7,9 @@
 
 #include "analysis/text_table.h"
 
-static jlt_subject parent_of(const jlt_view *view, jlt_subject subject) {
-    return jlt_nesting_get(view->nesting, subject).parent;
-}
-
 static bool descends_from(const jlt_view *view, jlt_subject subject, jlt_subject ancestor) {
     for (int steps = 0; subject && subject != ancestor && steps < JLT_MAX_DEPTH; steps++)
-        subject = parent_of(view, subject);
+        subject = jlt_view_parent(view, subject);
     return subject == ancestor;
 }
 
@@ -32,7 +28,7 @@ static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_bu
             }
             heading_for = cause->trigger;
         }
-        subject = parent_of(view, subject);
+        subject = jlt_view_parent(view, subject);
     }
 }
 

@@ -1,11 +1,13 @@
 #include "analysis/report/findings.h"
 
+#include "analysis/report/lookup.h"
 #include "analysis/text_table.h"
 
 #include <string.h>
 
 enum {
     MANY_INSTANCES = 8,
+    MOST_ENTRY_POINTS = 3,
     LARGE_PART = 10, /* of all time: what makes an instance or a method stand out */
     WASTED_PART = 50 /* and time that was spent for nothing */
 };
@@ -99,9 +101,49 @@ static void find_specialised(findings *f) {
             cost(f, weight(sum)).text, instance(f, sum->subject).text);
 }
 
+/* `verb` leads up to the figure. */
+static void say_pulled_in(findings *f, const jlt_sum *sum, const char *verb) {
+    jlt_sum_list methods;
+    const jlt_sum *most = NULL;
+    if (jlt_view_pulled_in(f->view, jlt_view_instance(f->view, sum->subject), &methods))
+        for (const jlt_sum *m = methods.items; m < methods.items + methods.count; m++)
+            most = !most || m->self_ns > most->self_ns ? m : most;
+    else
+        f->page->failed = true;
+    char part[3 * sizeof(jlt_phrase)] = "";
+    if (most)
+        snprintf(part, sizeof part, " The costliest of them is %s: %s in %s.",
+                 jlt_phrase_name(jlt_sum_name(f->survey, most, JLT_BY_METHOD)).text,
+                 jlt_figure_time(most->self_ns).text,
+                 jlt_phrase_count(most->instances, "specialisation").text);
+    jlt_page_say(next(f), LEAD, "%s%s %s %s with its callees.%s", instance(f, sum->subject).text,
+                 defined_at(f, sum).text, verb, cost(f, weight(sum)).text, part);
+    free(methods.items);
+}
+
+static bool is_entry_point(const jlt_survey *survey, const jlt_sum *sum) {
+    return survey->nesting && !jlt_nesting_get(survey->nesting, sum->subject).parent &&
+           jlt_sum_is_instance(survey, sum);
+}
+
+/* Others that cost about as much would otherwise come to light only once the first is fixed. */
+static void find_entry_points(findings *f, const jlt_sum *first) {
+    jlt_ranking ranking = jlt_survey_rank(f->survey, f->survey->by[JLT_BY_INSTANCE], is_entry_point,
+                                          JLT_ORDER_TOTAL, MOST_ENTRY_POINTS);
+    f->page->failed |= !ranking.rows;
+    for (size_t i = 0; i < ranking.count; i++) {
+        const jlt_sum *sum = ranking.rows[i];
+        if (sum != first && sum->total_ns >= f->survey->matched_ns / LARGE_PART &&
+            sum->total_ns / 2 > sum->self_ns)
+            say_pulled_in(f, sum, "takes");
+    }
+    free((void *)ranking.rows);
+}
+
 static void find_costly(findings *f) {
+    bool alone = f->count == 0;
     const jlt_sum *sum = greatest(f, f->survey->by[JLT_BY_INSTANCE], jlt_sum_is_instance,
-                                  f->count ? LARGE_PART : UINT64_MAX);
+                                  alone ? UINT64_MAX : LARGE_PART);
     if (!sum)
         return;
     const jlt_sum_list *cells = &f->survey->by[JLT_BY_CELL];
@@ -110,9 +152,7 @@ static void find_costly(findings *f) {
         if (cell->subject == sum->subject && (!worst || cell->self_ns > worst->self_ns))
             worst = cell;
     if (!worst || weight(sum) / 2 > sum->self_ns)
-        jlt_page_say(next(f), LEAD, "%s%s pulls in the most: %s with its callees.",
-                     instance(f, sum->subject).text, defined_at(f, sum).text,
-                     cost(f, weight(sum)).text);
+        say_pulled_in(f, sum, "pulls in the most:");
     else
         jlt_page_say(next(f), LEAD, "%s%s is the costliest instance: %s%s, of which %s is %s (%s).",
                      instance(f, sum->subject).text, defined_at(f, sum).text,
@@ -121,6 +161,8 @@ static void find_costly(findings *f) {
                      jlt_figure_time(worst->self_ns).text,
                      jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.name).text,
                      jlt_phrase_name(jlt_survey_zone(f->survey, worst->zone)->zone.subsystem).text);
+    if (alone)
+        find_entry_points(f, sum);
 }
 
 static void find_outlier(findings *f, jlt_sum_list outliers) {

@@ -90,7 +90,12 @@ static jlt_grid *create(const jlt_ranking_options *options, bool places) {
             columns[count].heading = NULL;
         count++;
     }
-    return jlt_grid_create(columns, count);
+    jlt_grid *grid = jlt_grid_create(columns, count);
+    size_t column = 0;
+    for (field f = 0; f < FIELDS; column += has_field(options, f), f++)
+        if (has_field(options, f) && (f == CALLEES || f == TOTAL || f == LONGEST || f == PLACE))
+            jlt_grid_spare(grid, column);
+    return grid;
 }
 
 static void add_line(jlt_grid *grid, int line) {

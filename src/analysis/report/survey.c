@@ -213,6 +213,20 @@ bool jlt_survey_take(jlt_survey *survey) {
     return true;
 }
 
+bool jlt_survey_methods_of(const jlt_survey *survey, const bool *keep, jlt_sum_list *methods) {
+    const jlt_sum_list *all = &survey->by[JLT_BY_INSTANCE];
+    jlt_survey part = {.snapshot = survey->snapshot};
+    jlt_sum_list *kept = &part.by[JLT_BY_INSTANCE];
+    bool whole = reserve(kept, all->count);
+    for (size_t i = 0; whole && i < all->count; i++)
+        if (keep[all->items[i].subject])
+            kept->items[kept->count++] = all->items[i];
+    whole = whole && sum_by_name(&part, JLT_BY_METHOD);
+    free(kept->items);
+    *methods = part.by[JLT_BY_METHOD];
+    return whole;
+}
+
 void jlt_survey_clear(jlt_survey *survey) {
     for (int by = 0; by < JLT_GROUPS; by++)
         free(survey->by[by].items);

@@ -55,6 +55,9 @@ typedef struct jlt_survey {
 bool jlt_survey_take(jlt_survey *survey);
 void jlt_survey_clear(jlt_survey *survey);
 
+/* The methods of the instances that `keep` marks, by subject. The caller frees the items. */
+bool jlt_survey_methods_of(const jlt_survey *survey, const bool *keep, jlt_sum_list *methods);
+
 const jlt_name *jlt_survey_subject(const jlt_survey *survey, jlt_subject subject);
 const jlt_name *jlt_survey_zone(const jlt_survey *survey, jlt_zone zone);
 

@@ -1,5 +1,7 @@
 #include "analysis/report/view.h"
 
+#include <string.h>
+
 bool jlt_view_open(jlt_view *view) {
     *view = (jlt_view){.dataset = jlt_dataset_create()};
     view->nesting = view->dataset ? jlt_nesting_attach(view->dataset) : NULL;
@@ -25,6 +27,42 @@ void jlt_view_close(jlt_view *view) {
 
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject) {
     return jlt_survey_subject(&view->survey, subject)->subject.instance;
+}
+
+jlt_subject jlt_view_parent(const jlt_view *view, jlt_subject subject) {
+    return jlt_nesting_get(view->nesting, subject).parent;
+}
+
+/* Each walk towards the root stops at the first subject that an earlier one has judged. */
+static void mark_descendants(const jlt_view *view, const char *instance, size_t limit, bool *judged,
+                             bool *below) {
+    for (jlt_subject subject = 1; subject < limit; subject++)
+        judged[subject] = below[subject] = strcmp(jlt_view_instance(view, subject), instance) == 0;
+    judged[JLT_NO_SUBJECT] = true;
+    for (jlt_subject subject = 1; subject < limit; subject++) {
+        jlt_subject known = subject;
+        while (!judged[known])
+            known = jlt_view_parent(view, known);
+        for (jlt_subject step = subject; step != known; step = jlt_view_parent(view, step)) {
+            judged[step] = true;
+            below[step] = below[known];
+        }
+    }
+    for (jlt_subject subject = 1; subject < limit; subject++)
+        below[subject] = below[subject] && !jlt_is_bookkeeping(jlt_view_instance(view, subject)) &&
+                         strcmp(jlt_view_instance(view, subject), instance) != 0;
+}
+
+bool jlt_view_pulled_in(const jlt_view *view, const char *instance, jlt_sum_list *methods) {
+    size_t limit = (size_t)jlt_name_count(&view->dataset->names.of[JLT_SUBJECTS]) + 1;
+    bool *judged = calloc(limit, sizeof *judged), *below = calloc(limit, sizeof *below);
+    *methods = (jlt_sum_list){0};
+    if (judged && below)
+        mark_descendants(view, instance, limit, judged, below);
+    bool whole = judged && below && jlt_survey_methods_of(&view->survey, below, methods);
+    free(judged);
+    free(below);
+    return whole;
 }
 
 void jlt_view_note_nesting(const jlt_view *view, jlt_page *page) {

@@ -23,6 +23,15 @@ void jlt_view_close(jlt_view *view);
 
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject);
 
+/* The instance around its first span, or 0. */
+jlt_subject jlt_view_parent(const jlt_view *view, jlt_subject subject);
+
+/*
+ * The methods of all that first came up inside the instances of that name, at any depth. The caller
+ * frees the items, even after false, which means out of memory.
+ */
+bool jlt_view_pulled_in(const jlt_view *view, const char *instance, jlt_sum_list *methods);
+
 /* Says so if an input has no nesting, or has it for only some of its spans. */
 void jlt_view_note_nesting(const jlt_view *view, jlt_page *page);
 

@@ -149,7 +149,7 @@ static jlt_grid *callees(const question *q) {
     jlt_buffer found = {0};
     for (size_t i = 0; i < survey->by[JLT_BY_INSTANCE].count; i++) {
         const jlt_sum *sum = &survey->by[JLT_BY_INSTANCE].items[i];
-        if (q->is_asked[jlt_nesting_get(q->view->nesting, sum->subject).parent] &&
+        if (q->is_asked[jlt_view_parent(q->view, sum->subject)] &&
             !jlt_is_bookkeeping(jlt_view_instance(q->view, sum->subject)))
             jlt_put_bytes(&found, sum, sizeof *sum);
     }
@@ -162,6 +162,21 @@ static jlt_grid *callees(const question *q) {
     jlt_grid *grid =
         found.failed ? NULL : jlt_ranking_grid(survey, jlt_sum_list_of(&found), &table);
     free(found.data);
+    return grid;
+}
+
+/* The direct callees can be cheap, and hide what lies below them. */
+static jlt_grid *pulled_in(const question *q) {
+    const jlt_survey *survey = &q->view->survey;
+    jlt_ranking_options table = {.by = JLT_BY_METHOD,
+                                 .top = q->top,
+                                 .title = "All that it pulled in, by method",
+                                 .whole_ns = survey->whole_ns};
+    jlt_sum_list methods;
+    jlt_grid *grid = jlt_view_pulled_in(q->view, q->name, &methods)
+                         ? jlt_ranking_grid(survey, methods, &table)
+                         : NULL;
+    free(methods.items);
     return grid;
 }
 
@@ -181,8 +196,10 @@ static void print_answer(const question *q, size_t chain_rows) {
         jlt_grid_free(chain);
     jlt_page_table(page, "phases", breakdown(q, JLT_BY_SUBSYSTEM, false, SIZE_MAX));
     jlt_page_table(page, "passes", breakdown(q, JLT_BY_PASS, true, q->top));
-    if (nests)
+    if (nests) {
         jlt_page_table(page, "callees", callees(q));
+        jlt_page_table(page, "pulled_in", pulled_in(q));
+    }
     jlt_view_note_nesting(q->view, page);
     if (nests && jlt_dataset_find(q->view->dataset, JLT_INPUT_TRACE))
         jlt_page_note(page, "A clang trace has no causes. The chain is the nesting of the "
