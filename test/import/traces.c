@@ -224,3 +224,28 @@ TEST(the_command_reads_microsoft_and_recent_manglings) {
     test_assert_contains(csv, "\nvoid f<1>(),f,");
 }
 END_TEST
+
+LOOP_TEST(a_time_of_any_length_is_read_exactly, 15) {
+    const char *digits = test_format("%.*s", _i + 1, "908172635445362");
+    test_write_file("t.json", test_format("[{\"ph\":\"X\",\"ts\":%s,\"dur\":%s,\"pid\":%s,"
+                                          "\"name\":\"ExecuteCompiler\"}]",
+                                          digits, digits, digits));
+    jlt_dataset *dataset = import_path("t.json");
+    ck_assert_uint_eq(import_self_time(dataset), strtoull(digits, NULL, 10) * 1000);
+    ck_assert_uint_eq(dataset->runs[0].profile.pid, strtoull(digits, NULL, 10));
+    jlt_dataset_free(dataset);
+}
+END_TEST
+
+/* The reader takes 64 KiB at a time. Blanks move that edge through the detail. */
+LOOP_TEST(a_detail_outlasts_the_read_that_held_it, 12) {
+    test_write_file(
+        "t.json",
+        test_format("[%*s{\"args\":{\"detail\":\"Box<int>\"},\"name\":\"InstantiateClass\","
+                    "%*s\"ph\":\"X\",\"ts\":1,\"dur\":5},"
+                    "{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"name\":\"ExecuteCompiler\"}]",
+                    65536 - 3 * _i - 3, "", 70000, ""));
+    test_assert_contains(import_as_csv("t.json"),
+                         "Box<int>,Box,,0,INSTANTIATION,InstantiateClass,1,5000,");
+}
+END_TEST

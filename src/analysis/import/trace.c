@@ -1,6 +1,7 @@
 /* Parses the JSON of `clang -ftime-trace` into a timeline of events. */
 #include "analysis/import/trace.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
@@ -32,12 +33,15 @@ typedef struct trace_reader {
         uint32_t kind;
         char phase;
         bool has_start, has_duration;
+        const unsigned char *detail; /* in `chunk` or in `kept_detail` */
+        size_t detail_size;
     } event;
-    jlt_buffer detail;
+    jlt_buffer kept_detail;
 
     jlt_buffer begun;   /* jlt_trace_event: those whose end is an event of its own */
     jlt_buffer threads; /* thread_key */
     uint16_t thread;    /* of the event before */
+    unsigned char *chunk;
 } trace_reader;
 
 static uint64_t offset_of(const trace_reader *r) {
@@ -90,8 +94,8 @@ static size_t function_in(const char **text, size_t size) {
 
 static bool read_detail(trace_reader *r, jlt_role role, jlt_trace_event *event) {
     jlt_vocabulary *vocabulary = &r->state->vocabulary;
-    const char *text = (const char *)r->detail.data;
-    size_t size = r->detail.size;
+    const char *text = (const char *)r->event.detail;
+    size_t size = r->event.detail_size;
     if (!size || role == JLT_ROLE_NONE)
         return true;
     if (role == JLT_ROLE_PASS)
@@ -151,7 +155,7 @@ static bool finish_event(trace_reader *r) {
                              .end = r->event.start + r->event.duration,
                              .kind = r->event.kind,
                              .thread = r->thread};
-    if (r->detail.failed || !read_detail(r, role, &event))
+    if (!read_detail(r, role, &event))
         return jlt_input_out_of_memory(r->input);
     if (role == JLT_ROLE_MODULE && event.end >= r->state->last_module.end)
         r->state->last_module = event;
@@ -191,11 +195,53 @@ static int on_key(void *context, const unsigned char *bytes, size_t size) {
     return true;
 }
 
-static uint64_t read_id(const char *text, size_t size) {
+static inline uint64_t four_bytes(const char *text) {
+    uint32_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return le32toh(bytes);
+}
+
+/*
+ * False unless the text is one to eight digits, as nearly every number of a trace is. They are
+ * taken in one word, with no loop whose end the processor would have to guess.
+ */
+static inline bool read_digits(const char *text, size_t size, uint64_t *value) {
+    const uint64_t each_byte = 0x0101010101010101;
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (size == 0 || size > 8)
+        return false;
+    uint64_t word = size >= 4 ? four_bytes(text) | four_bytes(text + size - 4) << 8 * (size - 4)
+                              : bytes[0] | (uint64_t)bytes[size / 2] << 8 * (size / 2) |
+                                    (uint64_t)bytes[size - 1] << 8 * (size - 1);
+    word = (word ^ '0' * each_byte) << 8 * (8 - size);
+    if ((word | (word + 6 * each_byte)) & 0xf0 * each_byte)
+        return false;
+    /* Neighbours join into numbers of two digits, then of four, then of eight. */
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *value = (word * 10000 + (word >> 32)) & UINT32_MAX;
+    return true;
+}
+
+static inline uint64_t read_id(const char *text, size_t size) {
     uint64_t id = 0;
+    if (read_digits(text, size, &id))
+        return id;
     for (size_t i = 0; i < size && text[i] != '.'; i++)
         id = id * 10 + (uint64_t)(text[i] - '0');
     return id;
+}
+
+static bool detail_is_in_chunk(const trace_reader *r) {
+    return (uintptr_t)r->event.detail - (uintptr_t)r->chunk < CHUNK_BYTES;
+}
+
+/* For a detail that would not last until its event ends. */
+static bool keep_detail(trace_reader *r) {
+    r->kept_detail.size = 0;
+    jlt_put_bytes(&r->kept_detail, r->event.detail, r->event.detail_size);
+    r->event.detail = r->kept_detail.data;
+    return !r->kept_detail.failed || jlt_input_out_of_memory(r->input);
 }
 
 static int on_string(void *context, const unsigned char *bytes, size_t size) {
@@ -207,8 +253,9 @@ static int on_string(void *context, const unsigned char *bytes, size_t size) {
         r->event.kind = jlt_vocabulary_event(&r->state->vocabulary, (const char *)bytes, size);
         return r->event.kind || jlt_input_out_of_memory(r->input);
     } else if (r->field == DETAIL) {
-        r->detail.size = 0;
-        jlt_put_bytes(&r->detail, bytes, size);
+        r->event.detail = bytes;
+        r->event.detail_size = size;
+        return detail_is_in_chunk(r) || keep_detail(r);
     } else if (r->field == TID || r->field == PID) {
         uint64_t *id = r->field == TID ? &r->event.thread.tid : &r->event.thread.pid;
         *id = read_id((const char *)bytes, size);
@@ -217,7 +264,7 @@ static int on_string(void *context, const unsigned char *bytes, size_t size) {
 }
 
 /* clang writes whole microseconds. Other tools may have rewritten them as 1.5e3. */
-static bool read_time(trace_reader *r, const char *text, size_t size, uint64_t *nanoseconds) {
+static bool read_any_time(trace_reader *r, const char *text, size_t size, uint64_t *nanoseconds) {
     enum { SAFE_DIGITS = 15 };
     uint64_t whole = 0;
     size_t digits = 0;
@@ -234,6 +281,14 @@ static bool read_time(trace_reader *r, const char *text, size_t size, uint64_t *
     } else {
         *nanoseconds = whole * 1000;
     }
+    return true;
+}
+
+static inline bool read_time(trace_reader *r, const char *text, size_t size,
+                             uint64_t *nanoseconds) {
+    if (!read_digits(text, size, nanoseconds))
+        return read_any_time(r, text, size, nanoseconds);
+    *nanoseconds *= 1000;
     return true;
 }
 
@@ -267,7 +322,6 @@ static int on_map(void *context) {
     trace_reader *r = context;
     if (r->depth + 1 == r->event_depth) {
         memset(&r->event, 0, sizeof r->event);
-        r->detail.size = 0;
     } else if (r->depth == r->event_depth) {
         r->in_args = r->field == ARGS;
     }
@@ -310,13 +364,14 @@ static bool report_syntax(trace_reader *r) {
 }
 
 static bool parse(trace_reader *r) {
-    unsigned char chunk[CHUNK_BYTES];
     FILE *file = r->input->file;
     r->offset = (uint64_t)ftello(file);
-    for (size_t size, stalled = 0; (size = fread(chunk, 1, sizeof chunk, file)) > 0;) {
+    for (size_t size, stalled = 0; (size = fread(r->chunk, 1, CHUNK_BYTES, file)) > 0;) {
         r->moved = false;
-        if (yajl_parse(r->parser, chunk, size) != yajl_status_ok)
+        if (yajl_parse(r->parser, r->chunk, size) != yajl_status_ok)
             return report_syntax(r);
+        if (detail_is_in_chunk(r) && !keep_detail(r))
+            return false;
         /* yajl scans an unfinished string again for each chunk. */
         stalled = r->moved ? 0 : stalled + size;
         if (stalled > MAX_TOKEN_BYTES)
@@ -382,7 +437,8 @@ bool jlt_import_trace(jlt_input *input) {
                                              .yajl_end_map = on_map_end,
                                              .yajl_start_array = on_array,
                                              .yajl_end_array = on_array_end};
-    trace_reader r = {.input = input, .state = start_trace(input->dataset)};
+    unsigned char chunk[CHUNK_BYTES];
+    trace_reader r = {.input = input, .state = start_trace(input->dataset), .chunk = chunk};
     if (!r.state || !(r.parser = yajl_alloc(&callbacks, NULL, &r)))
         return jlt_input_out_of_memory(input);
     /* Names are made valid UTF-8 when they are stored. */
@@ -390,7 +446,7 @@ bool jlt_import_trace(jlt_input *input) {
     bool whole = parse(&r) && list_threads(&r) && jlt_nest_events(r.state, input);
     jlt_timeline_clear(r.state->timeline);
     yajl_free(r.parser);
-    free(r.detail.data);
+    free(r.kept_detail.data);
     free(r.begun.data);
     free(r.threads.data);
     return whole;
