@@ -14,7 +14,8 @@ enum { FIRST_PROGRESS_NS = 500000000, PROGRESS_NS = 100000000 };
 
 typedef struct progress {
     uint64_t next;
-    int width; /* of the line on the screen */
+    uint64_t bytes_ahead; /* in the files named after the one in hand */
+    int width;            /* of the line on the screen */
 } progress;
 
 static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *context) {
@@ -23,10 +24,15 @@ static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *conte
     if (now < shown->next)
         return;
     shown->next = now + PROGRESS_NS;
-    double read = (double)bytes_read, found = (double)bytes_found;
+    double read = (double)bytes_read, found = (double)(bytes_found + shown->bytes_ahead);
     shown->width = read > found ? fprintf(stderr, "\rReading: %.0f MB", read / 1e6)
                                 : fprintf(stderr, "\rReading: %3.0f%% of %.0f MB",
                                           100 * read / found, found / 1e6);
+}
+
+static uint64_t size_of_file(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
 }
 
 /* Would reading the folder take in this file? One that jlt cannot read is no input. */
@@ -76,9 +82,15 @@ int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
         dataset->progress = show_progress;
         dataset->progress_context = &shown;
     }
+    for (int i = 0; i < count; i++)
+        shown.bytes_ahead += size_of_file(paths[i]);
     int added = 0;
-    while (added < count && jlt_dataset_add(dataset, paths[added]))
-        added++;
+    for (; added < count; added++) {
+        uint64_t size = size_of_file(paths[added]); /* a live profile may have grown */
+        shown.bytes_ahead -= size < shown.bytes_ahead ? size : shown.bytes_ahead;
+        if (!jlt_dataset_add(dataset, paths[added]))
+            break;
+    }
     dataset->progress = NULL;
     dataset->progress_context = NULL;
     if (shown.width)

@@ -83,7 +83,7 @@ const scenarios = {
     const shown = await names(page);
     assert.equal(shown.length, 10);
     for (const name of ["</script><script>alert(1)</script>", "<!--<script>", "<img src=x onerror=alert(2)>",
-      "two\nlines\r 5\u2028", "=1+1 /* SLOT */", "__proto__", `${"0".repeat(199)}…${"0".repeat(99)}1`])
+      "two\\x0alines\\x0d 5\\u2028", "=1+1 /* SLOT */", "__proto__", `${"0".repeat(199)}…${"0".repeat(99)}1`])
       assert.ok(shown.includes(name), name);
     await page.click("#about summary");
     for (const tab of await texts(page, "#tabs button")) {

@@ -81,3 +81,15 @@ TEST(progress_rises_to_the_size_of_the_inputs) {
     jlt_dataset_free(dataset);
 }
 END_TEST
+
+/* Progress shows after half a second, which the wait for the first input takes. */
+TEST(a_terminal_sees_progress_through_all_the_named_files) {
+    test_need_program("script");
+    test_output("mkfifo slow; { cat " FIXTURES
+                "clang19.json; printf '%%3000000s' ''; } | tee a.json >b.json");
+    const char *text =
+        test_output("{ sleep 0.6; cat " FIXTURES "clang19.json; } >slow &"
+                    "script -qec '" TEST_JLT " report slow a.json b.json' /dev/null");
+    test_assert_contains(text, "\rReading:   0% of 6 MB");
+}
+END_TEST

@@ -77,13 +77,16 @@ static void find_stuck(findings *f) {
             }
         }
     }
+    char since[96] = "";
+    if (age)
+        snprintf(since, sizeof since, ", after at least %s that no table counts",
+                 jlt_figure_time(age).text);
     if (oldest)
-        jlt_page_say(next(f), LEAD, "%s %s%s%s, after at least %s that no table counts.",
+        jlt_page_say(next(f), LEAD, "%s %s%s%s%s.",
                      where->profile.state == JLT_PROFILE_LIVE ? "The process is in"
                                                               : "The profile ends in",
                      jlt_phrase_name(jlt_survey_zone(f->survey, oldest->zone)->zone.name).text,
-                     oldest->subject ? " on " : "", instance(f, oldest->subject).text,
-                     jlt_figure_time(age).text);
+                     oldest->subject ? " on " : "", instance(f, oldest->subject).text, since);
 }
 
 static bool has_many_instances(const jlt_survey *survey, const jlt_sum *sum) {

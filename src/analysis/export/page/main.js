@@ -31,10 +31,12 @@ function caveats() {
 }
 
 function showHead() {
+  // A name in brackets, such as [collections], is no instance.
+  const instances = instanceRows.filter(({ name }) => name && !(name.startsWith("[") && name.endsWith("]")));
   document.title = `Compile time of ${nameRuns(data.runs)}`;
   byId("source").textContent = `of ${nameRuns(data.runs)}`;
   byId("totals").textContent = `${formatTime(allTime)} of thread time in ` +
-    `${counted(instanceRows.length, "instance")} and ${counted(passRows.length, "pass", "passes")}`;
+    `${counted(instances.length, "instance")} and ${counted(passRows.length, "pass", "passes")}`;
   byId("caveats").append(...caveats().map((text) => element("li", {}, text)));
   const parts = subsystemRows.slice(0, HUES.length).map((row) => ({ name: row.subsystem, time: row.figures[SELF] }));
   const rest = parts.reduce((left, part) => left - part.time, allTime);

@@ -18,13 +18,23 @@ function element(tag, properties = {}, ...children) {
 }
 
 /**
- * Cuts the middle out of a long name.
+ * Spells out what would break a line, turn it around or not show at all, as jlt report does.
+ * @param {string} text
+ */
+function escapeControls(text) {
+  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (control) => {
+    const code = control.codePointAt(0) ?? 0, hex = code.toString(16);
+    return code < 0x80 ? `\\x${hex.padStart(2, "0")}` : `\\u${hex.padStart(4, "0")}`;
+  });
+}
+
+/**
+ * A name as it is shown: a long one loses its middle.
  * @param {string} text
  */
 function shorten(text, limit = 300) {
-  if (text.length <= limit) return text;
   const tail = Math.floor(limit / 3);
-  return `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}`;
+  return escapeControls(text.length <= limit ? text : `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}`);
 }
 
 /**
