@@ -109,8 +109,7 @@ static void say_pulled_in(findings *f, const jlt_sum *sum, const char *verb) {
     jlt_sum_list methods;
     const jlt_sum *most = NULL;
     if (jlt_view_pulled_in(f->view, jlt_view_instance(f->view, sum->subject), &methods))
-        for (const jlt_sum *m = methods.items; m < methods.items + methods.count; m++)
-            most = !most || m->self_ns > most->self_ns ? m : most;
+        most = greatest(f, methods, NULL, UINT64_MAX);
     else
         f->page->failed = true;
     char part[3 * sizeof(jlt_phrase)] = "";
@@ -134,7 +133,7 @@ static void find_entry_points(findings *f, const jlt_sum *first) {
     jlt_ranking ranking = jlt_survey_rank(f->survey, f->survey->by[JLT_BY_INSTANCE], is_entry_point,
                                           JLT_ORDER_TOTAL, MOST_ENTRY_POINTS);
     f->page->failed |= !ranking.rows;
-    for (size_t i = 0; i < ranking.count; i++) {
+    for (size_t i = 0; ranking.rows && i < ranking.count; i++) {
         const jlt_sum *sum = ranking.rows[i];
         if (sum != first && sum->total_ns >= f->survey->matched_ns / LARGE_PART &&
             sum->total_ns / 2 > sum->self_ns)
