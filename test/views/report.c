@@ -110,6 +110,18 @@ TIMING_TEST(a_recompile_is_listed_with_its_cause) {
                      "[[3000000, 0.6, 1, 'g at a.jl:3', 'f()']]");
 }
 
+TIMING_TEST(open_blocks_are_listed_with_the_age_that_the_profile_proves) {
+    scene_begin();
+    jlt_block block = scene_open("LLVM_OPT", "GVNPass", "slow()");
+    test_assert_contains(scene_words(REPORT "p.jlt"), "The process is in GVNPass on slow(). ");
+    scene_spend("LLVM_ANALYSIS", "AAManager", "slow()", 5 * MS);
+    const char *text = scene_words(REPORT "p.jlt");
+    test_assert_contains(text, "on slow(), after at least 5.00 ms that no table counts.");
+    test_assert_contains(text, "Blocks still open 5.00 ms ");
+    jlt_block_end(block);
+    scene_end();
+}
+
 TIMING_TEST(watch_follows_a_profile_until_it_is_finished) {
     scene_begin();
     jlt_block block = scene_open("LLVM_OPT", "GVNPass", "slow()");
