@@ -113,9 +113,11 @@ TIMING_TEST(a_recompile_is_listed_with_its_cause) {
 TIMING_TEST(open_blocks_are_listed_with_the_age_that_the_profile_proves) {
     scene_begin();
     jlt_block block = scene_open("LLVM_OPT", "GVNPass", "slow()");
-    test_assert_contains(scene_words(REPORT "p.jlt"), "The process is in GVNPass on slow(). ");
+    /* A copy is what a killed process would have left. */
+    const char *report_of_copy = "cp p.jlt q.jlt && " REPORT "q.jlt";
+    test_assert_contains(scene_words(report_of_copy), "The profile ends in GVNPass on slow(). ");
     scene_spend("LLVM_ANALYSIS", "AAManager", "slow()", 5 * MS);
-    const char *text = scene_words(REPORT "p.jlt");
+    const char *text = scene_words(report_of_copy);
     test_assert_contains(text, "on slow(), after at least 5.00 ms that no table counts.");
     test_assert_contains(text, "Blocks still open 5.00 ms ");
     jlt_block_end(block);

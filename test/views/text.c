@@ -94,6 +94,7 @@ static const char *printed(jlt_format format) {
     jlt_grid_text(grid, "-\xff");
     jlt_grid_null(grid);
     FILE *out = fopen("grid", "w");
+    ck_assert_ptr_nonnull(out);
     ck_assert_int_eq(jlt_grid_print(grid, format, out), 0);
     fclose(out);
     jlt_grid_free(grid);
