@@ -127,7 +127,9 @@ TIMING_TEST(open_blocks_are_listed_with_the_age_that_the_profile_proves) {
 TIMING_TEST(watch_follows_a_profile_until_it_is_finished) {
     scene_begin();
     jlt_block block = scene_open("LLVM_OPT", "GVNPass", "slow()");
-    FILE *watch = popen(REPORT "--watch p.jlt 2>/dev/null", "r"); // NOLINT(cert-env33-c)
+    /* NOLINTNEXTLINE(bugprone-command-processor): tests are written as shell commands */
+    FILE *watch = popen(REPORT "--watch p.jlt 2>/dev/null", "r");
+    ck_assert_ptr_nonnull(watch);
     char line[256];
     while (fgets(line, sizeof line, watch) && !strstr(line, "is in GVNPass on slow()"))
         ;
