@@ -13,6 +13,7 @@ TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
 TEST_PACKAGES += python3 bsdutils
 TEST_PACKAGES += clang-19
 TEST_PACKAGES += groff-base
+TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
 
 DIST_PACKAGES := git

@@ -16,4 +16,7 @@ provider julia {
     /* subsystem, zone, instance id, and at the end the nanoseconds taken */
     probe block__start(char *, char *, unsigned int);
     probe block__end(char *, char *, unsigned int, unsigned long long);
+
+    /* instance name, instance id, the address and the size of its machine code */
+    probe code__load(char *, unsigned int, unsigned long long, unsigned long long);
 };

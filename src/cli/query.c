@@ -47,6 +47,7 @@ const cli_command cli_query = {
             "  compiles        run, thread, start_ns, duration_ns, reason, detail,\n"
             "                  triggered_by, call_file, call_line, ir_before, ir_after\n"
             "  histograms      subsystem, zone, value_ns, count\n"
+            "  code            run, address, bytes, load_ns, unload_ns, moves\n"
             "  open_blocks     subsystem, zone, run, thread, depth, start_ns, age_ns\n"
             "  runs            run, path, kind, state, pid, dropped\n"
             "  facts           run, key, value\n"

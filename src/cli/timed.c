@@ -72,7 +72,7 @@ int cli_timed_begin(const cli_timed *timed, const char *input, const char *outpu
     if (status != CLI_OK || timed->no_timing)
         return status;
     jlt_start();
-    if (!jlt_is_active() && (timed->csv || timed->profile))
+    if (!jlt_is_timing() && (timed->csv || timed->profile))
         return cli_error("this build has no timing (WITH_TIMING=0), so there is nothing to write");
     if (jlt_csv_set_path(csv) != 0 || jlt_profile_set_path(profile) != 0) {
         jlt_csv_set_path(NULL);
@@ -83,7 +83,7 @@ int cli_timed_begin(const cli_timed *timed, const char *input, const char *outpu
 
 int cli_timed_end(const cli_timed *timed, int status) {
     fflush(stdout);
-    bool recorded = !timed->no_timing && jlt_is_active();
+    bool recorded = !timed->no_timing && jlt_is_timing();
     int error = jlt_finish();
     if (status == CLI_OK && recorded && !timed->quiet) {
         jlt_snapshot *snapshot = jlt_snapshot_take();

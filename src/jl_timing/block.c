@@ -5,6 +5,7 @@
 #include "jl_timing/block.h"
 
 #include "jl_timing/clock.h"
+#include "jl_timing/code_log.h"
 #include "jl_timing/control.h"
 #include "jl_timing/probes.h"
 #include "jl_timing/registry.h"
@@ -68,8 +69,12 @@ JLT_INLINE jlt_block begin(jlt_zone zone, jlt_subject subject, bool traced) {
     return depth;
 }
 
-bool jlt_is_active(void) {
+bool jlt_is_timing(void) {
     return JLT_COMPILED_IN && (jlt_is_recording() || jlt_tracer_attached());
+}
+
+bool jlt_is_active(void) {
+    return jlt_is_timing() || jlt_code_log_is_watched();
 }
 
 jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
@@ -96,11 +101,11 @@ jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject) {
 }
 
 jlt_block jlt_block_begin_named(const char *subsystem, const char *zone, jlt_subject subject) {
-    return jlt_is_active() ? begin_first(&(jlt_site){subsystem, zone, 0}, subject) : 0;
+    return jlt_is_timing() ? begin_first(&(jlt_site){subsystem, zone, 0}, subject) : 0;
 }
 
 jlt_block jlt_block_begin_at(jlt_zone zone, jlt_subject subject, uint64_t time) {
-    return jlt_is_active() ? begin_general(zone, subject, time) : 0;
+    return jlt_is_timing() ? begin_general(zone, subject, time) : 0;
 }
 
 void jlt_blocks_end_to(uint32_t depth, uint64_t time) {

@@ -1,10 +1,12 @@
 #include "jl_timing/control.h"
 
 #include "jl_timing/block.h"
+#include "jl_timing/code_log.h"
 #include "jl_timing/collect.h"
 #include "jl_timing/facts.h"
 #include "jl_timing/flusher.h"
 #include "jl_timing/output.h"
+#include "jl_timing/perf_files.h"
 #include "jl_timing/probes.h"
 #include "jl_timing/registry.h"
 
@@ -114,6 +116,7 @@ int jlt_finish(void) {
     jlt_blocks_end_all();
     jlt_stop();
     jlt_subsystems_warn_unknown();
+    jlt_code_log_finish();
 
     pthread_mutex_lock(&lock);
     if (profile.pattern && !profile_created && !profile.inherited)
@@ -133,7 +136,7 @@ int jlt_finish(void) {
     return profile_error ? profile_error : csv_error;
 }
 
-/* A child keeps the names and the paths, so those two must be whole when it is made. */
+/* A child keeps the names, the paths and the code, so those must be whole when it is made. */
 static JLT_THREAD_LOCAL bool locked_for_fork;
 
 static void before_fork(void) {
@@ -141,11 +144,13 @@ static void before_fork(void) {
     if (locked_for_fork) {
         pthread_mutex_lock(&lock);
         jlt_registry_lock();
+        jlt_code_log_lock();
     }
 }
 
 static void after_fork(void) {
     if (locked_for_fork) {
+        jlt_code_log_unlock();
         jlt_registry_unlock();
         pthread_mutex_unlock(&lock);
     }
@@ -163,6 +168,7 @@ static void after_fork_in_child(void) {
     jlt_drop_forget();
     jlt_flusher_forget();
     jlt_profile_forget();
+    jlt_code_log_forget();
     jlt_collect_forget();
     jlt_threads_forget();
 }
@@ -199,6 +205,8 @@ __attribute__((constructor(101))) static void load(void) {
         jlt_subsystems_edit(value);
     if ((value = variable("JL_TIMING_PROFILE_LIMIT")))
         read_limit(value);
+    if ((value = variable("JL_TIMING_PERF")))
+        jlt_perf_configure(value, variable("JITDUMPDIR"));
     set_pattern(&csv, variable("JL_TIMING_CSV"));
     set_pattern(&profile, variable("JL_TIMING_PROFILE"));
 }

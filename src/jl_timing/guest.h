@@ -64,6 +64,7 @@ typedef enum jlt_loss {
     JLT_LOSS_DEPTH,
     JLT_LOSS_REENTRY,
     JLT_LOSS_UNKNOWN_ID,
+    JLT_LOSS_CODE_SIZE,
     JLT_LOSS_PROFILE, /* the caller warns, since it knows the cause */
 } jlt_loss;
 

@@ -14,6 +14,7 @@
  *     JL_TIMING_PROFILE=PATH      keep a profile that can be read live and after a crash
  *     JL_TIMING_PROFILE_LIMIT=1G  cap the profile's timeline (default 256M)
  *     JL_TIMING_SUBSYSTEMS=+A,-B  switch subsystems on and off
+ *     JL_TIMING_PERF=jitdump,map  tell Linux perf about generated code; JITDUMPDIR is the folder
  *     JL_TIMING_CLOCK=monotonic   do not use the CPU's cycle counter
  *
  * With no path set and no call to jlt_start, nothing is recorded. The USDT probes fire for an
@@ -43,6 +44,7 @@ extern "C" {
 #define JLT_VERSION "0.1.0"
 #define JLT_MAX_DEPTH 4096
 #define JLT_MAX_NAME_BYTES 1048576
+#define JLT_MAX_CODE_BYTES 1073741824
 
 #define JLT_API __attribute__((visibility("default")))
 #if __has_attribute(noplt)
@@ -167,14 +169,59 @@ JLT_API void jlt_compile_set_ir_size(jlt_subject subject, uint64_t before, uint6
 /* Is a profile being kept? If not, a host can skip working out the above. */
 JLT_API bool jlt_profile_is_open(void);
 
+/* ---- Generated code ------------------------------------------------------------------------ */
+
+/*
+ * The code log feeds the files of JL_TIMING_PERF, the code__load probe and the profile. It works
+ * with JL_TIMING_DISABLE too. This says what they want at the moment, so that a host can skip
+ * finding its functions, or building line tables.
+ */
+enum { JLT_CODE_LOADS = 1, JLT_CODE_LINES = 2 };
+JLT_API unsigned jlt_code_wanted(void);
+
+/*
+ * A line holds from its offset in the code up to the next entry's. Offsets ascend: of equal ones
+ * the last counts, and one that goes back or lies past the code is left out. Code before the first
+ * has the subject's line. A NULL file is the subject's; an absolute path can be found from
+ * anywhere.
+ */
+typedef struct jlt_code_line {
+    uint32_t offset;
+    int line;
+    const char *file;
+} jlt_code_line;
+
+/*
+ * Logs one function of at most JLT_MAX_CODE_BYTES. Call it once the code is relocated, and before
+ * it first runs. `bytes` is a readable copy of the code, or NULL to read it at `address`. `lines`
+ * may be NULL. JLT_NO_SUBJECT is the current subject.
+ *
+ * Returns a handle, or 0 if nothing wants the log. Move and unload ignore 0 and unloaded handles.
+ */
+typedef uint64_t jlt_code_id;
+JLT_API jlt_code_id jlt_code_load(jlt_subject subject, const void *address, size_t size,
+                                  const void *bytes, const jlt_code_line *lines, size_t line_count);
+
+/*
+ * Call it once the code has been copied, and before it runs there. A forked child has files of its
+ * own: code that it inherits and moves is read at `to` and logged anew, without lines.
+ */
+JLT_API void jlt_code_move(jlt_code_id code, const void *to);
+
+/* Call it before the memory is used again. It frees the handle's 32 bytes. */
+JLT_API void jlt_code_unload(jlt_code_id code);
+
 /* ---- Control ------------------------------------------------------------------------------- */
 
 /* A block that is open when recording stops is still recorded; one open when it starts is not. */
 JLT_API void jlt_start(void);
 JLT_API void jlt_stop(void);
 
-/* Is anything recording or tracing? If not, a host can skip building names. */
+/* Is anything recording, tracing or logging code? If not, a host can skip building names. */
 JLT_API bool jlt_is_active(void);
+
+/* The same without the code log: would a block that began now be recorded or traced? */
+JLT_API bool jlt_is_timing(void);
 
 /* Forgets all figures so far. Blocks that are open count in full when they end. */
 JLT_API void jlt_reset(void);

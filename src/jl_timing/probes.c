@@ -47,6 +47,12 @@ void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
         JULIA_BLOCK_END(what->zone.subsystem, what->zone.name, subject, ns);
 }
 
+void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size) {
+    const char *instance = jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], subject)->subject.instance;
+    if (JULIA_CODE_LOAD_ENABLED())
+        JULIA_CODE_LOAD(instance, subject, (uintptr_t)address, size);
+}
+
 #else
 
 const volatile jlt_gate_word *jlt_probes_gate(void) {
@@ -60,6 +66,10 @@ void jlt_probes_start(jlt_zone zone, jlt_subject subject) {
 
 void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
     (void)zone, (void)subject, (void)ns;
+}
+
+void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size) {
+    (void)subject, (void)address, (void)size;
 }
 
 #endif

@@ -20,11 +20,20 @@ JLT_INLINE bool jlt_tracer_attached(void) {
 #endif
 }
 
+JLT_INLINE bool jlt_code_tracer_attached(void) {
+#if JLT_WITH_DTRACE
+    return JULIA_CODE_LOAD_ENABLED();
+#else
+    return false;
+#endif
+}
+
 /* Words for jlt_gate that are 0 unless a tracer may be attached, and words that are never 0. */
 const volatile jlt_gate_word *jlt_probes_gate(void);
 extern JLT_HIDDEN const jlt_gate_word jlt_open_gate[3];
 
 void jlt_probes_start(jlt_zone zone, jlt_subject subject);
 void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns);
+void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size);
 
 #endif

@@ -38,7 +38,10 @@ typedef enum jlt_record_type {
     JLT_RECORD_END,
     JLT_RECORD_CAUSE,
     JLT_RECORD_IR_SIZE,
-    JLT_RECORD_LAST = JLT_RECORD_IR_SIZE,
+    JLT_RECORD_CODE_LOAD,
+    JLT_RECORD_CODE_MOVE,
+    JLT_RECORD_CODE_UNLOAD,
+    JLT_RECORD_LAST = JLT_RECORD_CODE_UNLOAD,
 } jlt_record_type;
 
 #endif

@@ -150,6 +150,36 @@ static void read_compile_note(jlt_reader *reader, uint32_t type, jlt_cursor *con
     jlt_put_bytes(&reader->compiles, &compile, sizeof compile);
 }
 
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_code(const void *a, const void *b) {
+    return ORDER(((const jlt_profile_code *)a)->index, ((const jlt_profile_code *)b)->index);
+}
+
+/* Code that was loaded while nothing recorded may still move. */
+static void read_code(jlt_reader *reader, uint32_t type, jlt_cursor *content) {
+    jlt_profile_code code = {.index = jlt_get_varint(content)};
+    uint64_t time = jlt_reader_saw_time(reader, jlt_get_varint(content));
+    size_t count = JLT_ITEM_COUNT(reader->code, jlt_profile_code);
+    jlt_profile_code *all = JLT_ITEMS(reader->code, jlt_profile_code), *known;
+    if (type == JLT_RECORD_CODE_LOAD) {
+        content->failed |= count && all[count - 1].index >= code.index;
+        code.loaded = time;
+        code.address = jlt_get_varint(content);
+        code.size = jlt_get_varint(content);
+        code.subject = jlt_reader_get_id(reader, JLT_SUBJECTS, content);
+        jlt_put_bytes(&reader->code, &code, sizeof code);
+    } else if (!count || !(known = bsearch(&code, all, count, sizeof code, compare_code))) {
+        return;
+    } else if (type == JLT_RECORD_CODE_MOVE) {
+        known->address = jlt_get_varint(content);
+        known->moves++;
+    } else {
+        known->unloaded = time;
+        known->is_unloaded = true;
+    }
+}
+
 /* Of the two long kinds of record, the first pass needs only the start. */
 static bool read_record(jlt_reader *reader, jlt_record_header record) {
     if (record.type < JLT_RECORD_PROCESS || record.type > JLT_RECORD_LAST)
@@ -178,6 +208,11 @@ static bool read_record(jlt_reader *reader, jlt_record_header record) {
     case JLT_RECORD_CAUSE:
     case JLT_RECORD_IR_SIZE:
         read_compile_note(reader, record.type, &content);
+        break;
+    case JLT_RECORD_CODE_LOAD:
+    case JLT_RECORD_CODE_MOVE:
+    case JLT_RECORD_CODE_UNLOAD:
+        read_code(reader, record.type, &content);
         break;
     default:
         read_progress(reader, record, &content);
@@ -246,8 +281,6 @@ static bool read_header(jlt_reader *reader, uint64_t size) {
                  header.version, JLT_PROFILE_VERSION);
     return !*error;
 }
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Both sorts go through pointers, whose order keeps entries with one key as the file had them. */
 static int compare_threads(const void *a, const void *b) {
@@ -327,7 +360,7 @@ static bool hand_over(jlt_reader *reader) {
     profile->compiles = sort_and_join(&reader->compiles, sizeof *profile->compiles,
                                       &profile->compile_count, compare_compiles, join_compiles);
     if (!profile->threads || !profile->compiles || reader->facts.failed ||
-        reader->open_blocks.failed)
+        reader->open_blocks.failed || reader->code.failed)
         return jlt_reader_failed(reader, ENOMEM);
     for (size_t i = 0; i < profile->thread_count; i++)
         if (!profile->threads[i].name)
@@ -339,7 +372,9 @@ static bool hand_over(jlt_reader *reader) {
     profile->fact_count = JLT_ITEM_COUNT(reader->facts, const jlt_name *);
     profile->open_blocks = JLT_ITEMS(reader->open_blocks, jlt_open_block);
     profile->open_block_count = JLT_ITEM_COUNT(reader->open_blocks, jlt_open_block);
-    reader->facts = reader->open_blocks = (jlt_buffer){0};
+    profile->code = JLT_ITEMS(reader->code, jlt_profile_code);
+    profile->code_count = JLT_ITEM_COUNT(reader->code, jlt_profile_code);
+    reader->facts = reader->open_blocks = reader->code = (jlt_buffer){0};
     return true;
 }
 
@@ -367,8 +402,8 @@ bool jlt_profile_read(FILE *file, const jlt_profile_sink *sink, jlt_profile *pro
                  read_records(&reader, (uint64_t)info.st_size) && jlt_replay_threads(&reader) &&
                  hand_over(&reader);
     set_state(&reader, live);
-    jlt_buffer *buffers[] = {&reader.entries, &reader.threads, &reader.open_blocks,
-                             &reader.compiles, &reader.facts};
+    jlt_buffer *buffers[] = {&reader.entries,  &reader.threads, &reader.open_blocks,
+                             &reader.compiles, &reader.facts,   &reader.code};
     for (size_t i = 0; i < sizeof buffers / sizeof(jlt_buffer *); i++)
         free(buffers[i]->data);
     for (int kind = 0; kind < JLT_NAME_KINDS; kind++)
@@ -382,5 +417,6 @@ void jlt_profile_free(jlt_profile *profile) {
     free(profile->threads);
     free(profile->open_blocks);
     free(profile->compiles);
+    free(profile->code);
     *profile = (jlt_profile){0};
 }

@@ -35,6 +35,16 @@ typedef struct jlt_profile_compile {
     uint64_t ir_before, ir_after;
 } jlt_profile_compile;
 
+/* A function from the code log. */
+typedef struct jlt_profile_code {
+    uint64_t index;
+    jlt_subject subject;
+    uint32_t moves;
+    uint64_t address, size; /* the address is its last */
+    uint64_t loaded, unloaded;
+    bool is_unloaded;
+} jlt_profile_code;
+
 typedef enum jlt_profile_state {
     JLT_PROFILE_FINISHED,
     JLT_PROFILE_LIVE,
@@ -54,7 +64,8 @@ typedef struct jlt_profile {
     jlt_profile_thread *threads;   /* by id */
     jlt_open_block *open_blocks;   /* by thread, then depth */
     jlt_profile_compile *compiles; /* by start */
-    size_t fact_count, thread_count, open_block_count, compile_count;
+    jlt_profile_code *code;        /* by index, which is the order of loading */
+    size_t fact_count, thread_count, open_block_count, compile_count, code_count;
 
     char error[160]; /* the cause and the offset, without the path */
 } jlt_profile;

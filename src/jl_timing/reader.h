@@ -29,7 +29,7 @@ typedef struct jlt_reader {
     uint64_t reset_at, end_at;      /* the offsets of the last RESET and of END, or 0 */
     jlt_buffer ids[JLT_NAME_KINDS]; /* uint32_t: the sink's id for each of the file's */
     jlt_buffer entries;             /* jlt_thread_entry */
-    jlt_buffer threads, open_blocks, compiles, facts;
+    jlt_buffer threads, open_blocks, compiles, facts, code;
     uint8_t *content;
     size_t content_capacity;
 } jlt_reader;

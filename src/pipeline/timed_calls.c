@@ -9,7 +9,7 @@ static bool is_watched(void) {
 #ifdef JL_TIMING_DISABLE
     return false;
 #else
-    return jlt_is_active();
+    return jlt_is_timing();
 #endif
 }
 

@@ -130,6 +130,27 @@ static void print_compiles(const question *q) {
     jlt_page_table(q->page, "compiles", grid);
 }
 
+static void print_code(const question *q) {
+    static const jlt_column columns[] = {{"bytes", NULL}};
+    const jlt_dataset *dataset = q->view->dataset;
+    jlt_grid *grid = jlt_grid_create(columns, 1);
+    uint64_t bytes = 0, loads = 0;
+    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
+        for (size_t i = 0; i < run->profile.code_count; i++) {
+            if (!q->is_asked[run->profile.code[i].subject])
+                continue;
+            bytes += run->profile.code[i].size;
+            loads++;
+            if (q->page->format == JLT_FORMAT_JSON)
+                jlt_grid_count(grid, run->profile.code[i].size);
+        }
+    if (loads)
+        jlt_page_say(q->page, "  ", "Machine code: %s%s%s.", jlt_phrase_count(bytes, "byte").text,
+                     loads > 1 ? " in " : "",
+                     loads > 1 ? jlt_phrase_count(loads, "function").text : "");
+    jlt_page_table(q->page, "code", grid);
+}
+
 /* Cells of the instance, merged by zone or by subsystem. */
 static jlt_grid *breakdown(const question *q, jlt_group by, bool only_passes, size_t top) {
     const jlt_survey *survey = &q->view->survey;
@@ -188,6 +209,7 @@ static void print_answer(const question *q, size_t chain_rows) {
     }
     print_heading(q);
     print_compiles(q);
+    print_code(q);
     bool nests = q->view->survey.nesting;
     jlt_grid *chain = nests ? jlt_chain_grid(q->view, q->costliest, chain_rows) : NULL;
     if (nests && (page->format == JLT_FORMAT_JSON || jlt_grid_rows(chain) != 1))

@@ -23,6 +23,10 @@ static const char schema[] =
     "  call_file TEXT, call_line INTEGER, ir_before INTEGER, ir_after INTEGER);\n"
     "CREATE TABLE open_block_rows (subject_id INTEGER, zone_id INTEGER, run INTEGER,\n"
     "  thread INTEGER, depth INTEGER, start_ns INTEGER, age_ns INTEGER);\n"
+    "CREATE TABLE code_rows (subject_id INTEGER, run INTEGER, address INTEGER, bytes INTEGER,\n"
+    "  load_ns INTEGER, unload_ns INTEGER, moves INTEGER);\n"
+    "CREATE VIEW code AS SELECT instance, method, file, line, run, address, bytes, load_ns,\n"
+    "  unload_ns, moves FROM code_rows JOIN subjects s ON s.id = subject_id;\n"
     "CREATE VIEW timings AS SELECT instance, method, file, line, subsystem, zone, count,\n"
     "  total_ns, self_ns, min_ns, max_ns, p50_ns, p90_ns, p99_ns\n"
     "  FROM timing_rows JOIN subjects s ON s.id = subject_id JOIN zones z ON z.id = zone_id;\n"
@@ -255,6 +259,23 @@ static void fill_open_blocks(inserter *to, const jlt_dataset *dataset) {
     }
 }
 
+static void fill_code(inserter *to, const jlt_dataset *dataset) {
+    for (size_t run = 0; run < dataset->run_count; run++) {
+        const jlt_profile *profile = &dataset->runs[run].profile;
+        for (size_t i = 0; i < profile->code_count; i++) {
+            const jlt_profile_code *code = &profile->code[i];
+            put_integer(to, code->subject);
+            put_figure(to, run + 1);
+            put_figure(to, code->address);
+            put_figure(to, code->size);
+            put_figure(to, since(profile->start, code->loaded));
+            put_figure_if(to, code->is_unloaded, since(profile->start, code->unloaded));
+            put_figure(to, code->moves);
+            end_row(to);
+        }
+    }
+}
+
 enum { CSV = 1 << JLT_INPUT_CSV, TRACE = 1 << JLT_INPUT_TRACE };
 
 static const struct table {
@@ -273,6 +294,7 @@ static const struct table {
     {"compile_rows", "compiles", "?,?,?,?,?,?,?,?,?,?,?,?", fill_compiles, JLT_SQL_COMPILES,
      CSV | TRACE},
     {"open_block_rows", "open_blocks", "?,?,?,?,?,?,?", fill_open_blocks, JLT_SQL_OPEN_BLOCKS, CSV},
+    {"code_rows", "code", "?,?,?,?,?,?,?", fill_code, JLT_SQL_CODE, CSV | TRACE},
 };
 
 #define EACH_TABLE(each)                                                                           \

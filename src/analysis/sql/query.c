@@ -55,10 +55,11 @@ static bool fail_as_sqlite(jlt_query *query) {
     if (query->refused || strstr(cause, "cannot modify ") == cause)
         return refuse(query);
     if (strstr(cause, "no such table") == cause)
-        return fail(query,
-                    "%.200s; there are timings, compiles, histograms, open_blocks, runs, facts "
-                    "and counters",
-                    cause);
+        return fail(
+            query,
+            "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, facts "
+            "and counters",
+            cause);
     if (strstr(cause, "no such column") == cause)
         return fail(query, "%.200s; 'PRAGMA table_info(timings)' lists a table's columns", cause);
     return fail(query, "in the query: %.400s", cause);

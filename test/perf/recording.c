@@ -1,0 +1,33 @@
+#include "perf/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void need_perf(void) {
+    test_need_program("perf");
+    if (test_run("perf stat -e cpu-clock true").status != 0)
+        test_skip("perf may not record here: see kernel.perf_event_paranoid");
+}
+
+char *record(const char *options, const char *command) {
+    need_perf();
+    return test_output("JL_TIMING_PERF=jitdump " PERF_RECORD " -k 1 %s -- %s", options, command);
+}
+
+void inject(void) {
+    test_output(PERF " inject --jit -i perf.data -o jitted.data");
+}
+
+char *perf_report(const char *file, const char *keys) {
+    return test_output(PERF " report -i %s --stdio -q --no-children -g none -F sample,%s "
+                            "--sort %s >report && "
+                            "sed -E '/^$/d; s/^ +//; s/ +$//; s/ +(\\[[.k]\\] )?/ /' report",
+                       file, keys, keys);
+}
+
+long count_of(const char *lines, const char *name) {
+    const char *at = strstr(lines, test_format(" %s\n", name));
+    while (at && at > lines && at[-1] != '\n')
+        at--;
+    return at ? strtol(at, NULL, 10) : 0;
+}
