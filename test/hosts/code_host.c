@@ -210,6 +210,7 @@ int main(int argc, char **argv) {
                   {"wanted", wanted}};
     count = argc > 2 ? strtol(argv[2], NULL, 10) : count;
     milliseconds = argc > 3 ? strtol(argv[3], NULL, 10) : milliseconds;
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): code is replaced while it lives */
     arena = mmap(NULL, SLOTS * SLOT_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC,
                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     REQUIRE(argc > 1 && arena != MAP_FAILED && 2 * count <= SLOTS);

@@ -83,7 +83,7 @@ TEST(the_map_needs_no_inject_step) {
                 " many 1000'");
     char *symbols = perf_report("perf.data", "sym");
     ck_assert_str_eq(test_output("m=/tmp/perf-$(cat pid).map; wc -l <$m; rm $m; ls"),
-                     "1000\ncache\nperf.data\npid\nreport\n");
+                     "1000\nperf.data\npid\nreport\n");
     ck_assert_int_ge(count_of(symbols, "f0(Int64)"), ENOUGH);
     ck_assert_int_ge(count_of(symbols, "f999(Int64)"), ENOUGH);
 }
