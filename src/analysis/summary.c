@@ -9,30 +9,44 @@
 
 enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
 
-static bool add_to_account(const jlt_row *row, void *context) {
-    uint64_t *ns = context;
-    if (strcmp(row->subsystem, "GC") == 0)
-        ns[COLLECTIONS] += strcmp(row->zone, "during compile") == 0 ? row->self_ns : 0;
-    else if (strcmp(row->subsystem, "UNATTRIBUTED") == 0)
-        ns[UNATTRIBUTED] += row->self_ns;
-    else if (strcmp(row->subsystem, "OVERHEAD") == 0)
-        ns[OURS] += row->self_ns;
-    else if (jlt_is_module(row->instance))
-        ns[MODULES] += row->self_ns;
-    else if (*row->instance && !jlt_is_bookkeeping(row->instance) && !jlt_is_header(row->instance))
-        ns[NAMED] += row->self_ns;
-    return true;
+/* These return ACCOUNTS for time that is in none. */
+static int account_of_instance(const char *instance) {
+    if (jlt_is_module(instance))
+        return MODULES;
+    return *instance && !jlt_is_bookkeeping(instance) && !jlt_is_header(instance) ? NAMED
+                                                                                  : ACCOUNTS;
 }
 
-int jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
+static int account_of_zone(const jlt_name *zone, int otherwise) {
+    if (strcmp(zone->zone.subsystem, "GC") == 0)
+        return strcmp(zone->zone.name, "during compile") == 0 ? COLLECTIONS : ACCOUNTS;
+    if (strcmp(zone->zone.subsystem, "UNATTRIBUTED") == 0)
+        return UNATTRIBUTED;
+    return strcmp(zone->zone.subsystem, "OVERHEAD") == 0 ? OURS : otherwise;
+}
+
+static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS + 1]) {
+    const jlt_name_set *names = snapshot->names->of;
+    JLT_EACH_SUBJECT(&snapshot->table, each) {
+        int account = account_of_instance(
+            jlt_name_get(&names[JLT_SUBJECTS], each->subject)->subject.instance);
+        JLT_EACH_CELL(each, cell) {
+            jlt_row row;
+            jlt_cell_read(cell, &row, NULL);
+            ns[account_of_zone(jlt_name_get(&names[JLT_ZONES], cell->zone), account)] +=
+                row.self_ns;
+        }
+    }
+}
+
+void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     static const char *const labels[ACCOUNTS] = {"in instances", "in whole modules",
                                                  "in collections", "unattributed", "in jl_timing"};
     int64_t counted = jlt_snapshot_counter(snapshot, "Julia's compile total (ns)");
     if (counted <= 0)
-        return 0;
-    uint64_t total = (uint64_t)counted, ns[ACCOUNTS] = {0};
-    if (jlt_snapshot_each(snapshot, JLT_BY_CELL, add_to_account, ns) != 0)
-        return ENOMEM;
+        return;
+    uint64_t total = (uint64_t)counted, ns[ACCOUNTS + 1] = {0};
+    add_up_accounts(snapshot, ns);
     bool comparable = ns[NAMED] + ns[MODULES] <= total;
     for (int i = 0; i < ACCOUNTS; i++)
         comparable &= ns[i] <= total;
@@ -47,7 +61,6 @@ int jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
                     (comparable ? jlt_figure_share(ns[i], total) : jlt_figure_time(ns[i])).text,
                     labels[i]);
     fputc('\n', out);
-    return 0;
 }
 
 static bool find_work(const jlt_row *row, void *context) {
@@ -87,5 +100,8 @@ int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FIL
             jlt_page_table(&page, NULL, jlt_ranking_grid(&survey, survey.by[table.by], &table));
     }
     jlt_survey_clear(&survey);
-    return page.failed ? ENOMEM : jlt_summary_print_accounts(snapshot, out);
+    if (page.failed)
+        return ENOMEM;
+    jlt_summary_print_accounts(snapshot, out);
+    return 0;
 }

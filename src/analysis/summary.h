@@ -15,7 +15,7 @@ int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out);
 int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out);
 
 /* Only the comparison with Julia's own total, if there is one. */
-int jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out);
+void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out);
 
 /* Is there no row, or none but book-keeping such as [unattributed] and [jl_timing]? */
 bool jlt_summary_is_empty(const jlt_snapshot *snapshot);

@@ -203,14 +203,17 @@ bool jlt_cell_merge(jlt_cell *into, const jlt_cell *from) {
 }
 
 void jlt_cell_read(const jlt_cell *cell, jlt_row *row, jlt_histogram *histogram) {
-    histogram->size = 0;
+    if (histogram)
+        histogram->size = 0;
     row->histogram = histogram;
     if (cell->form == JLT_CELL_SUMS) {
+        read_figures(cell->heap.sums, row);
+        if (!histogram)
+            return;
         uint64_t count = 0;
         EACH_BUCKET(cell->heap.sums, bucket, count) {
             jlt_histogram_add(histogram, bucket, count);
         }
-        read_figures(cell->heap.sums, row);
         return;
     }
     row->count = row->total_ns = row->self_ns = row->min_ns = row->max_ns = 0;
@@ -224,7 +227,8 @@ void jlt_cell_read(const jlt_cell *cell, jlt_row *row, jlt_histogram *histogram)
             row->min_ns = sample.duration;
         if (sample.duration > row->max_ns)
             row->max_ns = sample.duration;
-        jlt_histogram_add(histogram, jlt_bucket_of(sample.duration), 1);
+        if (histogram)
+            jlt_histogram_add(histogram, jlt_bucket_of(sample.duration), 1);
     }
 }
 

@@ -49,7 +49,7 @@ bool jlt_cell_merge(jlt_cell *into, const jlt_cell *from);
 /* Adds figures that are already summed up. It ignores the row's names. */
 bool jlt_cell_add_row(jlt_cell *cell, const jlt_row *row);
 
-/* Sets the figures of `row`, and points it at `histogram`. */
+/* Sets the figures of `row`, and points it at `histogram`, which only quantiles need. */
 void jlt_cell_read(const jlt_cell *cell, jlt_row *row, jlt_histogram *histogram);
 
 uint64_t jlt_cell_count(const jlt_cell *cell);

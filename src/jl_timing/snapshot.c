@@ -14,6 +14,7 @@ typedef struct walk {
     jlt_row_visitor *visit;
     void *context;
     jlt_histogram *histogram;
+    uint32_t *ranks; /* by zone: its place in the order of names */
     bool stopped;
 } walk;
 
@@ -74,22 +75,61 @@ static size_t run_end(const entry *entries, size_t first, size_t size,
     return end;
 }
 
+/* Comparing the zones' names once spares every subject from doing so. */
+static uint32_t *rank_zones(const jlt_snapshot *snapshot, uint32_t count) {
+    uint32_t *ranks = calloc((size_t)count + 1, sizeof *ranks);
+    entry *zones = ranks ? calloc((size_t)count + 1, sizeof *zones) : NULL;
+    if (!zones) {
+        free(ranks);
+        return NULL;
+    }
+    for (jlt_zone zone = 1; zone <= count; zone++)
+        zones[zone - 1] = (entry){zone_name(snapshot, zone), &ranks[zone]};
+    qsort(zones, count, sizeof *zones, by_name);
+    for (uint32_t rank = 0; rank < count; rank++)
+        *(uint32_t *)zones[rank].item = rank;
+    free(zones);
+    return ranks;
+}
+
+/* A radix sort by the upper halves. It returns whichever of the two arrays holds the result. */
+static const uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, size_t size) {
+    enum { DIGIT_BITS = 5, DIGITS = 1 << DIGIT_BITS };
+    uint64_t used_bits = 0;
+    for (size_t i = 0; i < size; i++)
+        used_bits |= keys[i];
+    for (unsigned shift = 32; shift < 64 && used_bits >> shift; shift += DIGIT_BITS) {
+        size_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < size; i++)
+            starts[(keys[i] >> shift) % DIGITS + 1]++;
+        for (int digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < size; i++)
+            spare[starts[(keys[i] >> shift) % DIGITS]++] = keys[i];
+        uint64_t *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+    return keys;
+}
+
 static bool visit_cells(walk *w, const entry *subject) {
     const jlt_subject_cells *of = subject->item;
-    entry *cells = calloc(of->used + 1U, sizeof *cells);
-    if (!cells)
+    uint64_t *keys = calloc(of->used + 1U, 2 * sizeof *keys);
+    if (!keys)
         return false;
     size_t size = 0;
     JLT_EACH_CELL(of, cell) {
-        cells[size++] = (entry){zone_name(w->snapshot, cell->zone), cell};
+        keys[size++] = (uint64_t)w->ranks[cell->zone] << 32 | (uint64_t)(cell - of->cells);
     }
-    qsort(cells, size, sizeof *cells, by_name);
+    const uint64_t *sorted = sort_keys(keys, keys + size, size);
     for (size_t i = 0; i < size; i++) {
-        jlt_row row = named_row(subject->name, cells[i].name);
-        jlt_cell_read(cells[i].item, &row, w->histogram);
+        const jlt_cell *cell = &of->cells[(uint32_t)sorted[i]];
+        jlt_row row = named_row(subject->name, zone_name(w->snapshot, cell->zone));
+        jlt_cell_read(cell, &row, w->histogram);
         offer(w, &row);
     }
-    free(cells);
+    free(keys);
     return true;
 }
 
@@ -196,10 +236,14 @@ static bool walk_zones(walk *w, jlt_group by) {
 int jlt_snapshot_each(const jlt_snapshot *snapshot, jlt_group by, jlt_row_visitor *visit,
                       void *context) {
     int saved_errno = errno;
-    walk w = {snapshot, visit, context, malloc(sizeof(jlt_histogram)), false};
+    walk w = {snapshot, visit, context, .histogram = malloc(sizeof(jlt_histogram))};
+    if (by == JLT_BY_CELL)
+        w.ranks = rank_zones(snapshot, jlt_name_count(&snapshot->names->of[JLT_ZONES]));
     bool zones = by == JLT_BY_PASS || by == JLT_BY_SUBSYSTEM;
-    bool whole = w.histogram && (zones ? walk_zones(&w, by) : walk_subjects(&w, by));
+    bool whole = w.histogram && (w.ranks || by != JLT_BY_CELL) &&
+                 (zones ? walk_zones(&w, by) : walk_subjects(&w, by));
     free(w.histogram);
+    free(w.ranks);
     errno = saved_errno;
     return whole ? 0 : ENOMEM;
 }

@@ -83,17 +83,13 @@ static bool import_profile(jlt_input *input) {
     jlt_profile_sink sink = {&dataset->names, input->table, dataset->span, dataset->span_context};
     if (!jlt_profile_read(input->file, &sink, &input->run->profile))
         return jlt_input_fail(input, "%s", input->run->profile.error);
-    jlt_histogram *histogram = malloc(sizeof *histogram);
-    if (!histogram)
-        return jlt_input_out_of_memory(input);
     JLT_EACH_SUBJECT(input->table, each) {
         JLT_EACH_CELL(each, cell) {
             jlt_row row;
-            jlt_cell_read(cell, &row, histogram);
+            jlt_cell_read(cell, &row, NULL);
             input->run->self_ns += row.self_ns;
         }
     }
-    free(histogram);
     return true;
 }
 

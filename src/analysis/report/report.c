@@ -77,7 +77,7 @@ static void note_sizes(const jlt_view *view, const jlt_trouble *trouble, jlt_pag
 }
 
 static void print_appendix(const jlt_view *view, jlt_page *page) {
-    page->failed |= jlt_summary_print_accounts(&view->dataset->figures, page->out) != 0;
+    jlt_summary_print_accounts(&view->dataset->figures, page->out);
     jlt_runs_print_counters(view->dataset, page->out);
     jlt_runs_print_notes(view->dataset, page->out);
     if (view->dataset->run_count <= MOST_FILES_LISTED &&

@@ -87,15 +87,14 @@ static bool list_cells(jlt_survey *survey) {
         count += !survey->only || survey->only[each->subject] ? each->used : 0U;
     }
     jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
-    jlt_histogram *scratch = reserve(cells, count) ? malloc(sizeof *scratch) : NULL;
-    if (!scratch)
+    if (!reserve(cells, count))
         return false;
     JLT_EACH_SUBJECT(&survey->snapshot->table, each) {
         if (survey->only && !survey->only[each->subject])
             continue;
         JLT_EACH_CELL(each, cell) {
             jlt_row row;
-            jlt_cell_read(cell, &row, scratch);
+            jlt_cell_read(cell, &row, NULL);
             survey->whole_ns += row.self_ns;
             jlt_sum sum = {each->subject, cell->zone, row.self_ns,
                            row.count,     row.max_ns, .total_ns = row.total_ns};
@@ -107,7 +106,6 @@ static bool list_cells(jlt_survey *survey) {
             cells->items[cells->count++] = sum;
         }
     }
-    free(scratch);
     return true;
 }
 
