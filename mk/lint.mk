@@ -19,7 +19,7 @@ tidy/%: % FORCE | $(CONFIG) $(PROBES_HEADER)
 	@$(CLANG_TIDY) --quiet $< -- $(JLT_CPPFLAGS) $(TEST_CPPFLAGS) -Isrc/jl_timing -Isrc/pipeline \
 		$(if $(filter %.cpp,$<),-std=gnu++17,-std=gnu11)
 
-# Both compilers, with warnings as errors.
+# Both compilers, with warnings as errors. Only gcc finds more when it optimises.
 lint-types: | $(CONFIG)
-	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc CXX=g++ WERROR=1 all
-	$(MAKE) BUILD=$(BUILD)/clang CC=$(CLANG) CXX=$(CLANGXX) WERROR=1 all
+	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc CXX=g++ CFLAGS=-O2 CXXFLAGS=-O2 WERROR=1 all
+	$(MAKE) BUILD=$(BUILD)/clang CC=$(CLANG) CXX=$(CLANGXX) CFLAGS=-O0 CXXFLAGS=-O0 WERROR=1 all
