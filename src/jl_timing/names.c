@@ -77,6 +77,7 @@ static char *storable_copy(const char *text) {
         used += length ? length : 4;
         at += length ? length : 1;
     }
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no byte of the text took more than four
     copy[used] = '\0';
     if (used > JLT_MAX_NAME_BYTES)
         snprintf(copy + cut, SUFFIX + 1, "...#%016" PRIx64, hash_text(HASH_START, text));

@@ -3,6 +3,7 @@
 TIMING_LOOP_TEST(merged_bins_are_exact_and_quantiles_within_one_percent, 4) {
     uint64_t seed = (uint64_t)_i + 1;
     FILE *samples = fopen("samples", "w");
+    ck_assert_ptr_nonnull(samples);
     scene_begin();
     for (int i = 0; i < 2000; i++) {
         uint64_t ns = test_random(&seed) % (2ULL << test_random(&seed) % (10 * _i + 5));
