@@ -134,6 +134,8 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
             // Only a scheduled pass leads to the outermost manager. This one does nothing.
             Pass *anchor = new Anchor;
             manager.add(anchor);
+            jlt_timed_classes_warm_up();
+            jlt_zones_warm_up();
             time_passes(anchor->getResolver()->getPMDataManager(), anchor);
             SaveAndRestore<jlt_watch *> nested(current_watch, watch);
             manager.run(*unwrap(module));

@@ -9,6 +9,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Support/Allocator.h>
 
 using namespace llvm;
 
@@ -94,6 +95,11 @@ template <class Unit, class... Extra> class TimedAnalysis final : public Analysi
   public:
     TimedAnalysis(std::unique_ptr<Analysis<Unit, Extra...>> analysis, jlt_watch *to)
         : real(std::move(analysis)), watch(to) {}
+    // There are over a hundred for each call, so they share an arena, which outlives the managers.
+    static void *operator new(size_t size, BumpPtrAllocator &arena) {
+        return arena.Allocate(size, alignof(TimedAnalysis));
+    }
+    static void operator delete(void *) {}
     StringRef name() const override {
         return real->name();
     }
@@ -130,10 +136,11 @@ template struct Reveal<LoopAnalysisManager, &LoopAnalysisManager::AnalysisPasses
 
 // Like `opt -debug-pass-manager`, it leaves out the analysis that only holds the callbacks.
 template <class Unit, class... Extra>
-void time_analyses(AnalysisManager<Unit, Extra...> &manager, jlt_watch *watch) {
+void time_analyses(AnalysisManager<Unit, Extra...> &manager, jlt_watch *watch,
+                   BumpPtrAllocator &arena) {
     for (auto &[key, analysis] : analyses_of(manager))
         if (key != PassInstrumentationAnalysis::ID())
-            analysis = std::make_unique<TimedAnalysis<Unit, Extra...>>(std::move(analysis), watch);
+            analysis.reset(new (arena) TimedAnalysis<Unit, Extra...>(std::move(analysis), watch));
 }
 
 } // namespace
@@ -157,6 +164,7 @@ LLVMErrorRef jlt_bridge_run_passes(jlt_watch *watch, LLVMModuleRef module, const
                         &callbacks);
 
     // Each refers to those above it, so the order matters when they are destroyed.
+    BumpPtrAllocator arena;
     LoopAnalysisManager loops;
     FunctionAnalysisManager functions;
     CGSCCAnalysisManager cycles;
@@ -179,16 +187,17 @@ LLVMErrorRef jlt_bridge_run_passes(jlt_watch *watch, LLVMModuleRef module, const
                                       chosen.verify_each);
     standard.registerCallbacks(callbacks, &modules);
     time_passes(callbacks, watch);
-    time_analyses(loops, watch);
-    time_analyses(functions, watch);
-    time_analyses(cycles, watch);
-    time_analyses(modules, watch);
+    time_analyses(loops, watch, arena);
+    time_analyses(functions, watch, arena);
+    time_analyses(cycles, watch, arena);
+    time_analyses(modules, watch, arena);
 
     ModulePassManager pipeline;
     if (chosen.verify_each)
         pipeline.addPass(VerifierPass());
     if (Error error = builder.parsePassPipeline(pipeline, passes))
         return wrap(std::move(error));
+    jlt_zones_warm_up();
     pipeline.run(*unwrap(module), modules);
     return LLVMErrorSuccess;
 }

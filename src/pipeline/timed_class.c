@@ -46,6 +46,17 @@ static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, uint32
     return timed;
 }
 
+void jlt_timed_classes_warm_up(void) {
+    for (size_t i = 0; i < LISTS; i++) {
+        const jlt_timed_class *timed = atomic_load_explicit(&classes[i], memory_order_relaxed);
+        if (timed) {
+            __builtin_prefetch(timed, 0, 2);
+            __builtin_prefetch(&timed->slots[0], 0, 2);
+            __builtin_prefetch(&timed->slots[8], 0, 2);
+        }
+    }
+}
+
 const jlt_timed_class *jlt_timed_class_adopt(void *pass, jlt_zone zone, uint32_t slot,
                                              jlt_method timed_run,
                                              const jlt_timed_class *follower) {

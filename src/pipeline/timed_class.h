@@ -31,6 +31,9 @@ typedef struct __attribute__((aligned(64))) jlt_timed_class {
 const jlt_timed_class *jlt_timed_class_adopt(void *pass, jlt_zone zone, uint32_t slot,
                                              jlt_method timed_run, const jlt_timed_class *follower);
 
+/* Loads the classes into the cache together, which costs far less than one miss for each pass. */
+void jlt_timed_classes_warm_up(void);
+
 /* For `timed_run`. */
 static inline const jlt_timed_class *jlt_timed_class_of(const void *pass) {
     const char *slots;

@@ -16,24 +16,30 @@ void jlt_watch_end(jlt_watch *watch) {
     jlt_block_end(watch->entered[0].block);
 }
 
-/* While work on a function goes on, its address cannot pass to another, so no name is needed. */
-static jlt_watched begin(jlt_watch *watch, const jlt_watched *ongoing, jlt_zone zone,
-                         LLVMValueRef function) {
+/*
+ * While work on a function goes on, its address cannot pass to another, so no name is needed.
+ * `next` may be `ongoing`. It is filled in place: copying a fresh struct would wait for every store
+ * that the last pass left pending.
+ */
+static inline void begin(jlt_watch *watch, jlt_watched *next, const jlt_watched *ongoing,
+                         jlt_zone zone, LLVMValueRef function) {
     jlt_subject subject = function == ongoing->function
                               ? ongoing->subject
                               : jlt_subjects_find(&watch->subjects, function);
     /* A manager directly inside another adds nothing, unless the subject changes. */
     bool adds_nothing =
         zone == watch->pipeline && zone == ongoing->zone && subject == ongoing->subject;
-    return (jlt_watched){function, subject, zone,
-                         adds_nothing ? 0 : jlt_block_begin(zone, subject)};
+    next->function = function;
+    next->subject = subject;
+    next->zone = zone;
+    next->block = adds_nothing ? 0 : jlt_block_begin(zone, subject);
 }
 
 void jlt_watch_enter(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
     jlt_zones_keep_warm(watch->turn++);
     size_t depth = ++watch->depth;
     if (depth < JLT_WATCH_DEPTH)
-        watch->entered[depth] = begin(watch, &watch->entered[depth - 1], zone, function);
+        begin(watch, &watch->entered[depth], &watch->entered[depth - 1], zone, function);
 }
 
 void jlt_watch_leave(jlt_watch *watch) {
@@ -46,6 +52,8 @@ void jlt_watch_leave(jlt_watch *watch) {
 
 void jlt_watch_switch(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
     jlt_block_end(watch->running.block);
-    watch->running = zone ? begin(watch, &watch->running, zone, function)
-                          : (jlt_watched){.subject = watch->subjects.module};
+    if (zone)
+        begin(watch, &watch->running, &watch->running, zone, function);
+    else
+        watch->running = (jlt_watched){.subject = watch->subjects.module};
 }

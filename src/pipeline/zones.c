@@ -54,6 +54,11 @@ static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     return zone;
 }
 
+void jlt_zones_warm_up(void) {
+    for (size_t slot = 0; slot < SLOTS; slot += CACHE_LINE_BYTES / sizeof *known)
+        __builtin_prefetch(&known[slot], 0, 2);
+}
+
 void jlt_zones_keep_warm(unsigned turn) {
     enum { LINES = 4, SLOTS_PER_LINE = CACHE_LINE_BYTES / sizeof *known };
     for (unsigned line = 0; line < LINES; line++)

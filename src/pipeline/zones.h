@@ -18,4 +18,7 @@ jlt_zone jlt_zone_of_pass(jlt_pass_kind kind, const char *name, size_t length);
  */
 void jlt_zones_keep_warm(unsigned turn);
 
+/* Loads all of that at once, before a burst of look-ups. */
+void jlt_zones_warm_up(void);
+
 #endif
