@@ -57,7 +57,7 @@ static bool holds(const any_storage *unit, const type_ids ids) {
     return type == ids[0] || type == ids[1];
 }
 
-enum { MAX_NESTING = 128, CACHED_NAMES = 512 };
+enum { MAX_NESTING = 128, NAME_BITS = 9, CACHED_NAMES = 1 << NAME_BITS, MAX_PROBES = 8 };
 
 static _Thread_local struct passes {
     size_t depth;
@@ -77,7 +77,11 @@ static bool only_runs_passes(const char *name) {
 
 static jlt_zone zone_of(struct passes *state, const char *subsystem, const char *name,
                         size_t length) {
-    struct known_name *known = &state->names[(uintptr_t)name * 0x9e3779b97f4a7c15U >> 55];
+    size_t at = (uintptr_t)name * 0x9e3779b97f4a7c15U >> (64 - NAME_BITS);
+    struct known_name *known = &state->names[at];
+    /* Two names that took turns in one place would be interned again at every run. */
+    for (int probe = 0; probe < MAX_PROBES && known->name && known->name != name; probe++)
+        known = &state->names[++at % CACHED_NAMES];
     if (known->name != name || known->length != length) {
         char text[512];
         text[length = length < sizeof text ? length : sizeof text - 1] = '\0';
