@@ -27,21 +27,20 @@ static bool grow_subjects(jlt_table *table) {
 }
 
 /* A subject that outgrows a few phases is going through LLVM, so the first step is long. */
-static bool grow_cells(jlt_subject_cells *of) {
+static bool grow_cells(jlt_table *table, jlt_subject_cells *of) {
     jlt_subject_cells grown = *of;
     grown.bits = (!of->cells                 ? FIRST_BITS
                   : of->bits < PIPELINE_BITS ? PIPELINE_BITS
                                              : of->bits + 1U) &
                  63;
-    if (grown.bits > LAST_BITS ||
-        !(grown.cells = calloc((size_t)1 << grown.bits, sizeof(jlt_cell))))
+    if (grown.bits > LAST_BITS || !(grown.cells = jlt_pool_take(&table->pool, grown.bits)))
         return false;
     if (of->cells) {
         JLT_EACH_CELL(of, cell) {
             *jlt_table_cell_slot(&grown, cell->zone) = *cell;
         }
     }
-    free(of->cells);
+    jlt_pool_give_back(&table->pool, of->cells, of->bits);
     *of = grown;
     return true;
 }
@@ -58,7 +57,7 @@ jlt_cell *jlt_table_cell(jlt_table *table, jlt_subject subject, jlt_zone zone) {
     if (!of)
         return NULL;
     if (!of->cells) {
-        if (!grow_cells(of))
+        if (!grow_cells(table, of))
             return NULL;
         of->subject = subject;
         table->used++;
@@ -67,7 +66,7 @@ jlt_cell *jlt_table_cell(jlt_table *table, jlt_subject subject, jlt_zone zone) {
     if (cell->zone)
         return cell;
     if (is_full(of->used, of->bits)) {
-        if (!grow_cells(of))
+        if (!grow_cells(table, of))
             return NULL;
         cell = jlt_table_cell_slot(of, zone);
     }
@@ -124,7 +123,7 @@ static void reserve_subjects(jlt_table *into, const jlt_table *from) {
 /* A new subject starts at its final size, which is what a snapshot needs for every one. */
 static void reserve_cells(jlt_table *into, const jlt_subject_cells *from) {
     jlt_subject_cells *of = subject_slot(into, from->subject);
-    if (!of || of->cells || !(of->cells = calloc((size_t)1 << from->bits, sizeof(jlt_cell))))
+    if (!of || of->cells || !(of->cells = jlt_pool_take(&into->pool, from->bits)))
         return;
     of->subject = from->subject;
     of->bits = from->bits;
@@ -150,11 +149,19 @@ bool jlt_table_merge(jlt_table *into, const jlt_table *from) {
     return whole;
 }
 
-static void free_cells(jlt_subject_cells *of) {
+static void free_cells(jlt_table *table, jlt_subject_cells *of) {
     JLT_EACH_CELL(of, cell) {
         jlt_cell_clear(cell);
     }
-    free(of->cells);
+    jlt_pool_give_back(&table->pool, of->cells, of->bits);
+}
+
+static uint32_t count_new_subjects(const jlt_table *into, const jlt_table *from) {
+    uint32_t count = 0;
+    JLT_EACH_SUBJECT(from, each) {
+        count += !into->subjects || !jlt_table_subject_slot(into, each->subject)->cells;
+    }
+    return count;
 }
 
 bool jlt_table_absorb(jlt_table *into, jlt_table *from) {
@@ -165,14 +172,16 @@ bool jlt_table_absorb(jlt_table *into, jlt_table *from) {
     }
     bool whole = merge_tallies(into, from);
     reserve_subjects(into, from);
+    /* A few arrays are copied, since each that moves keeps a whole slab. */
+    bool move = count_new_subjects(into, from) > from->used / 2;
     JLT_EACH_SUBJECT(from, each) {
         jlt_subject_cells *slot = subject_slot(into, each->subject);
-        if (slot && !slot->cells) {
+        if (move && slot && !slot->cells) {
             *slot = *each;
             into->used++;
         } else {
             whole &= merge_cells(into, each);
-            free_cells(each);
+            free_cells(from, each);
         }
         each->cells = NULL;
     }
@@ -182,8 +191,9 @@ bool jlt_table_absorb(jlt_table *into, jlt_table *from) {
 
 void jlt_table_clear(jlt_table *table) {
     JLT_EACH_SUBJECT(table, each) {
-        free_cells(each);
+        free_cells(table, each);
     }
+    jlt_pool_clear(&table->pool);
     free(table->subjects);
     free(table->counters.sums);
     free(table->overlap.sums);

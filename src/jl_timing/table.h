@@ -2,7 +2,7 @@
 #ifndef JLT_TABLE_H
 #define JLT_TABLE_H
 
-#include "jl_timing/cell.h"
+#include "jl_timing/pool.h"
 
 /*
  * Both levels are open-addressed, with 2^bits slots. A compile stays with one subject for hundreds
@@ -24,6 +24,7 @@ typedef struct jlt_tally {
 typedef struct jlt_table {
     jlt_subject_cells *subjects;
     uint32_t used, bits;
+    jlt_pool pool;
     jlt_tally counters;
     /* By zone: what the totals of its cells count twice, where one subject nests in another. */
     jlt_tally overlap;
