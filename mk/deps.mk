@@ -17,7 +17,7 @@ TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
 
 DIST_PACKAGES := git
-LINT_PACKAGES := clang-22 clang-format-22 clang-tidy-22 node-typescript
+LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.

@@ -26,7 +26,7 @@ static void put_amount(jlt_grid *grid, const char *relation, jlt_unit unit, uint
     int used = snprintf(shown, sizeof shown, "%s%s", relation, *relation ? " " : "");
     size_t left = sizeof shown - (size_t)used;
     if (unit == JLT_UNIT_SHARE)
-        snprintf(exact, sizeof exact, "%.9g", 100.0 * (double)amount / JLT_WHOLE_SHARE);
+        snprintf(exact, sizeof exact, "%.9g", 100.0 * (double)amount / (double)JLT_WHOLE_SHARE);
     else
         snprintf(exact, sizeof exact, "%" PRIu64, amount);
     if (!in_full)

@@ -7,7 +7,8 @@
 
 static bool exceeds(double change, jlt_quantity limit, double base) {
     if (limit.unit == JLT_UNIT_SHARE)
-        return (long double)change * JLT_WHOLE_SHARE > (long double)limit.amount * base;
+        return (long double)change * (long double)JLT_WHOLE_SHARE >
+               (long double)limit.amount * base;
     return change > (double)limit.amount;
 }
 

@@ -10,7 +10,7 @@ static const struct {
     jlt_unit unit;
     long double scale;
 } units[] = {
-    {"", JLT_UNIT_COUNT, 1},         {"%", JLT_UNIT_SHARE, JLT_WHOLE_SHARE / 100.0},
+    {"", JLT_UNIT_COUNT, 1},         {"%", JLT_UNIT_SHARE, (double)JLT_WHOLE_SHARE / 100},
     {"ns", JLT_UNIT_TIME, 1},        {"us", JLT_UNIT_TIME, 1e3},
     {"\u00b5s", JLT_UNIT_TIME, 1e3}, {"\u03bcs", JLT_UNIT_TIME, 1e3},
     {"ms", JLT_UNIT_TIME, 1e6},      {"s", JLT_UNIT_TIME, 1e9},
