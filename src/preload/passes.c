@@ -80,7 +80,7 @@ static jlt_zone zone_of(struct passes *state, const char *subsystem, const char 
     size_t at = (uintptr_t)name * 0x9e3779b97f4a7c15U >> (64 - NAME_BITS);
     struct known_name *known = &state->names[at];
     /* Two names that took turns in one place would be interned again at every run. */
-    for (int probe = 0; probe < MAX_PROBES && known->name && known->name != name; probe++)
+    for (int probe = 0; probe < MAX_PROBES && known->zone && known->name != name; probe++)
         known = &state->names[++at % CACHED_NAMES];
     if (known->name != name || known->length != length) {
         char text[512];

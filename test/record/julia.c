@@ -50,7 +50,9 @@ TIMING_LOOP_TEST(the_repl_works_and_survives_ctrl_c, 2) {
     press(repl, COMPILES "\n");
     await_screen(repl, "42\r\n");
     await_screen(repl, "julia> ");
-    press(repl, "ccall(:puts, Cint, (Cstring,), string(7^3)); while true GC.safepoint() end\n");
+    /* One block is compiled before any of it runs. Julia swallows a Ctrl-C during inference. */
+    press(repl, "let; ccall(:puts, Cint, (Cstring,), string(7^3)); "
+                "while true GC.safepoint() end end\n");
     await_screen(repl, "343\r\n");
     job_press_ctrl_c(repl);
     await_screen(repl, "InterruptException");

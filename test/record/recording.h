@@ -4,6 +4,7 @@
 
 #include "probes/tracing.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +35,11 @@ static inline void press(job running, const char *keys) {
 /* Reads the terminal until it shows the text. */
 static inline void await_screen(job running, const char *text) {
     static char screen[1 << 16];
+    enum { SILENCE_MS = 120 * 1000 };
+    struct pollfd output = {running.terminal, POLLIN, 0};
     for (size_t used = 0; !memmem(screen, used, text, strlen(text)); used++)
-        if (used == sizeof screen || read(running.terminal, screen + used, 1) != 1)
+        if (used == sizeof screen || poll(&output, 1, SILENCE_MS) != 1 ||
+            read(running.terminal, screen + used, 1) != 1)
             ck_abort_msg("no \"%s\" in:\n%.*s", text, used < 2000 ? (int)used : 2000, screen);
 }
 
