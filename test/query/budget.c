@@ -21,7 +21,7 @@ static void assert_kept(const char *budget) {
     ck_assert_msg(result.status == 0, "%s\n%s%s", budget, result.out, result.err);
 }
 
-TEST(every_measure_has_its_exact_figure) {
+TIMING_TEST(every_measure_has_its_exact_figure) {
     static const char *const figures[][2] = {
         {"time all", "0.1 s"},
         {"time instance Main.f(Int64)", "43 ms"},
@@ -53,7 +53,7 @@ TEST(every_measure_has_its_exact_figure) {
     assert_kept("p50 pass GVN <= 2.02 ms\np50 pass GVN >= 1.98 ms");
 }
 
-TEST(each_broken_limit_is_printed_with_its_figure) {
+TIMING_TEST(each_broken_limit_is_printed_with_its_figure) {
     record_sample();
     test_result result =
         check("# why\ntime instance Main.* <= 25 ms\ncompiles all <= 9\n", "a.jlt --format csv");
@@ -66,12 +66,12 @@ TEST(each_broken_limit_is_printed_with_its_figure) {
     test_assert_contains(test_run(JLT "check -v budget a.jlt").out, "kept");
 }
 
-TEST(a_narrow_miss_is_not_rounded_away) {
+TIMING_TEST(a_narrow_miss_is_not_rounded_away) {
     RECORD("a.jlt", {"f()", 50 * MS + 1});
     test_assert_contains(check("time all <= 50ms", "a.jlt").out, "50,000,001 ns");
 }
 
-TEST(a_pattern_that_matches_nothing_is_an_error) {
+TIMING_TEST(a_pattern_that_matches_nothing_is_an_error) {
     record_sample();
     test_result result = check("compiles all <= 0\ncompiles method Main.g <= 5", "a.jlt");
     test_assert_contains(result.err, "budget:2: no method matches 'Main.g'");
@@ -79,7 +79,7 @@ TEST(a_pattern_that_matches_nothing_is_an_error) {
     ck_assert_int_eq(result.status, 1);
 }
 
-TEST(what_the_input_lacks_is_an_error) {
+TIMING_TEST(what_the_input_lacks_is_an_error) {
     RECORD("a.jlt", {"f()", 100, "GVN"});
     test_output(JLT "export --format csv -o a.csv a.jlt");
     test_assert_contains(check("p99 pass GVN <= 1s", "a.csv").err, "a.csv is a CSV");
@@ -87,7 +87,7 @@ TEST(what_the_input_lacks_is_an_error) {
     ck_assert_int_eq(check("max pass GVN == 100ns\np99 method f == 100ns", "a.csv").status, 0);
 }
 
-TEST(a_budget_means_the_same_however_it_was_saved) {
+TIMING_TEST(a_budget_means_the_same_however_it_was_saved) {
     static const char *const forms[] = {
         "\xef\xbb\xbftime method Main.f == 70 ms\r\n\r\ncompiles all == 4\r\n",
         "time method Main.f == 70 ms\rcompiles all == 4",
@@ -133,7 +133,7 @@ TEST(what_could_be_misread_is_refused_with_its_line) {
     assert_fails(1, "check . unread", "Is a directory");
 }
 
-TEST(names_may_hold_the_budgets_own_signs) {
+TIMING_TEST(names_may_hold_the_budgets_own_signs) {
     const char *names[] = {"Base.<=(Int64)", "Main.#3#4()",    "A<3>::operator<",  "[module #f]",
                            "B<(N > 3)>",     "f(var\"#1#2\")", "f(Val{(a = 1,)})", longest_name()};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
@@ -143,7 +143,7 @@ TEST(names_may_hold_the_budgets_own_signs) {
     }
 }
 
-TEST(escape_codes_reach_no_terminal) {
+TIMING_TEST(escape_codes_reach_no_terminal) {
     RECORD("a.jlt", {"\033[2J", 5});
     test_result result = check("time instance * < 1ns\ntime pass \033[2J < 1ns", "a.jlt");
     test_assert_contains(result.out, "[2J");

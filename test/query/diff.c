@@ -18,7 +18,7 @@ static int status_of(const char *arguments) {
     return test_run(JLT "diff %s", arguments).status;
 }
 
-TEST(rows_rank_by_absolute_change) {
+TIMING_TEST(rows_rank_by_absolute_change) {
     RECORD("old", {"same()", 900}, {"up()", 10}, {"down()", 100}, {"gone()", 50});
     RECORD("new", {"same()", 900}, {"up()", 30}, {"down()", 20}, {"come()", 60});
     ck_assert_str_eq(rows("old new"), "-80,100,20,faster,down()\n"
@@ -32,7 +32,7 @@ TEST(rows_rank_by_absolute_change) {
     test_assert_contains(text, "cannot tell change from noise");
 }
 
-TEST(every_grouping_and_metric) {
+TIMING_TEST(every_grouping_and_metric) {
     RECORD("old", {"f(A)", 10}, {"f(A)", 5, "GVN"});
     RECORD("new", {"f(A)", 10}, {"f(B)", 20}, {"f(A)", 6, "GVN"}, {"f(B)", 2, "GVN"});
     ck_assert_str_eq(rows("--by method old new"), "23,15,38,slower,f\n");
@@ -45,7 +45,7 @@ TEST(every_grouping_and_metric) {
     ck_assert_str_eq(rows("--by method --metric spans old new"), "2,2,4,more,f\n");
 }
 
-TEST(closures_and_shifted_lines_pair_in_order) {
+TIMING_TEST(closures_and_shifted_lines_pair_in_order) {
     RECORD("old", {"#7#8()", 100}, {"#9#10()", 200}, {"top", 10, .file = "/a/s.jl", .line = 4},
            {"top", 20, .file = "/a/s.jl", .line = 9});
     RECORD("new", {"#9#10()", 104}, {"#11#12()", 203}, {"top", 12, .file = "/b/s.jl", .line = 9},
@@ -55,21 +55,21 @@ TEST(closures_and_shifted_lines_pair_in_order) {
     test_assert_contains(test_output(JLT "diff old new"), "top at s.jl:14\n");
 }
 
-TEST(closures_that_cannot_be_paired_are_summed) {
+TIMING_TEST(closures_that_cannot_be_paired_are_summed) {
     RECORD("old", {"#1#2()", 100}, {"#3#4()", 200});
     RECORD("new", {"#1#2()", 7}, {"#3#4()", 100}, {"#5#6()", 200});
     ck_assert_str_eq(rows("old new"), "7,300,307,slower,#*#*()\n");
     test_assert_contains(test_output(JLT "diff old new"), "(sum of 3 alike)");
 }
 
-TEST(equal_hashes_pair_first) {
+TIMING_TEST(equal_hashes_pair_first) {
     RECORD("old", {"f::h1111111111111111", 10}, {"f::h2222222222222222", 200});
     RECORD("new", {"f::h2222222222222222", 202}, {"f::h3333333333333333", 11});
     ck_assert_str_eq(rows("old new"), "2,200,202,slower,f::h2222222222222222\n"
                                       "1,10,11,slower,f::h3333333333333333\n");
 }
 
-TEST(a_threshold_gives_status_3) {
+TIMING_TEST(a_threshold_gives_status_3) {
     RECORD("old", {"big()", 100 * MS}, {"f()", 10 * MS}, {"tiny()", 10});
     RECORD("new", {"big()", 100 * MS}, {"f()", 12 * MS}, {"tiny()", 90});
     ck_assert_int_eq(status_of("old new"), 0);
@@ -81,7 +81,7 @@ TEST(a_threshold_gives_status_3) {
     ck_assert_int_eq(status_of("new old --threshold 0%"), 0);
 }
 
-TEST(many_small_changes_break_the_threshold_through_the_total) {
+TIMING_TEST(many_small_changes_break_the_threshold_through_the_total) {
     RECORD("old", {"f()", 100}, {"g()", 100});
     RECORD("new", {"f()", 130}, {"g()", 130});
     test_result result = test_run(JLT "diff old new --threshold 50ns");
@@ -89,7 +89,7 @@ TEST(many_small_changes_break_the_threshold_through_the_total) {
     ck_assert_int_eq(result.status, 3);
 }
 
-TEST(several_runs_tell_change_from_noise) {
+TIMING_TEST(several_runs_tell_change_from_noise) {
     static const uint64_t wild[2][3] = {{1000, 5000, 3000}, {6000, 2000, 4000}};
     for (uint64_t i = 0; i < 3; i++) {
         RECORD(test_format("old%d", (int)i), {"wild()", wild[0][i]}, {"real()", 1000 + i});
@@ -104,7 +104,7 @@ TEST(several_runs_tell_change_from_noise) {
     test_assert_contains(test_output(JLT "diff old? --vs new0"), "cannot tell");
 }
 
-TEST(noise_in_many_rows_is_not_taken_for_change) {
+TIMING_TEST(noise_in_many_rows_is_not_taken_for_change) {
     enum { ROWS = 400, RUNS = 5 };
     uint64_t seed = 3;
     span spans[ROWS];
@@ -121,7 +121,7 @@ TEST(noise_in_many_rows_is_not_taken_for_change) {
     ck_assert_int_le(count_rows("$5 != \"noise\" && $5 != \"same\""), 3);
 }
 
-TEST(a_folder_is_one_run) {
+TIMING_TEST(a_folder_is_one_run) {
     test_output("mkdir old new");
     RECORD("old/a.jlt", {"f()", 10});
     RECORD("old/b.jlt", {"f()", 20});
@@ -130,7 +130,7 @@ TEST(a_folder_is_one_run) {
     test_assert_contains(test_output(JLT "diff old new"), "The 2 old files were added up");
 }
 
-TEST(the_processes_of_one_recording_are_one_run) {
+TIMING_TEST(the_processes_of_one_recording_are_one_run) {
     RECORD("old.jlt", {"f()", 10});
     int pid = RECORD("worker", {"f()", 20});
     test_output("mv worker old.%d.jlt", pid);
@@ -139,13 +139,13 @@ TEST(the_processes_of_one_recording_are_one_run) {
     ck_assert_str_eq(rows("old*.jlt --vs new*.jlt"), "5,30,35,slower,f()\n");
 }
 
-TEST(a_csv_compares_equal_to_its_profile) {
+TIMING_TEST(a_csv_compares_equal_to_its_profile) {
     RECORD("a.jlt", {"=f()", 10}, {"=f()", 5, "GVN"});
     test_output(JLT "export --format csv -o a.csv a.jlt");
     ck_assert_str_eq(rows("a.jlt a.csv"), "0,15,15,same,'=f()\n");
 }
 
-TEST(odd_and_long_names_stay_text) {
+TIMING_TEST(odd_and_long_names_stay_text) {
     RECORD("old", {longest_name(), 10}, {"\033[2J\n", 1});
     RECORD("new", {longest_name(), 30});
     const char *text = test_output(JLT "diff old new");
@@ -154,7 +154,7 @@ TEST(odd_and_long_names_stay_text) {
     ck_assert_uint_lt(strlen(text), 1000);
 }
 
-TEST(wrong_requests_are_refused) {
+TIMING_TEST(wrong_requests_are_refused) {
     RECORD("a", {"f()", 1, "GVN"});
     record_spans("empty", NULL, 0);
     assert_fails(2, "diff a a a", "--vs");

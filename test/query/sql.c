@@ -20,7 +20,7 @@ TEST(timings_is_the_csv) {
                      test_output(JLT "export --format csv a.jlt"));
 }
 
-TEST(compiles_have_their_causes_and_null_for_the_unknown) {
+TIMING_TEST(compiles_have_their_causes_and_null_for_the_unknown) {
     record_sample();
     ck_assert_str_eq(ask("SELECT instance, line, run, duration_ns, reason, triggered_by, call_file,"
                          " call_line, ir_before, ir_after IS NULL AS n FROM compiles"
@@ -32,7 +32,7 @@ TEST(compiles_have_their_causes_and_null_for_the_unknown) {
                      "Main.g(),0,1,2000000,,,,,,1\n");
 }
 
-TEST(histograms_of_several_files_merge) {
+TIMING_TEST(histograms_of_several_files_merge) {
     record_sample();
     RECORD("b.jlt", {"Main.f(Int64)", 120, "GVN", "a.jl", 3});
     ck_assert_str_eq(
@@ -40,7 +40,7 @@ TEST(histograms_of_several_files_merge) {
         "value_ns,count\n100,2\n120,2\n");
 }
 
-TEST(open_blocks_show_where_a_process_died) {
+TIMING_TEST(open_blocks_show_where_a_process_died) {
     RECORD("a.jlt", {"f()", 10, .stays_open = true}, {"f()", 10, "LICM", .stays_open = true},
            {"f()", 500, "GVN"});
     ck_assert_str_eq(ask("SELECT state, depth, zone, age_ns FROM open_blocks JOIN runs USING (run)"
@@ -50,7 +50,7 @@ TEST(open_blocks_show_where_a_process_died) {
 }
 
 /* Only the tables that a statement reads are filled, even if it reads no column of them. */
-TEST(counting_rows_fills_the_table) {
+TIMING_TEST(counting_rows_fills_the_table) {
     record_sample();
     ck_assert_str_eq(ask("SELECT count(*) n FROM timings", "a.jlt"), "n\n3\n");
     ck_assert_str_eq(ask("SELECT count(*) n FROM COMPILES", "a.jlt"), "n\n2\n");
@@ -88,7 +88,7 @@ TEST(mistakes_are_named_before_any_file_is_read) {
     assert_fails(2, "query 'SELECT 1'", "usage");
 }
 
-TEST(a_failure_halfway_prints_no_rows) {
+TIMING_TEST(a_failure_halfway_prints_no_rows) {
     record_sample();
     test_result result =
         test_run(JLT "query 'SELECT abs(-9223372036854775805 - count) FROM timings' a.jlt");
@@ -107,7 +107,7 @@ TEST(a_csv_answers_what_it_can_and_says_what_it_lacks) {
     assert_fails(1, "query 'SELECT * FROM open_blocks' a.csv", "the table open_blocks");
 }
 
-TEST(names_stay_text) {
+TIMING_TEST(names_stay_text) {
     RECORD("a.jlt", {"='); DROP TABLE zones; --\n\033[2J\"", 1}, {longest_name(), 2});
     ck_assert_str_eq(ask("SELECT instance FROM timings WHERE self_ns = 1", "a.jlt"),
                      "instance\n\"'='); DROP TABLE zones; --\n\033[2J\"\"\"\n");
@@ -117,7 +117,7 @@ TEST(names_stay_text) {
     ck_assert_uint_lt(strlen(text), 400);
 }
 
-TEST(the_exported_file_is_a_sound_database) {
+TIMING_TEST(the_exported_file_is_a_sound_database) {
     record_sample();
     jlt_dataset *dataset = jlt_dataset_create();
     ck_assert(jlt_dataset_add(dataset, "a.jlt"));
