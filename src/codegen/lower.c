@@ -490,6 +490,8 @@ static jlt_instr *lower_node(lowerer *l, const jlt_node *node, bool used) {
         jlt_runtime_refuse(l->rt, l->place, "`const` anywhere but in a statement of the file");
     case JLT_NODE_FUNCTION:
         jlt_runtime_refuse(l->rt, l->place, "closures, and methods defined inside other code");
+    default:
+        jlt_runtime_refuse(l->rt, l->place, "this syntax");
     }
     return nothing(l);
 }

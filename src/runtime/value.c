@@ -62,6 +62,13 @@ void jlt_vector_set(jlt_value vector, int64_t index, jlt_value value) {
     memcpy(element_address(vector, index), bytes, element->size);
 }
 
+jlt_value jlt_value_from_bits(jlt_runtime *rt, const char *type, unsigned __int128 bits) {
+    for (const jlt_type *const *each = rt->types.named; *each; each++)
+        if (strcmp((*each)->name, type) == 0)
+            return (jlt_value){.type = *each, .bits = (int64_t)bits};
+    jlt_runtime_refuse(rt, NULL, "numbers of type %s", type);
+}
+
 static jlt_value convert_number(jlt_runtime *rt, const jlt_type *type, jlt_value value) {
     bool is_float = value.type == rt->types.float64;
     double real = is_float ? value.real : (double)value.bits;

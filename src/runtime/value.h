@@ -39,6 +39,9 @@ static inline jlt_value jlt_value_type(jlt_runtime *rt, const jlt_type *type) {
     return (jlt_value){.type = jlt_type_apply1(rt, rt->types.type, type)};
 }
 
+/* A number of the built-in type with this name, such as "UInt8", from its low bits. */
+jlt_value jlt_value_from_bits(jlt_runtime *rt, const char *type, unsigned __int128 bits);
+
 /* Julia's convert(type, value). */
 jlt_value jlt_value_convert(jlt_runtime *rt, const jlt_type *type, jlt_value value);
 

@@ -10,16 +10,34 @@
 #define JLT_MAX_NESTING 1000
 #define JLT_MAX_SOURCE_BYTES ((size_t)64 << 20)
 
-/* Each kind is followed by its children. */
+/*
+ * Each kind is followed by its children. Sugar becomes a CALL of a BASE name:
+ *
+ *     "a$x"                  string("a", x)
+ *     [a; b]  T[a; b]        __column(T or nothing, a, b)
+ *     [a b; c d]  T[a b]     __matrix(T or nothing, columns, a, b, c, d)
+ *     [f for x in v if c]    __comprehension(T or nothing, x -> f, v, x -> c or nothing)
+ *     @assert c [text]       if c; else __assertion_failed(text, or c's source) end
+ *     @elapsed e  @time e    __elapsed(__counters(), e)  __time(__counters(), e)
+ *     f(a) do x ... end      f(x -> ..., a)
+ */
 typedef enum jlt_node_kind {
     JLT_NODE_LITERAL,
-    JLT_NODE_NAME,
-    JLT_NODE_CALL,    /* callee, arguments; operators too */
+    JLT_NODE_NAME,    /* operators too; a lone : is the name ":" */
+    JLT_NODE_BASE,    /* Base.name, which no variable can shadow */
+    JLT_NODE_END,     /* `end` or `begin` in an index, as its name says */
+    JLT_NODE_CALL,    /* callee, arguments; operators too, and a:b:c is ":" with three */
+    JLT_NODE_CCALL,   /* result type, a TUPLE of types, arguments; `name` is the C function */
+    JLT_NODE_COMPARE, /* a < b <= c: operands with their operators between them */
     JLT_NODE_INDEX,   /* collection, indexes */
+    JLT_NODE_FIELD,   /* object; `name` is the field */
     JLT_NODE_CURLY,   /* type, parameters */
+    JLT_NODE_BOUND,   /* <:T as a type's parameter: T */
     JLT_NODE_VECTOR,  /* elements */
+    JLT_NODE_TUPLE,   /* elements */
+    JLT_NODE_SPLAT,   /* x...; in a signature, x::T... holds the DECLARE */
     JLT_NODE_DECLARE, /* type, and the declared thing if there is one: x::T or ::T */
-    JLT_NODE_WHERE,   /* signature, variables */
+    JLT_NODE_WHERE,   /* signature or type; variables, outermost first: NAME, or CALL of <: */
     JLT_NODE_ASSIGN,  /* target, value */
     JLT_NODE_UPDATE,  /* target, value, operator */
     JLT_NODE_AND,     /* left, right */
@@ -27,14 +45,18 @@ typedef enum jlt_node_kind {
     JLT_NODE_IF,      /* condition, then, and perhaps else; ?: too */
     JLT_NODE_BLOCK,   /* statements */
     JLT_NODE_WHILE,   /* condition, body */
-    JLT_NODE_FOR,     /* a name and a collection for each level, then the body */
+    JLT_NODE_FOR,     /* a target and a collection for each level, then the body */
     JLT_NODE_BREAK,
     JLT_NODE_CONTINUE,
     JLT_NODE_RETURN,   /* perhaps a value */
-    JLT_NODE_GLOBAL,   /* a name or an assignment to one */
-    JLT_NODE_LOCAL,    /* the same */
+    JLT_NODE_GLOBAL,   /* a name or an assignment to one; `global a, b` is a BLOCK of two */
+    JLT_NODE_LOCAL,    /* the same, where a name may be a DECLARE */
     JLT_NODE_CONST,    /* an assignment */
-    JLT_NODE_FUNCTION, /* signature, body */
+    JLT_NODE_FUNCTION, /* signature, body; `function f end` has only the NAME */
+    JLT_NODE_LAMBDA,   /* a TUPLE of parameters, body */
+    JLT_NODE_ABSTRACT, /* head: NAME, CURLY of variables, or CALL of <: with one and the supertype
+                        */
+    JLT_NODE_STRUCT,   /* head, then fields (NAME or DECLARE) and constructors (FUNCTION) */
 } jlt_node_kind;
 
 typedef enum jlt_inlining { JLT_INLINE_AUTO, JLT_INLINE_ALWAYS, JLT_INLINE_NEVER } jlt_inlining;
@@ -44,7 +66,10 @@ typedef struct jlt_node {
     jlt_place place;
     unsigned height;
     bool parenthesised;
-    jlt_inlining inlining; /* of a function */
+    bool is_mutable;                /* of a struct */
+    bool no_specialize;             /* of a parameter, however @nospecialize was written */
+    const struct jlt_type *closure; /* of a LAMBDA or a local FUNCTION, once lowering has made it */
+    jlt_inlining inlining;          /* of a function */
     const char *name;
     jlt_value value; /* of a literal */
     JLT_LIST(struct jlt_node *) children;
