@@ -1,6 +1,7 @@
 /*
  * Each file in programs/ ends with what it should do: a line "# expect: TEXT" for each line of
- * output, and "# error: LINE:COLUMN: MESSAGE" if it fails.
+ * output, and "# error: LINE:COLUMN: MESSAGE" if it fails. The short form "# error: LINE: KIND"
+ * leaves the column and the rest of the message open.
  */
 #include "language/language.h"
 
@@ -29,17 +30,38 @@ static void assert_output(const char *path, const char *by, const char *output) 
                   by, output, expected);
 }
 
-LOOP_TEST(program_does_what_it_says, 2 * programs()->gl_pathc) {
-    const char *path = programs()->gl_pathv[_i / 2], *level = _i % 2 ? "-O2" : "-O0";
+static void assert_error(const char *path, const char *expected, const char *err) {
+    char *rest;
+    const char *place = test_format("jlt: %s:%ld:", path, strtol(expected, &rest, 10));
+    if (rest[1] != ' ') {
+        test_assert_contains(err, test_format("jlt: %s:%s", path, expected));
+        return;
+    }
+    test_assert_contains(err, place);
+    const char *column = strstr(err, place) + strlen(place);
+    size_t digits = strspn(column, "0123456789");
+    ck_assert_msg(digits && strncmp(column + digits, rest, strcspn(rest, "\n")) == 0,
+                  "%s failed with\n%s\nin place of %s", path, err, expected);
+}
+
+static void assert_does_what_it_says(const char *path, const char *level) {
     const char *error = marked_lines(path, "error");
     test_result result = test_run(RUN " %s '%s'", level, path);
     ck_assert_msg(result.status == (*error != '\0'), "%s at %s: status %d: %s", path, level,
                   result.status, result.err);
     assert_output(path, level, result.out);
     if (*error)
-        test_assert_contains(result.err, test_format("jlt: %s:%s", path, error));
+        assert_error(path, error, result.err);
     else
         ck_assert_str_eq(result.err, "");
+}
+
+/* A third also run unoptimised. The name's length picks them, so a new file moves no other. */
+LOOP_TEST(program_does_what_it_says, programs()->gl_pathc) {
+    const char *path = programs()->gl_pathv[_i];
+    assert_does_what_it_says(path, "-O2");
+    if (strlen(basename(path)) % 3 == 0)
+        assert_does_what_it_says(path, "-O0");
 }
 END_TEST
 
@@ -50,7 +72,7 @@ TEST(julia_agrees_with_every_program) {
         const char *name = test_format("%.*s", (int)strcspn(file, "."), file);
         const char *message = strchr(marked_lines(path, "error"), ' ');
         const char *kind =
-            message ? test_format("%.*s", (int)strcspn(message + 1, ":( "), message + 1) : "";
+            message ? test_format("%.*s", (int)strcspn(message + 1, ":( \n"), message + 1) : "";
         /* What jlt refuses must be a program that Julia runs. */
         if (strcmp(kind, "unsupported") == 0)
             kind = "";

@@ -1,18 +1,11 @@
 # Runs each program in a module of its own, and writes NAME.out and NAME.error into the working
 # folder. NAME.error holds the kind of error, in the words that jlt starts its messages with.
-kind(e::LoadError) = kind(e.error)
-kind(e::ErrorException) = first(split(e.msg, [':', ' ']))
-kind(e) = string(nameof(typeof(e)))
+# The programs share Base, so they may extend it only for types of their own.
+include("sandbox.jl")
 
 for path in ARGS
     name = splitext(basename(path))[1]
-    error = ""
-    open("$name.out", "w") do out
-        try
-            redirect_stdout(() -> Base.include(Module(), path), out)
-        catch e
-            error = kind(e)
-        end
-    end
+    output, error = capture(() -> Base.include(sandbox(), path))
+    write("$name.out", output)
     write("$name.error", error)
 end

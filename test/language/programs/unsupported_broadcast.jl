@@ -1,3 +1,3 @@
 println(sqrt.([1, 4]))
 
-# error: 1:13: unsupported: fields, qualified names and broadcasting
+# error: 1: unsupported

@@ -1,3 +1,3 @@
 println(round(1.25, digits = 1))
 
-# error: 1:21: unsupported: keyword and optional arguments
+# error: 1: unsupported

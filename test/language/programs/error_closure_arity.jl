@@ -1,0 +1,3 @@
+(x -> x)(1, 2)
+
+# error: 1: MethodError

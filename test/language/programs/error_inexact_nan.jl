@@ -1,0 +1,3 @@
+floor(Int32, 0f0 / 0)
+
+# error: 1: InexactError

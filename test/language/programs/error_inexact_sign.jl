@@ -1,0 +1,3 @@
+UInt(-1)
+
+# error: 1: InexactError

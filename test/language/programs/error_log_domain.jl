@@ -1,0 +1,3 @@
+log(-1f0)
+
+# error: 1: DomainError

@@ -1,0 +1,6 @@
+struct Measure{T<:Real}
+    x::T
+end
+Measure{String}("a")
+
+# error: 4: TypeError

@@ -1,0 +1,3 @@
+sin(Inf)
+
+# error: 1: DomainError

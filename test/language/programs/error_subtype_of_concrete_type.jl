@@ -1,0 +1,3 @@
+struct Whole <: Int end
+
+# error: 1: invalid

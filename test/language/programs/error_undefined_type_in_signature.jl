@@ -1,0 +1,3 @@
+f(x::Missing_) = 1
+
+# error: 1: UndefVarError

@@ -1,0 +1,3 @@
+Dict()
+
+# error: 1: unsupported

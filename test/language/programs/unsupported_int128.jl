@@ -1,0 +1,3 @@
+println(Int128(1))
+
+# error: 1: unsupported

@@ -1,0 +1,3 @@
+f(x; scale = 2) = scale * x
+
+# error: 1: unsupported

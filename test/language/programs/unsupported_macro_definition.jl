@@ -1,0 +1,3 @@
+macro twice(x) end
+
+# error: 1: unsupported

@@ -1,0 +1,3 @@
+module Inner end
+
+# error: 1: unsupported

@@ -1,0 +1,3 @@
+println(1 // 2)
+
+# error: 1: unsupported

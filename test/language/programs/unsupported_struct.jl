@@ -1,3 +1,0 @@
-struct Point end
-
-# error: 1:1: unsupported: struct definitions

@@ -1,0 +1,3 @@
+@async 1
+
+# error: 1: unsupported

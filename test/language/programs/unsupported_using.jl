@@ -1,0 +1,3 @@
+using Base
+
+# error: 1: unsupported
