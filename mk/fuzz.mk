@@ -4,6 +4,7 @@ FUZZ_FLAGS ?= -seed=1 -runs=50000
 FUZZ_TARGETS := $(basename $(notdir $(wildcard test/fuzz/*.c)))
 
 FUZZ_SEEDS_profile := $(wildcard test/recorder/fixtures/*.jlt)
+FUZZ_SEEDS_parser := $(wildcard test/language/programs/*.jl)
 
 .PHONY: fuzz fuzz-build $(FUZZ_TARGETS:%=fuzz-%)
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)

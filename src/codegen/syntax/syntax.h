@@ -78,9 +78,7 @@ typedef struct jlt_node {
 /* A block of the file's statements. */
 jlt_node *jlt_syntax_parse(jlt_runtime *rt, const jlt_source *source);
 
-static inline bool jlt_name_is_operator(const char *name) {
-    return !isalpha((unsigned char)*name) && *name != '_';
-}
+bool jlt_name_is_operator(const char *name);
 
 static inline jlt_node *jlt_node_child(const jlt_node *node, size_t index) {
     return node->children.items[index];
