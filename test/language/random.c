@@ -1,0 +1,49 @@
+/*
+ * Random programs from random/generate.jl must do what they do in Julia. JLT_TEST_SEEDS=FIRST:LAST
+ * runs other seeds.
+ */
+#include "language/language.h"
+
+#define GENERATOR TEST_SOURCE_DIR "/test/language/random/generate.jl"
+#define DEFAULT_SEEDS "1:48"
+
+/* `julias` is "", or a kind of error, which " ambiguous" may follow. */
+static bool fails_alike(test_result result, const char *julias) {
+    if (!*julias)
+        return result.status == 0 && !*result.err;
+    const char *message = test_format("%.*s", (int)strcspn(result.err, "\n"), result.err);
+    return result.status == 1 &&
+           strstr(message, test_format(": %.*s", (int)strcspn(julias, " "), julias)) &&
+           !strstr(message, "ambiguous") == !strstr(julias, "ambiguous");
+}
+
+/* Keeps a program that differs, beside what Julia and jlt made of it. */
+static bool agrees(long seed) {
+    const char *level = seed / 2 % 3 ? "-O2" : "-O0";
+    const char *output = test_read_file(test_format("%ld.out", seed));
+    const char *error = test_read_file(test_format("%ld.error", seed));
+    test_result result = test_run(RUN " %s %ld.jl", level, seed);
+    if (strcmp(result.out, output) == 0 && fails_alike(result, error))
+        return true;
+    test_write_file(test_format("%ld.jlt%s", seed, level),
+                    test_format("%s%sstatus %d\n", result.out, result.err, result.status));
+    test_output("mkdir -p '" TEST_BUILD_DIR "/random' && cp %ld.* '" TEST_BUILD_DIR "/random'", seed);
+    return false;
+}
+
+TEST(random_programs_agree_with_julia) {
+    const char *seeds = getenv("JLT_TEST_SEEDS"), *differing = "";
+    char *rest;
+    long first = strtol(seeds && *seeds ? seeds : DEFAULT_SEEDS, &rest, 10);
+    long last = *rest == ':' ? strtol(rest + 1, &rest, 10) : first;
+    ck_assert_msg(!*rest && first >= 0 && first <= last, "JLT_TEST_SEEDS must be FIRST[:LAST]");
+
+    /* Each statement runs once or twice, so interpreting it is quicker than compiling it. */
+    test_output("%s --compile=min -O0 '" GENERATOR "' %ld:%ld", need_julia(), first, last);
+    for (long seed = first; seed <= last; seed++)
+        if (!agrees(seed))
+            differing = test_format("%s %ld", differing, seed);
+    ck_assert_msg(!*differing, "see " TEST_BUILD_DIR "/random for the seeds that differ:%.2000s",
+                  differing);
+}
+END_TEST
