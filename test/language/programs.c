@@ -84,3 +84,10 @@ TEST(julia_agrees_with_every_program) {
     }
 }
 END_TEST
+
+TEST(latency_example_and_its_fix_print_the_same) {
+    const char *slow = test_output(RUN " '" TEST_SOURCE_DIR "/examples/latency.jl'");
+    test_assert_contains(slow, "pseudoprimes: [323, 377]\n");
+    ck_assert_str_eq(test_output(RUN " '" TEST_SOURCE_DIR "/examples/latency_fixed.jl'"), slow);
+}
+END_TEST

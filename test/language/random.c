@@ -1,6 +1,6 @@
 /*
  * Random programs from random/generate.jl must do what they do in Julia. JLT_TEST_SEEDS=FIRST:LAST
- * runs other seeds.
+ * runs other seeds; a thousand or more also need CK_TIMEOUT_MULTIPLIER.
  */
 #include "language/language.h"
 
@@ -27,7 +27,8 @@ static bool agrees(long seed) {
         return true;
     test_write_file(test_format("%ld.jlt%s", seed, level),
                     test_format("%s%sstatus %d\n", result.out, result.err, result.status));
-    test_output("mkdir -p '" TEST_BUILD_DIR "/random' && cp %ld.* '" TEST_BUILD_DIR "/random'", seed);
+    test_output("mkdir -p '" TEST_BUILD_DIR "/random' && cp %ld.* '" TEST_BUILD_DIR "/random'",
+                seed);
     return false;
 }
 
