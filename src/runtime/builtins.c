@@ -1,4 +1,5 @@
 #include "runtime/builtins.h"
+#include "runtime/math.h"
 #include "runtime/value.h"
 
 #include <errno.h>
@@ -138,8 +139,8 @@ BUILTIN(convert) {
 BUILTIN(power) {
     double x = args[1].real;
     return jlt_value_float(rt, args[2].type == rt->types.float64
-                                   ? jlt_float_power(x, args[2].real)
-                                   : jlt_float_power_int(x, args[2].bits));
+                                   ? jlt_math_pow(x, args[2].real)
+                                   : jlt_math_pow_int(x, args[2].bits));
 }
 
 BUILTIN(string_length) {

@@ -52,10 +52,6 @@ void jlt_value_print(jlt_runtime *rt, jlt_value value);
 #define JLT_FLOAT_TEXT_SIZE 48
 const char *jlt_float_format(double number, char text[JLT_FLOAT_TEXT_SIZE]);
 
-/* Julia's x^y and x^n, to the last bit. The first gives NaN where the result is complex. */
-double jlt_float_power(double x, double y);
-double jlt_float_power_int(double x, int64_t n);
-
 /* A vector whose elements are yet to be set. */
 jlt_value jlt_vector_create(jlt_runtime *rt, const jlt_type *element, int64_t length);
 

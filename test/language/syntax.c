@@ -176,7 +176,7 @@ static const char *random_line(uint64_t *seed, int depth) {
     static const char *const around[][2] = {
         {"(", ")"}, {"f(", ")"}, {"-", ""}, {"+", ""}, {"!", ""}, {"~", ""}, {"", "..."},
         {"2(", ")"}, {"v[", "]"}, {"[", "]"}, {"T{", "}"}, {"c ? ", " : d"}, {"c ? d : ", ""},
-        {"-(", ")"}, {"T{<: ", "}"}, {"return ", ""}, {"(", ")x"}};
+        {"-(", ")"}, {"T{<:V{", "}}"}, {"return ", ""}, {"(", ")x"}};
     // clang-format on
     static const char *const spaces[] = {"", " ", " "};
     uint64_t form = depth ? test_random(seed) % 8 : 0;
