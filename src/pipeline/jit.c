@@ -1,6 +1,7 @@
 #include "pipeline/jit.h"
 
 #include "pipeline/jl_timing_llvm.h"
+#include "pipeline/loaded_code.h"
 #include "pipeline/machine.h"
 #include "pipeline/notes.h"
 
@@ -16,8 +17,9 @@ struct jlt_jit {
     LLVMTargetMachineRef machine;
     LLVMPassBuilderOptionsRef tuning;
     LLVMOrcLLJITRef linker;
+    jlt_loaded_code *loaded;
     char *passes;
-    bool timed;
+    bool timed, is_warm;
     char *complaint; /* the first error that LLVM reported through a callback */
 };
 
@@ -90,6 +92,20 @@ void *jlt_jit_lookup(jlt_jit *jit, const char *symbol, char **error) {
     return no_complaint(jit, found, error) ? (void *)(uintptr_t)address : NULL;
 }
 
+static void *load(jlt_jit *jit, LLVMMemoryBufferRef object, const char *symbol, jlt_subject subject,
+                  char **error) {
+    jlt_loaded_code *code = jit->is_warm ? jlt_loaded_code_create(object, jit->loaded) : NULL;
+    jit->loaded = code ? code : jit->loaded;
+    LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(jit->linker);
+    if (!jlt_succeeded(LLVMOrcLLJITAddObjectFile(jit->linker, library, object), "cannot link",
+                       error))
+        return NULL;
+    void *address = jlt_jit_lookup(jit, symbol, error);
+    if (address && code)
+        jlt_loaded_code_announce(code, symbol, address, subject);
+    return address;
+}
+
 void *jlt_jit_compile(jlt_jit *jit, LLVMModuleRef module, const char *symbol, jlt_subject subject,
                       char **error) {
     jlt_block block = begin(jit, "CODEGEN", "verify", subject);
@@ -108,10 +124,7 @@ void *jlt_jit_compile(jlt_jit *jit, LLVMModuleRef module, const char *symbol, jl
     void *address = NULL;
     if (object) {
         block = begin(jit, "LLVM_LINK", "link", subject);
-        LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(jit->linker);
-        if (jlt_succeeded(LLVMOrcLLJITAddObjectFile(jit->linker, library, object), "cannot link",
-                          error))
-            address = jlt_jit_lookup(jit, wanted, error);
+        address = load(jit, object, wanted, subject, error);
         jlt_block_end(block);
     }
     free(wanted);
@@ -181,6 +194,7 @@ static bool warm_up(jlt_jit *jit, char **error) {
         LLVMDisposeModule(module);
     }
     jit->timed = timed;
+    jit->is_warm = true;
     return usable;
 }
 
@@ -238,6 +252,7 @@ jlt_jit *jlt_jit_create(const jlt_jit_options *options, char **error) {
 void jlt_jit_free(jlt_jit *jit) {
     if (!jit)
         return;
+    jlt_loaded_code_free(jit->loaded);
     if (jit->linker)
         LLVMConsumeError(LLVMOrcDisposeLLJIT(jit->linker));
     if (jit->context) {

@@ -1,0 +1,138 @@
+#include "pipeline/loaded_code.h"
+
+#include <link.h>
+#include <pthread.h>
+#include <string.h>
+
+/* ---- gdb's JIT interface. LLVM defines the two symbols that gdb looks for. ------------------ */
+
+typedef struct gdb_entry {
+    struct gdb_entry *next, *previous;
+    const char *object;
+    uint64_t size;
+} gdb_entry;
+
+enum { GDB_REGISTER = 1, GDB_UNREGISTER = 2 };
+
+extern struct {
+    uint32_t version, action;
+    gdb_entry *relevant, *first;
+} gdb_list __asm__("__jit_debug_descriptor");
+void gdb_notice(void) __asm__("__jit_debug_register_code");
+
+static void tell_gdb(gdb_entry *entry, uint32_t action) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (action == GDB_REGISTER) {
+        entry->next = gdb_list.first;
+        gdb_list.first = entry;
+    } else {
+        *(entry->previous ? &entry->previous->next : &gdb_list.first) = entry->next;
+    }
+    if (entry->next)
+        entry->next->previous = action == GDB_REGISTER ? entry : entry->previous;
+    gdb_list.relevant = entry;
+    gdb_list.action = action;
+    gdb_notice();
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- The code log -------------------------------------------------------------------------- */
+
+typedef struct line_table {
+    jlt_code_line *lines;
+    size_t count, capacity;
+} line_table;
+
+static bool starts_file(const line_table *table, size_t index) {
+    return !index || table->lines[index].file != table->lines[index - 1].file;
+}
+
+/* Line 0 marks code that LLVM merged from several lines. It stays with the line before. */
+static void add_line(void *context, uint64_t offset, const char *file, unsigned line) {
+    line_table *table = context;
+    if (table->count == table->capacity) {
+        jlt_code_line *more = reallocarray(table->lines, 2 * table->count + 16, sizeof *more);
+        if (!more)
+            return;
+        *table = (line_table){more, table->count, 2 * table->count + 16};
+    }
+    const char *last = table->count ? table->lines[table->count - 1].file : NULL;
+    if (line)
+        table->lines[table->count++] = (jlt_code_line){
+            (uint32_t)offset, (int)line, last && strcmp(last, file) == 0 ? last : strdup(file)};
+}
+
+static jlt_code_id log_code(const gdb_entry *entry, jlt_subject subject, const void *start,
+                            size_t size) {
+    line_table table = {0};
+    if (jlt_code_wanted() & JLT_CODE_LINES)
+        jlt_bridge_each_line(entry->object, entry->size, add_line, &table);
+    jlt_code_id id = jlt_code_load(subject, start, size, NULL, table.lines, table.count);
+    while (table.count--)
+        if (starts_file(&table, table.count))
+            free((void *)table.lines[table.count].file);
+    free(table.lines);
+    return id;
+}
+
+/* ---- Objects ------------------------------------------------------------------------------- */
+
+struct jlt_loaded_code {
+    jlt_loaded_code *earlier;
+    jlt_code_id id;
+    bool announced;
+    gdb_entry entry;
+    _Alignas(ElfW(Ehdr)) char object[];
+};
+
+jlt_loaded_code *jlt_loaded_code_create(LLVMMemoryBufferRef object, jlt_loaded_code *earlier) {
+    size_t size = LLVMGetBufferSize(object);
+    jlt_loaded_code *code = malloc(sizeof *code + size);
+    if (code) {
+        *code =
+            (jlt_loaded_code){.earlier = earlier, .entry = {.object = code->object, .size = size}};
+        memcpy(code->object, LLVMGetBufferStart(object), size);
+    }
+    return code;
+}
+
+static const ElfW(Sym) *
+    find_symbol(const char *object, const ElfW(Shdr) * sections, const char *name) {
+    const ElfW(Shdr) *table = sections;
+    while (table->sh_type != SHT_SYMTAB)
+        table++;
+    const char *names = object + sections[table->sh_link].sh_offset;
+    const ElfW(Sym) *symbols = (const void *)(object + table->sh_offset);
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+        if (ELF64_ST_TYPE(symbols[i].st_info) == STT_FUNC &&
+            strcmp(names + symbols[i].st_name, name) == 0)
+            return &symbols[i];
+    return NULL;
+}
+
+void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const void *address,
+                              jlt_subject subject) {
+    ElfW(Shdr) *sections = (void *)(code->object + ((ElfW(Ehdr) *)(void *)code->object)->e_shoff);
+    const ElfW(Sym) *function = find_symbol(code->object, sections, symbol);
+    if (!function)
+        return;
+    ElfW(Shdr) *text = &sections[function->st_shndx];
+    const char *start = (const char *)address - function->st_value;
+    if (jlt_code_wanted())
+        code->id = log_code(&code->entry, subject, start, text->sh_size);
+    text->sh_addr = (uintptr_t)start;
+    tell_gdb(&code->entry, GDB_REGISTER);
+    code->announced = true;
+}
+
+void jlt_loaded_code_free(jlt_loaded_code *code) {
+    while (code) {
+        jlt_loaded_code *earlier = code->earlier;
+        jlt_code_unload(code->id);
+        if (code->announced)
+            tell_gdb(&code->entry, GDB_UNREGISTER);
+        free(code);
+        code = earlier;
+    }
+}

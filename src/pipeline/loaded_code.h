@@ -1,0 +1,32 @@
+/* Tells gdb and the code log about an object that the JIT has linked. */
+#ifndef JLT_PIPELINE_LOADED_CODE_H
+#define JLT_PIPELINE_LOADED_CODE_H
+
+#include "jl_timing/jl_timing.h"
+
+#include <llvm-c/Core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct jlt_loaded_code jlt_loaded_code;
+
+/* Copies the ELF object, which the linker is about to consume. NULL when out of memory. */
+jlt_loaded_code *jlt_loaded_code_create(LLVMMemoryBufferRef object, jlt_loaded_code *earlier);
+
+/* The section that holds `symbol`, which now lies at `address`, becomes the subject's code. */
+void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const void *address,
+                              jlt_subject subject);
+
+/* Withdraws and frees it and all earlier ones. */
+void jlt_loaded_code_free(jlt_loaded_code *code);
+
+/* From lines_bridge.cpp: calls `visit` for each row of the object's DWARF line table, in order. */
+typedef void jlt_line_visitor(void *context, uint64_t offset, const char *file, unsigned line);
+void jlt_bridge_each_line(const void *object, size_t size, jlt_line_visitor *visit, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
