@@ -10,7 +10,7 @@ BUILD_PACKAGES += libyajl-dev libsqlite3-dev libprotobuf-c-dev protobuf-c-compil
 TEST_PACKAGES := check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
-TEST_PACKAGES += python3 bsdutils
+TEST_PACKAGES += python3 bsdutils time
 TEST_PACKAGES += clang-19
 TEST_PACKAGES += groff-base
 TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)

@@ -17,6 +17,7 @@ function work(side, limit)
 end
 
 work(800, 1000)
-seconds = @elapsed checksum = work(800, 1000)
-println(checksum)
-println(seconds)
+start = ccall(:clock, Clong, ())
+checksum = work(800, 1000)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

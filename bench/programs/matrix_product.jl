@@ -20,6 +20,7 @@ function work(n, rounds)
 end
 
 work(400, 7)
-seconds = @elapsed checksum = work(400, 7)
-println(checksum)
-println(seconds)
+start = ccall(:clock, Clong, ())
+checksum = work(400, 7)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

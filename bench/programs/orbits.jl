@@ -33,7 +33,8 @@ function work(steps)
     return sum(norm2, places)
 end
 
-work(3_500_000)
-seconds = @elapsed checksum = work(3_500_000)
-println(checksum)
-println(seconds)
+work(12_000_000)
+start = ccall(:clock, Clong, ())
+checksum = work(12_000_000)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

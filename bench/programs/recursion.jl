@@ -5,6 +5,7 @@ tak(x, y, z) = y < x ? tak(tak(x - 1, y, z), tak(y - 1, z, x), tak(z - 1, x, y))
 work(n) = fib(n) + tak(n - 5, 20, 10)
 
 work(39)
-seconds = @elapsed checksum = work(39)
-println(checksum)
-println(seconds)
+start = ccall(:clock, Clong, ())
+checksum = work(39)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

@@ -21,6 +21,7 @@ function work(limit, rounds)
 end
 
 work(1_000_000, 100)
-seconds = @elapsed checksum = work(1_000_000, 100)
-println(checksum)
-println(seconds)
+start = ccall(:clock, Clong, ())
+checksum = work(1_000_000, 100)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

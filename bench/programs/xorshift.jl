@@ -11,6 +11,7 @@ function work(n)
 end
 
 work(200_000_000)
-seconds = @elapsed checksum = work(200_000_000)
-println(checksum)
-println(seconds)
+start = ccall(:clock, Clong, ())
+checksum = work(200_000_000)
+microseconds = ccall(:clock, Clong, ()) - start
+println(checksum, " ", microseconds)

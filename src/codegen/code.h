@@ -19,6 +19,7 @@ typedef enum jlt_op {
     JLT_OP_GET_GLOBAL, /* global */
     JLT_OP_SET_GLOBAL, /* args[0] to global */
     JLT_OP_CALL,       /* args[0] with the rest */
+    JLT_OP_NARROW,     /* args[0], which is known to be of the type `test` if `index`, or not */
     JLT_OP_JUMP,       /* to next[0] */
     JLT_OP_BRANCH,     /* on args[0], to next[0] if true, else next[1] */
     JLT_OP_RETURN,     /* args[0] */
@@ -28,11 +29,13 @@ typedef struct jlt_instr {
     jlt_op op;
     const jlt_place *place;
     size_t id, index;
+    bool unexecuted; /* of a call: only its type is wanted */
     JLT_LIST(struct jlt_instr *) args;
     union {
         jlt_value value;
         const char *name;
         jlt_global *global;
+        const jlt_type *test;
         struct jlt_basic_block *next[2];
     };
 
@@ -66,6 +69,12 @@ jlt_code *jlt_code_lower(jlt_compiler *c, const jlt_method *method, const jlt_ty
 /* The type that an annotation in the method's signature names. */
 const jlt_type *jlt_code_lower_type(jlt_compiler *c, const jlt_method *method,
                                     const jlt_node *node);
+
+/* The result of a call of a pure builtin whose arguments are known. It has no type otherwise. */
+jlt_value jlt_code_fold(jlt_compiler *c, const jlt_instr *call);
+
+/* Is it a conversion of a value to a type that it is known to have? */
+bool jlt_code_converts_nothing(const jlt_compiler *c, const jlt_instr *call);
 
 /* Applies a STORE or a CLEAR to what is known of the slots, and ignores other instructions. */
 void jlt_code_track_slots(const jlt_compiler *c, const jlt_code *code, const jlt_instr *instr,

@@ -3,16 +3,18 @@
 
 #include <stdlib.h>
 
+enum { MAX_ARGUMENTS = 255 };
+
 static void note_cause(jlt_compiler *c, const jlt_instance *instance) {
     const jlt_cause *cause = &instance->cause;
     const jlt_method *culprit = instance->invalidated_by;
     const char *detail = NULL;
     if (culprit) {
         const jlt_type *signature = culprit->signature;
-        detail = jlt_heap_format(
-            c->rt, "%s.%s(%s) defined at %s:%u", culprit->module->name, culprit->name,
-            jlt_type_list(c->rt, signature->params + 1, signature->count - 1, "::"),
-            culprit->place.source->path, culprit->place.line);
+        detail =
+            jlt_heap_format(c->rt, "%s(%s) defined at %s:%u", culprit->name,
+                            jlt_type_list(c->rt, signature->params + 1, signature->count - 1, "::"),
+                            culprit->place.source->path, culprit->place.line);
     }
     jlt_compile_set_cause(instance->subject, culprit ? JLT_REASON_INVALIDATED : cause->reason,
                           detail, cause->caller ? jlt_instance_subject(c, cause->caller) : c->file,
@@ -49,20 +51,27 @@ void jlt_instance_enqueue(jlt_compiler *c, jlt_instance *instance, jlt_cause cau
 
 /* Emission adds the callees to the queue, so their spans follow the caller's and never nest. */
 void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance, jlt_cause cause) {
+    uint64_t start = jlt_runtime_now() - jlt_heap_collection_ns();
     jlt_instance_enqueue(c, instance, cause);
     for (size_t i = 0; i < c->queue.count; i++)
         compile(c, c->queue.items[i]);
     c->queue = (jlt_instance_list){0};
+    c->rt->compile_ns += jlt_runtime_now() - jlt_heap_collection_ns() - start;
 }
 
 const jlt_target *jlt_compiler_resolve(void *compiler, const jlt_type *signature,
                                        const jlt_call_site *site) {
     jlt_compiler *c = compiler;
     jlt_instance *instance = jlt_instance_find(c, signature);
-    if (!instance->target.entry && !instance->method)
+    if (instance->target.entry)
+        return &instance->target;
+    if (!instance->method)
         jlt_instance_reject(c, instance);
+    if (signature->count > MAX_ARGUMENTS + 1)
+        jlt_runtime_refuse(c->rt, NULL, "a call with more than %d arguments", MAX_ARGUMENTS);
     jlt_reason reason = site->caller ? JLT_REASON_DISPATCH : JLT_REASON_FIRST_CALL;
-    if (!instance->target.entry)
-        jlt_instance_compile(c, instance, (jlt_cause){reason, site->caller, site->place});
+    if (!instance->body->target.entry)
+        jlt_instance_compile(c, instance->body, (jlt_cause){reason, site->caller, site->place});
+    instance->target.entry = instance->body->target.entry;
     return &instance->target;
 }

@@ -15,7 +15,6 @@
 
 typedef struct jlt_instance jlt_instance;
 typedef JLT_LIST(jlt_instance *) jlt_instance_list;
-typedef JLT_LIST(const jlt_type *) jlt_type_vector;
 
 typedef struct jlt_global {
     jlt_value value;
@@ -31,21 +30,42 @@ typedef struct jlt_module {
     jlt_global *globals;
 } jlt_module;
 
+/* A variable of the enclosing code that a closure uses. */
+typedef struct jlt_capture {
+    const char *name;
+    bool is_global, is_boxed;
+    const jlt_node *type; /* that it was declared with, or NULL */
+} jlt_capture;
+
+/* Code that is written from the types of the arguments, and has no syntax. */
+typedef enum jlt_generator {
+    JLT_GENERATE_NOTHING,
+    JLT_GENERATE_DEFAULT_CONSTRUCTOR,
+    JLT_GENERATE_NEW,   /* __construct(T, fields...) */
+    JLT_GENERATE_SPLAT, /* __apply(f, groups...) */
+} jlt_generator;
+
 typedef struct jlt_method {
     jlt_module *module;
-    const char *name;
+    const char *name; /* with its function's module: "Base.+" */
     jlt_place place;
     const jlt_type *signature; /* a tuple type: the callee's type, then the arguments' */
     jlt_type_vector vars;      /* of its `where` */
-    JLT_LIST(const jlt_node *) parameters; /* names; NULL where one has none */
+    JLT_LIST(const jlt_node *) parameters; /* names or tuples; NULL where one has neither */
+    bool has_varargs;                      /* the last parameter takes the rest */
+    uint64_t unspecialised;                /* a bit for each @nospecialize parameter */
     const jlt_node *result_type, *body;
+    JLT_LIST(jlt_capture) captures;
+    const jlt_type *constructs; /* the struct whose `new` it may call */
+    jlt_generator generator;
     jlt_inlining inlining;
-    bool is_toplevel; /* a statement of the file, run as a method with no arguments */
+    bool is_helper;           /* it is expanded into its callers */
+    bool is_toplevel;         /* a statement of the file, run as a method with no arguments */
+    jlt_instance_list shared; /* its instances for @nospecialize */
 } jlt_method;
 
-/* A function has methods, or else is a builtin or an intrinsic. */
+/* A function has methods, or else is a builtin, an intrinsic, or both. */
 typedef struct jlt_function {
-    const char *name;
     jlt_module *module;
     JLT_LIST(jlt_method *) methods;
     jlt_instance_list instances;
@@ -70,7 +90,8 @@ typedef struct jlt_cause {
 /* What one tuple of argument types dispatches to. Invalidation resets it in place. */
 struct jlt_instance {
     jlt_target target;
-    const jlt_method *method;  /* NULL if no one method applies */
+    jlt_method *method;        /* NULL if no one method applies */
+    jlt_instance *body;        /* has the code: itself, or one that is shared by @nospecialize */
     jlt_instance_list callers; /* whose code depends on this one's method or result */
 
     enum { JLT_UNINFERRED, JLT_INFERRING, JLT_INFERRED } state;
@@ -96,11 +117,19 @@ typedef struct jlt_compiler {
     jlt_jit *jit;
     jlt_module base, main;
     jlt_subject file;          /* pays for what belongs to no instance */
+    jlt_function constructors; /* those for any type within a bound, as (::Type{T})(x) is */
+    jlt_family *arguments;     /* holds the plain arguments of a call with a splat */
+    const jlt_type *as;        /* of __as, the conversion that assignments make */
+    size_t closure_count;
     jlt_instance *instances;   /* by signature */
     jlt_instance_list pending; /* being inferred, or waiting for the rest of their cycle */
     jlt_instance_list queue;   /* to compile before any code runs again */
     size_t module_count;
 } jlt_compiler;
+
+static inline bool jlt_node_is_base(const jlt_node *node, const char *name) {
+    return node->kind == JLT_NODE_BASE && strcmp(node->name, name) == 0;
+}
 
 /* ---- globals.c ----------------------------------------------------------------------------- */
 
@@ -113,21 +142,42 @@ jlt_global *jlt_global_own(jlt_compiler *c, jlt_module *module, const char *name
 void jlt_global_define(jlt_compiler *c, jlt_global *global, jlt_value value,
                        const jlt_place *place);
 
-/* The function that a definition of `name` adds a method to, as a value. */
+/* The function that a definition of `name` adds a method to, or the type, as a value. */
 jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *name,
                               const jlt_place *place);
+
+/* The value of one of Base's constants. It refuses a name that the subset lacks. */
+jlt_value jlt_global_base(jlt_compiler *c, const char *name, const jlt_place *place);
+
+/* import Base: name */
+void jlt_global_import(jlt_compiler *c, const char *name, const jlt_place *place);
 
 /* Raise the errors for reading what has no value. */
 _Noreturn void jlt_global_undefined(jlt_compiler *c, const jlt_global *global);
 _Noreturn void jlt_local_undefined(jlt_compiler *c, const char *name);
 
-/* ---- methods.c ----------------------------------------------------------------------------- */
+/* ---- define.c ------------------------------------------------------------------------------ */
 
-/* What calling a value of this type runs; NULL if nothing. */
+/* Runs a FUNCTION at the top level, and a STRUCT or an ABSTRACT. */
+void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
+void jlt_define_type(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
+
+/* Makes the type for a LAMBDA or a local FUNCTION. `method` has its module and captures set. */
+const jlt_type *jlt_define_closure(jlt_compiler *c, jlt_method *method, const jlt_node *definition);
+
+/* The variable for NAME or NAME <: BOUND, added to the method's. */
+const jlt_type *jlt_define_variable(jlt_compiler *c, jlt_method *method, const jlt_node *node);
+
+/* ---- dispatch.c ---------------------------------------------------------------------------- */
+
+/* What calling a value of this type runs; NULL if it has nothing of its own. */
 jlt_function *jlt_function_of(const jlt_compiler *c, const jlt_type *callee);
 
+/* The builtin that a call with `count` values runs, or NULL. */
+const jlt_builtin *jlt_builtin_of(const jlt_compiler *c, const jlt_type *callee, size_t count);
+
 /* Adds or replaces a method, and invalidates the code that would now dispatch differently. */
-void jlt_method_define(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
+void jlt_method_add(jlt_compiler *c, jlt_method *method);
 
 /* The instance for a tuple of concrete types, with dispatch done. */
 jlt_instance *jlt_instance_find(jlt_compiler *c, const jlt_type *signature);
@@ -135,6 +185,7 @@ jlt_instance *jlt_instance_find(jlt_compiler *c, const jlt_type *signature);
 /* Raises the error that says why the instance has no method. */
 _Noreturn void jlt_instance_reject(jlt_compiler *c, const jlt_instance *instance);
 
+const char *jlt_instance_name(jlt_runtime *rt, const jlt_instance *instance);
 jlt_subject jlt_instance_subject(jlt_compiler *c, jlt_instance *instance);
 
 /* ---- infer.c, compile.c and evaluate.c ----------------------------------------------------- */

@@ -1,4 +1,4 @@
-/* The top level. As in Julia, a statement is compiled only if it has a loop. */
+/* The top level. As in Julia, a statement is compiled only if it has a loop or a ccall. */
 #include "codegen/code.h"
 
 static jlt_value interpret_call(jlt_runtime *rt, const jlt_instr *call, const jlt_value *values) {
@@ -24,6 +24,9 @@ static jlt_value interpret(jlt_compiler *c, const jlt_code *code) {
             break;
         case JLT_OP_LOAD:
             values[instr->id] = slots[instr->index];
+            break;
+        case JLT_OP_NARROW:
+            values[instr->id] = arg;
             break;
         case JLT_OP_STORE:
             slots[instr->index] = arg;
@@ -56,34 +59,36 @@ static jlt_value interpret(jlt_compiler *c, const jlt_code *code) {
     }
 }
 
-static bool has_loop(const jlt_node *node) {
-    for (size_t i = 0; i < node->children.count; i++)
-        if (has_loop(jlt_node_child(node, i)))
+static bool needs_compiling(const jlt_node *node) {
+    for (size_t i = 0; node->kind != JLT_NODE_LAMBDA && i < node->children.count; i++)
+        if (needs_compiling(jlt_node_child(node, i)))
             return true;
-    return node->kind == JLT_NODE_WHILE || node->kind == JLT_NODE_FOR;
+    return node->kind == JLT_NODE_WHILE || node->kind == JLT_NODE_FOR ||
+           node->kind == JLT_NODE_CCALL;
 }
 
 static jlt_value run(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
     jlt_runtime *rt = c->rt;
-    jlt_method *method = JLT_NEW(rt, jlt_method, .module = module, .name = "top-level scope",
+    jlt_method *method = JLT_NEW(rt, jlt_method, .module = module, .name = "Main.top-level scope",
                                  .place = node->place, .body = node, .is_toplevel = true);
     jlt_value callee = jlt_value_nothing(rt);
-    const jlt_type *signature = jlt_type_apply1(rt, rt->types.tuple, callee.type);
-    if (!has_loop(node))
+    const jlt_type *signature = jlt_type_tuple(rt, &callee.type, 1);
+    if (!needs_compiling(node))
         return interpret(c, jlt_code_lower(c, method, signature, c->file));
     jlt_instance *instance =
         JLT_NEW(rt, jlt_instance, .target.signature = signature, .method = method);
+    instance->body = instance;
     jlt_instance_compile(c, instance, (jlt_cause){JLT_REASON_FIRST_CALL, NULL, &node->place});
     /* The code points into the instance's data, which this keeps from the collector. */
     const jlt_target *volatile running = &instance->target;
-    jlt_value result = jlt_runtime_call(rt, &callee, 1, &(jlt_call_site){.target = running});
+    jlt_value result = jlt_runtime_call(rt, &callee, 1, &(jlt_call_site){.targets = {running}});
     (void)running;
     return result;
 }
 
 static void define_constant(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
     const jlt_node *assignment = jlt_node_child(node, 0);
-    if (assignment->kind != JLT_NODE_ASSIGN || !jlt_node_child(assignment, 0)->name)
+    if (assignment->kind != JLT_NODE_ASSIGN || jlt_node_child(assignment, 0)->kind != JLT_NODE_NAME)
         jlt_runtime_refuse(c->rt, &node->place, "`const` before anything but name = value");
     const jlt_node *name = jlt_node_child(assignment, 0), *value = jlt_node_child(assignment, 1);
     if (value->kind == JLT_NODE_ASSIGN)
@@ -98,7 +103,12 @@ void jlt_compiler_evaluate(jlt_compiler *c, jlt_module *module, const jlt_node *
         for (size_t i = 0; i < statement->children.count; i++)
             jlt_compiler_evaluate(c, module, jlt_node_child(statement, i));
     } else if (statement->kind == JLT_NODE_FUNCTION) {
-        jlt_method_define(c, module, statement);
+        jlt_define_method(c, module, statement);
+    } else if (statement->kind == JLT_NODE_STRUCT || statement->kind == JLT_NODE_ABSTRACT) {
+        jlt_define_type(c, module, statement);
+    } else if (statement->kind == JLT_NODE_CALL &&
+               jlt_node_is_base(jlt_node_child(statement, 0), "__import")) {
+        jlt_global_import(c, jlt_node_child(statement, 1)->name, &statement->place);
     } else if (statement->kind == JLT_NODE_CONST) {
         define_constant(c, module, statement);
     } else {

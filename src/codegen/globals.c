@@ -22,7 +22,8 @@ static jlt_global *exported(const jlt_compiler *c, const char *name) {
 static bool is_in_julia(const char *name) {
     size_t size = strlen(name);
     for (const char *at = jlt_base_names_text; (at = strstr(at, name)); at++)
-        if ((at == jlt_base_names_text || isspace(at[-1])) && isspace(at[size]))
+        if ((at == jlt_base_names_text || isspace((unsigned char)at[-1])) &&
+            isspace((unsigned char)at[size]))
             return true;
     return jlt_name_is_operator(name);
 }
@@ -39,8 +40,9 @@ jlt_global *jlt_global_own(jlt_compiler *c, jlt_module *module, const char *name
     jlt_global *global = lookup(module, name);
     if (module == &c->main) {
         const jlt_global *shadowed = exported(c, name);
-        if (jlt_name_is_operator(name))
-            jlt_runtime_refuse(c->rt, place, "defining the operator %s", name);
+        if (!global && jlt_name_is_operator(name))
+            jlt_runtime_refuse(c->rt, place, "a new operator %s; to extend Base's, write Base.:%s",
+                               name, name);
         if (!global && shadowed && shadowed->used)
             jlt_runtime_refuse(c->rt, place, "defining `%s` after Base.%s has been used", name,
                                name);
@@ -66,22 +68,38 @@ void jlt_global_define(jlt_compiler *c, jlt_global *global, jlt_value value,
 jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *name,
                               const jlt_place *place) {
     jlt_runtime *rt = c->rt;
-    /* Julia would add the method to Base's type of that name. */
-    if (module == &c->main && isupper((unsigned char)*name) && is_in_julia(name))
-        jlt_runtime_refuse(rt, place, "adding a method to Base.%s", name);
+    /* Julia would add the method to Base's type of that name, with a warning. */
+    if (module == &c->main && isupper((unsigned char)*name) && !lookup(module, name) &&
+        is_in_julia(name))
+        jlt_runtime_refuse(rt, place, "adding a method to Base.%s without naming Base", name);
     jlt_global *global = jlt_global_own(c, module, name, place);
-    if (!global->value.type)
-        jlt_global_define(c, global, (jlt_value){.type = jlt_type_of_function(rt, name)}, place);
-    const jlt_type *denoted = global->constant ? jlt_type_denoted(rt, global->value.type) : NULL;
-    if (!global->constant || !(denoted || global->value.type->family->function_name))
+    if (!global->value.type) {
+        jlt_family *family = JLT_NEW(
+            rt, jlt_family, .name = jlt_heap_format(rt, "typeof(%s)", name),
+            .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function, .function_name = name,
+            .is_users = module == &c->main, .calls = JLT_NEW(rt, jlt_function, .module = module));
+        jlt_global_define(c, global, (jlt_value){.type = jlt_type_bare(rt, family)}, place);
+    }
+    const jlt_type *type = global->value.type;
+    if (!global->constant || !(jlt_type_denoted(rt, type) || type->family->function_name))
         jlt_runtime_raise(rt, place, "cannot define function %s; it already has a value", name);
-
-    jlt_family *family = (denoted ? denoted : global->value.type)->family;
-    if (module == &c->main && (denoted || (family->function && family->function->module != module)))
-        jlt_runtime_refuse(rt, place, "adding a method to a function or type of Base");
-    if (!family->function)
-        family->function = JLT_NEW(rt, jlt_function, .name = name, .module = module);
     return global->value;
+}
+
+jlt_value jlt_global_base(jlt_compiler *c, const char *name, const jlt_place *place) {
+    const jlt_global *global = lookup(&c->base, name);
+    if (!global || !global->constant)
+        jlt_runtime_refuse(c->rt, place, "Base.%s", name);
+    return global->value;
+}
+
+void jlt_global_import(jlt_compiler *c, const char *name, const jlt_place *place) {
+    jlt_value value = jlt_global_base(c, name, place);
+    const jlt_global *own = lookup(&c->main, name);
+    if (own && own->value.type != value.type)
+        jlt_runtime_refuse(c->rt, place, "importing `%s`, which the program has defined", name);
+    if (!own)
+        jlt_global_define(c, create(c->rt, &c->main, name), value, place);
 }
 
 void jlt_global_undefined(jlt_compiler *c, const jlt_global *global) {

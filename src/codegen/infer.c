@@ -14,7 +14,7 @@ enum {
     MAX_CHAIN = 256,  /* callees inside callees; past that, a call is resolved at run time */
     CALL_COST = 20,   /* an intrinsic costs 1 */
     MAX_INLINED_COST = 100,
-    MAX_FORCED_COST = 5000,    /* for @inline */
+    MAX_FORCED_COST = 5000,    /* for @inline and helpers */
     MAX_SLOT_STATES = 1 << 25, /* blocks times slots, in one instance */
 };
 
@@ -49,18 +49,20 @@ static size_t count_cases(const jlt_type *type) {
     return type->count;
 }
 
-/* A method that calls itself with ever larger types, as f(x) = f([x]) does, has no last instance.
+/*
+ * A method that calls itself with ever larger types, as f(x) = f([x]) does, has no last instance.
+ * It may grow once. Only the program's own methods do that.
  */
 static bool may_descend(const frame *f, const jlt_instance *callee) {
-    if (callee->state != JLT_UNINFERRED || !callee->method)
+    if (!callee->method || callee->body->state != JLT_UNINFERRED || callee->method->is_helper)
         return true;
     if (f->depth >= MAX_CHAIN && callee->method->module != &f->c->base)
         return false;
+    size_t smaller = 0;
     for (; f; f = f->caller)
-        if (f->instance->method == callee->method &&
-            f->instance->target.signature->depth < callee->target.signature->depth)
-            return false;
-    return true;
+        smaller += f->instance->method == callee->method &&
+                   f->instance->target.signature->weight < callee->body->target.signature->weight;
+    return smaller < 2;
 }
 
 /* Leaves the call with no targets if it must be resolved at run time. */
@@ -77,15 +79,25 @@ static void find_targets(frame *f, jlt_instr *call, const jlt_type **types) {
                 rest /= type->count;
             }
         }
-        const jlt_type *signature =
-            jlt_type_apply(rt, rt->types.tuple->family, types, call->args.count);
-        jlt_instance *target = jlt_instance_find(f->c, signature);
+        jlt_instance *target = jlt_instance_find(f->c, jlt_type_tuple(rt, types, call->args.count));
         if (!may_descend(f, target)) {
             call->targets = (jlt_instance_list){0};
             return;
         }
         JLT_PUSH(rt, call->targets, target);
     }
+}
+
+static const jlt_type *infer_primitive(frame *f, const jlt_instr *call, jlt_result_rule *rule) {
+    jlt_value folded = jlt_code_fold(f->c, call);
+    if (folded.type)
+        return folded.type;
+    jlt_known *known = jlt_heap_alloc(f->c->rt, call->args.count * sizeof *known);
+    for (size_t i = 0; i < call->args.count; i++) {
+        const jlt_instr *arg = call->args.items[i];
+        known[i] = (jlt_known){arg->type, arg->op == JLT_OP_CONSTANT ? &arg->value : NULL};
+    }
+    return rule(f->c->rt, known, call->args.count);
 }
 
 static const jlt_type *infer_call(frame *f, jlt_instr *call) {
@@ -99,20 +111,23 @@ static const jlt_type *infer_call(frame *f, jlt_instr *call) {
     call->targets = (jlt_instance_list){0};
     if (!jlt_type_is_concrete(types[0]))
         return rt->types.any;
+    if (jlt_code_converts_nothing(f->c, call))
+        return types[2];
     const jlt_function *function = jlt_function_of(f->c, types[0]);
     if (f->instance->method->module == &f->c->main)
         rt->place = call->place;
-    if (function && function->intrinsic)
-        return jlt_intrinsic_result(rt, function->intrinsic, types);
-    if (function && function->builtin)
-        return function->builtin->result(rt, types, call->args.count);
+    const jlt_builtin *builtin = jlt_builtin_of(f->c, types[0], call->args.count);
+    if (builtin || (function && function->intrinsic && !function->builtin))
+        return infer_primitive(f, call, builtin ? builtin->result : function->intrinsic->result);
 
     find_targets(f, call, types);
     const jlt_type *result = call->targets.count ? rt->types.bottom : rt->types.any;
     for (size_t i = 0; i < call->targets.count; i++) {
-        jlt_instance *target = call->targets.items[i];
-        if (!target->method)
+        jlt_instance *target = call->targets.items[i]->body;
+        if (!target->method) {
+            result = target->target.entry ? rt->types.any : result;
             continue;
+        }
         if (target->state == JLT_UNINFERRED)
             infer(f->c, target, f);
         if (target->state == JLT_INFERRING) {
@@ -155,6 +170,8 @@ static const jlt_type *infer_instr(frame *f, jlt_instr *instr, jlt_slot_state *s
         return t->any;
     case JLT_OP_CALL:
         return infer_call(f, instr);
+    case JLT_OP_NARROW:
+        return jlt_type_narrow(f->c->rt, instr->args.items[0]->type, instr->test, instr->index);
     case JLT_OP_STORE:
     case JLT_OP_CLEAR:
     case JLT_OP_SET_GLOBAL:
@@ -175,13 +192,9 @@ static const jlt_type *infer_instr(frame *f, jlt_instr *instr, jlt_slot_state *s
     return t->nothing;
 }
 
-static bool is_helper(const jlt_compiler *c, const jlt_method *method) {
-    return method->module == &c->base && method->inlining != JLT_INLINE_NEVER;
-}
-
-/* A helper of the prelude is part of whichever instance first needs it, so that one pays. */
+/* A helper is part of whichever instance first needs it, so that one pays. */
 static jlt_subject payer(jlt_compiler *c, jlt_instance *instance) {
-    return is_helper(c, instance->method) ? JLT_NO_SUBJECT : jlt_instance_subject(c, instance);
+    return instance->method->is_helper ? JLT_NO_SUBJECT : jlt_instance_subject(c, instance);
 }
 
 /* Goes over the blocks until nothing changes. Returns whether anything did. */
@@ -216,23 +229,25 @@ static bool sweep(jlt_compiler *c, jlt_instance *instance, const frame *caller) 
 /* Records what the call depends on, and returns its cost. */
 static size_t settle_call(jlt_compiler *c, jlt_instance *caller, const jlt_instr *call) {
     const jlt_function *function = jlt_function_of(c, call->args.items[0]->type);
+    bool is_cheap = call->type == c->rt->types.bottom || call->unexecuted ||
+                    (function && function->intrinsic) || jlt_code_converts_nothing(c, call) ||
+                    (function && function->builtin && function->builtin->is_pure);
     if (!call->targets.count)
-        return (function && function->intrinsic) || call->type == c->rt->types.bottom ? 1
-                                                                                      : CALL_COST;
+        return is_cheap ? 1 : CALL_COST;
     size_t cost = 0;
     for (size_t i = 0; i < call->targets.count; i++) {
         jlt_instance *target = call->targets.items[i];
         jlt_instance_list *callers = &target->callers;
         if (!callers->count || callers->items[callers->count - 1] != caller)
             JLT_PUSH(c->rt, *callers, caller);
-        cost += target->linkage == JLT_CALL_SLOT ? CALL_COST : target->cost;
+        cost += target->body->linkage == JLT_CALL_SLOT ? CALL_COST : target->body->cost;
     }
-    return cost;
+    return call->unexecuted ? 0 : cost;
 }
 
 static void settle(jlt_compiler *c, jlt_instance *instance) {
     const jlt_code *code = instance->code;
-    bool helper = is_helper(c, instance->method);
+    bool helper = instance->method->is_helper;
     instance->state = JLT_INFERRED;
     instance->cost = (helper ? 0U : 1U) + (code->has_loop ? 2U * CALL_COST : 0U);
     for (size_t b = 0; b < code->blocks.count; b++) {
@@ -242,11 +257,11 @@ static void settle(jlt_compiler *c, jlt_instance *instance) {
                 instance->cost += settle_call(c, instance, block->instrs.items[i]);
     }
     jlt_inlining wish = instance->method->inlining;
-    if (instance->recursive || wish == JLT_INLINE_NEVER)
+    if (instance->recursive || wish == JLT_INLINE_NEVER || instance->cost > MAX_FORCED_COST)
         instance->linkage = JLT_CALL_SLOT;
     else if (helper)
         instance->linkage = JLT_CALL_EXPAND;
-    else if (instance->cost <= (wish == JLT_INLINE_ALWAYS ? MAX_FORCED_COST : MAX_INLINED_COST))
+    else if (instance->cost <= MAX_INLINED_COST || wish == JLT_INLINE_ALWAYS)
         instance->linkage = JLT_CALL_COPY;
 }
 
@@ -270,6 +285,7 @@ static void prepare(jlt_compiler *c, jlt_instance *instance) {
 }
 
 static void infer(jlt_compiler *c, jlt_instance *instance, const frame *caller) {
+    jlt_runtime_check_stack(c->rt);
     prepare(c, instance);
     sweep(c, instance, caller);
     size_t first = instance->pending_index;

@@ -3,6 +3,7 @@
 #include "codegen/emit/emit.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -33,7 +34,8 @@ static const jlt_source *read_source(program *p, const char *path) {
     }
     text[size] = '\0';
     size_t skip = strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    return JLT_NEW(rt, jlt_source, path, text + skip, size - skip);
+    const char *full_path = realpath(path, jlt_heap_alloc_plain(rt, PATH_MAX));
+    return JLT_NEW(rt, jlt_source, path, text + skip, size - skip, full_path ? full_path : path);
 }
 
 static void define_constant(jlt_compiler *c, const char *name, jlt_value value) {
@@ -46,15 +48,29 @@ static jlt_function *define_function(jlt_compiler *c, const char *name) {
 
 static void define_base(jlt_compiler *c) {
     jlt_runtime *rt = c->rt;
-    for (const jlt_type *const *type = rt->types.named; *type; type++)
-        define_constant(c, (*type)->name, jlt_value_type(rt, *type));
+    for (size_t i = 0; i < rt->types.named.count; i++)
+        define_constant(c, rt->types.named.items[i]->family->name,
+                        jlt_value_type(rt, rt->types.named.items[i]));
+    define_constant(c, "Vararg", jlt_value_type(rt, rt->types.vararg));
     define_constant(c, "nothing", jlt_value_nothing(rt));
     define_constant(c, "Inf", jlt_value_float(rt, INFINITY));
     define_constant(c, "NaN", jlt_value_float(rt, NAN));
-    for (const jlt_builtin *builtin = jlt_builtins; builtin->name; builtin++)
-        define_function(c, builtin->name)->builtin = builtin;
-    for (const jlt_intrinsic *intrinsic = jlt_intrinsics; intrinsic->name; intrinsic++)
-        define_function(c, intrinsic->name)->intrinsic = intrinsic;
+    define_constant(c, "Inf32", (jlt_value){rt->types.float32, {.bits = 0x7f800000}});
+    define_constant(c, "NaN32", (jlt_value){rt->types.float32, {.bits = 0x7fc00000}});
+    const jlt_builtin *const tables[] = {jlt_object_builtins, jlt_array_builtins,
+                                         jlt_text_builtins};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        for (const jlt_builtin *builtin = tables[i]; builtin->name; builtin++)
+            define_function(c, builtin->name)->builtin = builtin;
+    const jlt_intrinsic *const intrinsics[] = {jlt_number_intrinsics, jlt_object_intrinsics,
+                                               jlt_array_intrinsics};
+    for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
+        for (const jlt_intrinsic *each = intrinsics[i]; each->name; each++)
+            define_function(c, each->name)->intrinsic = each;
+    c->as = jlt_global_function(c, &c->base, "__as", NULL).type;
+    c->constructors.module = &c->base;
+    c->arguments = JLT_NEW(rt, jlt_family, .name = "__Arguments", .layout = JLT_LAYOUT_STRUCT,
+                           .super = rt->types.any, .is_closure = true);
 }
 
 static const jlt_node *parse(jlt_compiler *c, const jlt_source *source) {
@@ -73,9 +89,12 @@ static void run(program *p, jlt_jit *jit, const char *path, FILE *out) {
     rt->context = c;
     const jlt_source *source = read_source(p, path);
     define_base(c);
-    const jlt_source *prelude =
-        JLT_NEW(rt, jlt_source, "prelude.jl", jlt_prelude_text, strlen(jlt_prelude_text));
-    jlt_compiler_evaluate(c, &c->base, parse(c, prelude));
+    for (const jlt_embedded *file = jlt_prelude; file->name; file++)
+        jlt_compiler_evaluate(c, &c->base,
+                              parse(c, JLT_NEW(rt, jlt_source, file->name, file->text,
+                                               strlen(file->text), file->name)));
+    rt->convert = jlt_global_base(c, "convert", NULL);
+    rt->promote_type = jlt_global_base(c, "promote_type", NULL);
     jlt_compiler_evaluate(c, &c->main, parse(c, source));
 }
 

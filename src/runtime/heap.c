@@ -8,17 +8,22 @@
 /* Large enough that a small program never collects. Untouched pages cost nothing. */
 #define FIRST_HEAP_BYTES ((size_t)16 << 20)
 
+/* libgc's callback takes no context, and one collection runs at a time. */
+static uint64_t collection_ns;
+
 static void time_collection(GC_EventType event) {
-#ifdef JL_TIMING_DISABLE
-    (void)event;
-#else
-    /* libgc's callback takes no context, and one collection runs at a time. */
     static jlt_block block;
-    if (event == GC_EVENT_START)
+    if (event == GC_EVENT_START) {
+        collection_ns -= jlt_runtime_now();
         block = jlt_block_begin_named("GC", "collect", JLT_NO_SUBJECT);
-    else if (event == GC_EVENT_END)
+    } else if (event == GC_EVENT_END) {
         jlt_block_end(block);
-#endif
+        collection_ns += jlt_runtime_now();
+    }
+}
+
+uint64_t jlt_heap_collection_ns(void) {
+    return collection_ns;
 }
 
 void jlt_heap_start(void) {
@@ -47,6 +52,13 @@ void *jlt_heap_alloc(jlt_runtime *rt, size_t size) {
 
 void *jlt_heap_alloc_plain(jlt_runtime *rt, size_t size) {
     return checked(rt, GC_MALLOC_ATOMIC(size));
+}
+
+void *jlt_heap_new(jlt_runtime *rt, const jlt_type *type, size_t size, bool has_pointers) {
+    (void)type;
+    rt->allocations++;
+    rt->allocated_bytes += size;
+    return checked(rt, has_pointers ? GC_MALLOC(size) : GC_MALLOC_ATOMIC(size));
 }
 
 void *jlt_heap_copy(jlt_runtime *rt, const void *bytes, size_t size) {
@@ -80,6 +92,25 @@ char *jlt_heap_format(jlt_runtime *rt, const char *format, ...) {
     char *text = format_list(rt, format, args);
     va_end(args);
     return text;
+}
+
+void jlt_text_add(jlt_runtime *rt, jlt_text *text, const char *bytes, size_t size) {
+    if (text->size + size >= text->capacity) {
+        text->capacity = 2 * text->size + size + 16;
+        char *larger = text->is_string ? jlt_heap_new(rt, rt->types.string, text->capacity, false)
+                                       : jlt_heap_alloc_plain(rt, text->capacity);
+        text->bytes = memcpy(larger, jlt_text_end(text), text->size);
+    }
+    memcpy(text->bytes + text->size, bytes, size);
+    text->bytes[text->size += size] = '\0';
+}
+
+void jlt_text_format(jlt_runtime *rt, jlt_text *text, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *part = format_list(rt, format, args);
+    va_end(args);
+    jlt_text_add(rt, text, part, strlen(part));
 }
 
 void jlt_runtime_raise(jlt_runtime *rt, const jlt_place *place, const char *format, ...) {

@@ -18,25 +18,13 @@ typedef struct jlt_source {
     const char *path;
     const char *text; /* ends with a NUL; has no byte-order mark */
     size_t size;
+    const char *full_path; /* for tools that run in another folder */
 } jlt_source;
 
 typedef struct jlt_place {
     const jlt_source *source;
     uint32_t offset, line;
 } jlt_place;
-
-/*
- * A value whose type is not known at compile time. Numbers are held in `bits`, so boxing one does
- * not allocate; a struct is copied to the heap. No value at all has a NULL type.
- */
-typedef struct jlt_value {
-    const jlt_type *type;
-    union {
-        int64_t bits;
-        double real;
-        void *pointer;
-    };
-} jlt_value;
 
 /* How anything is called with boxed values. args[0] is the function itself. */
 typedef jlt_value jlt_entry(jlt_runtime *rt, const jlt_value *args, size_t count);
@@ -48,9 +36,10 @@ typedef struct jlt_target {
 } jlt_target;
 
 /* A call that is resolved at run time. The runtime only hands `caller` and `place` to `resolve`. */
+enum { JLT_SITE_TARGETS = 4 };
 typedef struct jlt_call_site {
-    const jlt_target *target; /* the latest; NULL at first */
-    void *caller;             /* NULL at the top level */
+    const jlt_target *targets[JLT_SITE_TARGETS]; /* the latest first; NULL at first */
+    void *caller;                                /* NULL at the top level */
     const jlt_place *place;
 } jlt_call_site;
 
@@ -64,6 +53,10 @@ struct jlt_runtime {
     const jlt_target *(*resolve)(void *context, const jlt_type *signature,
                                  const jlt_call_site *site);
     void *context;
+    jlt_value convert, promote_type; /* the prelude's, for array literals */
+
+    /* What @time reports. */
+    uint64_t allocations, allocated_bytes, compile_ns;
 
     jmp_buf *handler;
     const jlt_place *error_place; /* NULL if the error has none */
@@ -81,7 +74,19 @@ _Noreturn void jlt_runtime_raise(jlt_runtime *rt, const jlt_place *place, const 
 #define jlt_runtime_refuse(rt, place, ...) jlt_runtime_raise(rt, place, "unsupported: " __VA_ARGS__)
 
 _Noreturn void jlt_runtime_overflow(jlt_runtime *rt);
+_Noreturn void jlt_runtime_unset(jlt_runtime *rt);
+_Noreturn void jlt_runtime_untyped(jlt_runtime *rt);
 _Noreturn void jlt_runtime_not_bool(jlt_runtime *rt, const jlt_type *type);
+
+static inline void jlt_runtime_check_stack(jlt_runtime *rt) {
+    if ((uintptr_t)__builtin_frame_address(0) < rt->stack_limit)
+        jlt_runtime_overflow(rt);
+}
+
+/* Runs an entry that opens no timing block. If it raises, the result has no type. */
+jlt_value jlt_runtime_try(jlt_runtime *rt, jlt_entry *entry, const jlt_value *args, size_t count);
+
+uint64_t jlt_runtime_now(void);
 
 /* Calls args[0] with the rest. */
 jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
@@ -91,7 +96,14 @@ jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
 
 void jlt_heap_start(void);
 
-/* Zeroed memory that the collector scans. */
+/* The time that collections have taken so far. */
+uint64_t jlt_heap_collection_ns(void);
+
+/* Memory for the program, which is counted as `type`'s. It is zeroed if it has pointers. */
+void *jlt_heap_new(jlt_runtime *rt, const jlt_type *type, size_t size, bool has_pointers)
+    __attribute__((returns_nonnull));
+
+/* Zeroed memory that the collector scans, for the compiler. */
 void *jlt_heap_alloc(jlt_runtime *rt, size_t size) __attribute__((returns_nonnull));
 #define JLT_NEW(rt, type, ...) ((type *)jlt_heap_copy(rt, &(type){__VA_ARGS__}, sizeof(type)))
 void *jlt_heap_copy(jlt_runtime *rt, const void *bytes, size_t size)
@@ -103,12 +115,21 @@ void *jlt_heap_alloc_plain(jlt_runtime *rt, size_t size) __attribute__((returns_
 char *jlt_heap_format(jlt_runtime *rt, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* A growing array on the heap. All zeroes is an empty one. */
-#define JLT_LIST(type)                                                                             \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        size_t count;                                                                              \
-    }
+/* Text that grows. All zeroes is an empty one. */
+typedef struct jlt_text {
+    char *bytes;
+    size_t size, capacity;
+    bool is_string; /* it will be one of the program's, and its memory is counted so */
+} jlt_text;
+void jlt_text_add(jlt_runtime *rt, jlt_text *text, const char *bytes, size_t size);
+void jlt_text_format(jlt_runtime *rt, jlt_text *text, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The text so far, with a NUL after it. */
+static inline const char *jlt_text_end(const jlt_text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
 #define JLT_PUSH(rt, list, ...)                                                                    \
     do {                                                                                           \
         __typeof__((list).items[0]) pushed_ = __VA_ARGS__;                                         \

@@ -1,63 +1,11 @@
 #include "runtime/value.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <utf8proc.h>
 
-#define MAX_SHOW_DEPTH 1000
-
-/* Writes "D.DDDe+XX" with the fewest digits that read back as x, or with zeros after those. */
-static void shortest_scientific(double x, char *text, size_t size) {
-    int exponent;
-    bool power_of_two = frexp(x, &exponent) == 0.5;
-    for (int digits = x < DBL_MIN ? 1 : DBL_DIG;; digits++) {
-        (void)snprintf(text, size, "%#.*e", digits - 1, x);
-        if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == x)
-            return;
-        /* The gap above a power of two is twice the gap below, so the next decimal may fit. */
-        if (power_of_two && digits > 1 && text[digits] != '9') {
-            text[digits]++;
-            if (strtod(text, NULL) == x)
-                return;
-        }
-    }
-}
-
-const char *jlt_float_format(double number, char text[JLT_FLOAT_TEXT_SIZE]) {
-    const char *sign = signbit(number) && !isnan(number) ? "-" : "";
-    if (!isfinite(number)) {
-        (void)snprintf(text, JLT_FLOAT_TEXT_SIZE, "%s%s", sign, isnan(number) ? "NaN" : "Inf");
-        return text;
-    }
-    char scientific[28];
-    shortest_scientific(fabs(number), scientific, sizeof scientific);
-    char *mark = strchr(scientific, 'e'), *digits = scientific + 1;
-    int exponent = (int)strtol(mark + 1, NULL, 10), count = (int)(mark - digits);
-    digits[0] = scientific[0];
-    while (count > 1 && digits[count - 1] == '0')
-        count--;
-
-    /* Digits before the point; where they run out, zeros stand in. */
-    bool plain = exponent >= -4 && exponent < 6;
-    int whole = plain ? exponent + 1 : 1;
-    char *end = stpcpy(text, sign);
-    for (int i = whole > 0 ? 0 : whole - 1; i < count || i <= whole; i++) {
-        if (i == whole)
-            *end++ = '.';
-        *end++ = (char)(i >= 0 && i < count ? digits[i] : '0');
-    }
-    *end = '\0';
-    if (!plain)
-        (void)snprintf(end, (size_t)(text + JLT_FLOAT_TEXT_SIZE - end), "e%d", exponent);
-    return text;
-}
-
-static void show_string(FILE *out, const jlt_string *string) {
+static void show_string(jlt_runtime *rt, jlt_text *out, const jlt_string *string) {
     static const char special[] = "\a\b\t\n\v\f\r\033\"$\\", letters[] = "abtnvfre\"$\\";
-    (void)fputc('"', out);
+    jlt_text_add(rt, out, "\"", 1);
     for (const char *at = string->bytes, *end = at + string->size; at < end;) {
         utf8proc_int32_t c;
         size_t size = (size_t)utf8proc_iterate((const uint8_t *)at, end - at, &c);
@@ -66,103 +14,200 @@ static void show_string(FILE *out, const jlt_string *string) {
         const char *known = c > 0 && c < 0x80 ? strchr(special, c) : NULL;
         utf8proc_category_t category = utf8proc_category(c);
         if (known)
-            (void)fprintf(out, "\\%c", letters[known - special]);
+            jlt_text_format(rt, out, "\\%c", letters[known - special]);
         else if (c == 0)
-            (void)fputs(next >= '0' && next <= '7' ? "\\x00" : "\\0", out);
+            jlt_text_format(rt, out, "%s", next >= '0' && next <= '7' ? "\\x00" : "\\0");
         else if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ZS)
-            (void)fwrite(at, 1, size, out);
+            jlt_text_add(rt, out, at, size);
         else if (c < 0x80)
-            (void)fprintf(out, "\\x%02x", (unsigned)c);
+            jlt_text_format(rt, out, "\\x%02x", (unsigned)c);
         else if (c <= 0xffff)
-            (void)fprintf(out, "\\u%0*x", hex_follows ? 4 : 2, (unsigned)c);
+            jlt_text_format(rt, out, "\\u%0*x", hex_follows ? 4 : 2, (unsigned)c);
         else
-            (void)fprintf(out, "\\U%0*x", hex_follows ? 8 : 4, (unsigned)c);
+            jlt_text_format(rt, out, "\\U%0*x", hex_follows ? 8 : 4, (unsigned)c);
         at += size;
     }
-    (void)fputc('"', out);
+    jlt_text_add(rt, out, "\"", 1);
 }
 
-/* Could a reader tell this element type from the elements alone? */
-static bool is_implicit(const jlt_types *t, const jlt_type *type) {
-    if (type->family == t->vector->family && type->count)
-        return is_implicit(t, type->params[0]);
-    return type == t->int64 || type == t->float64 || type == t->string || type == t->nothing;
-}
-
-/* The vectors that are being printed, innermost first. */
+/* The objects that are being shown, innermost first. */
 typedef struct enclosing {
-    const void *vector;
-    const jlt_type *announced; /* the element type, if the reader has been told it */
-    int depth;
+    jlt_value object;
     const struct enclosing *outer;
 } enclosing;
 
-static void show(jlt_runtime *rt, jlt_value value, const enclosing *outer);
+typedef struct shower {
+    jlt_runtime *rt;
+    jlt_text *out;
+} shower;
 
-static void show_vector(jlt_runtime *rt, jlt_value value, const enclosing *outer) {
-    const jlt_vector *vector = value.pointer;
-    const jlt_type *element = value.type->params[0], *told = outer->announced;
-    enclosing self = {vector, element, outer->depth + 1, outer};
-    if (self.depth > MAX_SHOW_DEPTH)
-        jlt_runtime_refuse(rt, NULL, "printing vectors nested more than %d deep", MAX_SHOW_DEPTH);
+/* `told` is the type that the reader has been led to expect. */
+static void show(const shower *s, jlt_value value, const jlt_type *told, const enclosing *outer);
 
-    bool known = told && told->family && told->count && element == told->params[0];
-    if (!known && vector->length && is_implicit(&rt->types, element))
-        self.announced = told;
-    else if (!known)
-        (void)fputs(element->name, rt->out);
-    (void)fputc('[', rt->out);
-    const enclosing *same = outer;
-    while (same && same->vector != vector)
-        same = same->outer;
-    if (same)
-        (void)fprintf(rt->out, "#= circular reference @-%d =#", self.depth - same->depth);
-    for (int64_t i = 0; !same && i < vector->length; i++) {
-        (void)fputs(i ? ", " : "", rt->out);
-        show(rt, jlt_vector_get(value, i), &self);
+static void put(const shower *s, const char *text) {
+    jlt_text_add(s->rt, s->out, text, strlen(text));
+}
+
+static void put_type(const shower *s, const jlt_type *type) {
+    if (type->is_hidden)
+        jlt_runtime_refuse(s->rt, NULL, "printing %s, which Julia names differently",
+                           jlt_type_name(s->rt, type));
+    put(s, jlt_type_name(s->rt, type));
+}
+
+static bool is_circular(const shower *s, const enclosing *self) {
+    int distance = 1;
+    for (const enclosing *each = self->outer; each; each = each->outer, distance++) {
+        if (each->object.type == self->object.type && each->object.bits == self->object.bits) {
+            jlt_text_format(s->rt, s->out, "#= circular reference @-%d =#", distance);
+            return true;
+        }
     }
-    (void)fputc(']', rt->out);
+    return false;
 }
 
-static bool announces_bool(const jlt_types *t, const jlt_type *type) {
-    return type == t->boolean || (type && type->kind == JLT_TYPE_UNION && type->count == 2 &&
-                                  type->params[0] == t->nothing && type->params[1] == t->boolean);
+static void show_stored(const shower *s, const jlt_type *as, const char *address,
+                        const jlt_type *told, const enclosing *self) {
+    ptrdiff_t mark = jlt_type_unset_mark(s->rt, as);
+    if (mark >= 0 && !*(void *const *)(address + mark))
+        put(s, "#undef");
+    else
+        show(s, jlt_value_load(s->rt, as, address), told, self);
 }
 
-static void show(jlt_runtime *rt, jlt_value value, const enclosing *outer) {
+/* ---- Arrays -------------------------------------------------------------------------------- */
+
+/* Could a reader tell this element type from the elements alone? */
+static bool is_implicit(jlt_runtime *rt, const jlt_type *type) {
     const jlt_types *t = &rt->types;
-    const jlt_type *denoted = jlt_type_denoted(rt, value.type);
-    char text[JLT_FLOAT_TEXT_SIZE];
-    if (value.type == t->int64 ||
-        (value.type == t->boolean && announces_bool(t, outer->announced))) {
-        (void)fprintf(rt->out, "%" PRId64, value.bits);
-    } else if (value.type == t->boolean) {
-        (void)fputs(value.bits ? "true" : "false", rt->out);
-    } else if (value.type == t->float64) {
-        (void)fputs(jlt_float_format(value.real, text), rt->out);
-    } else if (value.type == t->nothing) {
-        (void)fputs("nothing", rt->out);
-    } else if (value.type == t->string) {
-        show_string(rt->out, value.pointer);
-    } else if (value.type->family == t->vector->family) {
-        show_vector(rt, value, outer);
-    } else if (value.type->family == t->range->family) {
-        const jlt_range *range = value.pointer;
-        (void)fprintf(rt->out, "%" PRId64 ":%" PRId64, range->start, range->stop);
-    } else if (denoted) {
-        (void)fputs(denoted->name, rt->out);
-    } else if (outer->depth == 0) {
-        (void)fputs(value.type->family->function_name, rt->out);
-    } else {
-        jlt_runtime_refuse(rt, NULL, "printing a function inside a vector");
+    if (!jlt_type_is_concrete(type))
+        return false;
+    if (type->family == t->array->family)
+        return is_implicit(rt, type->params[0]);
+    for (size_t i = 0; type->family == t->tuple->family; i++)
+        if (i == type->count || !is_implicit(rt, type->params[i]))
+            return i == type->count;
+    return type == t->int64 || type == t->float64 || type == t->string ||
+           jlt_type_is_empty(rt, type);
+}
+
+/* The element type that the reader expects of an array, or NULL. */
+static const jlt_type *told_element(jlt_runtime *rt, const jlt_type *type, const jlt_type *told) {
+    if (told == rt->types.any || told->kind != JLT_TYPE_DATA || !jlt_type_is_sub(rt, type, told))
+        return NULL;
+    while (jlt_type_super(rt, told) != rt->types.any)
+        told = jlt_type_super(rt, told);
+    return told->params[0];
+}
+
+static void show_array(const shower *s, const jlt_type *told, const enclosing *self) {
+    jlt_value value = self->object;
+    const jlt_array *array = value.pointer;
+    const jlt_type *element = value.type->params[0];
+    bool is_matrix = value.type->params[1]->value.bits == 2;
+    if (is_matrix && !array->length) {
+        put_type(s, value.type);
+        jlt_text_format(s->rt, s->out, "(undef, %" PRId64 ", %" PRId64 ")", array->rows,
+                        array->columns);
+        return;
+    }
+    bool known = told_element(s->rt, value.type, told) == element;
+    bool implicit = !known && array->length && is_implicit(s->rt, element);
+    if (!known && !implicit)
+        put_type(s, element);
+    put(s, "[");
+    int64_t columns = is_matrix ? array->columns : 1, rows = array->length / columns;
+    for (int64_t i = is_circular(s, self) ? array->length : 0; i < array->length; i++) {
+        put(s, i % columns ? " " : !i ? "" : is_matrix ? "; " : ", ");
+        show_stored(s, element, jlt_array_element(s->rt, value, i % columns * rows + i / columns),
+                    implicit ? told : element, self);
+    }
+    put(s, is_matrix && columns == 1 ? ";;]" : "]");
+}
+
+/* ---- Structs ------------------------------------------------------------------------------- */
+
+static void show_fields(const shower *s, const jlt_type *told, const enclosing *self) {
+    jlt_value value = self->object;
+    const jlt_shape *shape = jlt_type_shape(s->rt, value.type);
+    bool is_tuple = value.type->family == s->rt->types.tuple->family;
+    bool told_fields = is_tuple && told->family == value.type->family &&
+                       told->count == shape->fields.count && told != s->rt->types.tuple &&
+                       jlt_type_is_sub(s->rt, value.type, told);
+    if (!is_tuple)
+        put_type(s, value.type);
+    put(s, "(");
+    bool circular = value.type->layout == JLT_LAYOUT_POINTER && is_circular(s, self);
+    for (size_t i = 0; !circular && i < shape->fields.count; i++) {
+        put(s, i ? ", " : "");
+        show_stored(s, shape->fields.items[i],
+                    (char *)((uintptr_t)value.pointer + shape->offsets.items[i]),
+                    told_fields ? told->params[i] : s->rt->types.any, self);
+    }
+    put(s, is_tuple && shape->fields.count == 1 ? ",)" : ")");
+}
+
+/* The prelude's ranges begin with the fields that they are written with. */
+static void show_range(const shower *s, jlt_value range) {
+    size_t count = jlt_type_shape(s->rt, range.type)->fields.count;
+    for (size_t i = 0; i < count && i < 3; i++) {
+        put(s, i ? ":" : "");
+        jlt_value_show(s->rt, s->out, jlt_value_field(s->rt, range, i));
     }
 }
 
-void jlt_value_print(jlt_runtime *rt, jlt_value value) {
-    if (value.type == rt->types.string) {
-        const jlt_string *string = value.pointer;
-        (void)fwrite(string->bytes, 1, string->size, rt->out);
+static const char *function_name(jlt_runtime *rt, const jlt_family *family) {
+    if (!family->is_users && strncmp(family->function_name, "__", 2) == 0)
+        jlt_runtime_refuse(rt, NULL, "printing the function `:`");
+    return family->function_name;
+}
+
+static void show_function(const shower *s, const char *name) {
+    bool is_operator = strchr("+-*/^<>=!&|~%", *name);
+    jlt_text_format(s->rt, s->out, is_operator ? "(%s)" : "%s", name);
+}
+
+static void show(const shower *s, jlt_value value, const jlt_type *told, const enclosing *outer) {
+    jlt_runtime *rt = s->rt;
+    const jlt_types *t = &rt->types;
+    const jlt_family *family = value.type->family;
+    enclosing self = {value, outer};
+    jlt_runtime_check_stack(rt);
+    if (family->bytes) {
+        const jlt_type *expected =
+            value.type == t->boolean ? jlt_type_narrow(rt, told, t->nothing, false) : told;
+        jlt_number_write(rt, s->out, value,
+                         expected == value.type ? JLT_NUMBER_ANNOUNCED : JLT_NUMBER_SHOWN);
+    } else if (value.type == t->nothing) {
+        put(s, "nothing");
+    } else if (value.type == t->string) {
+        show_string(rt, s->out, value.pointer);
+    } else if (family == t->array->family) {
+        show_array(s, told, &self);
+    } else if (family == t->type->family) {
+        put_type(s, value.type->params[0]);
+    } else if (family->function_name) {
+        show_function(s, function_name(rt, family));
+    } else if (!family->is_users && strstr(family->name, "Range")) {
+        show_range(s, value);
     } else {
-        show(rt, value, &(enclosing){0});
+        show_fields(s, told, &self);
     }
+}
+
+void jlt_value_show(jlt_runtime *rt, jlt_text *out, jlt_value value) {
+    show(&(shower){rt, out}, value, rt->types.any, NULL);
+}
+
+void jlt_value_print(jlt_runtime *rt, jlt_text *out, jlt_value value) {
+    const jlt_family *family = value.type->family;
+    const jlt_string *string = value.pointer;
+    if (value.type == rt->types.string)
+        jlt_text_add(rt, out, string->bytes, string->size);
+    else if (family->bytes)
+        jlt_number_write(rt, out, value, JLT_NUMBER_PRINTED);
+    else if (family->function_name)
+        jlt_text_format(rt, out, "%s", function_name(rt, family));
+    else
+        jlt_value_show(rt, out, value);
 }

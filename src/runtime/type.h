@@ -1,4 +1,9 @@
-/* Julia's types. They are interned and immutable, so equal types are equal pointers. */
+/*
+ * Julia's types. They are interned and immutable, so equal types are equal pointers.
+ *
+ * A type that Julia writes with `where` has wildcards here: Vector is Array{<:Any, 1}. Variables
+ * occur only in the signature of a method and in the declaration of a family.
+ */
 #ifndef JLT_RUNTIME_TYPE_H
 #define JLT_RUNTIME_TYPE_H
 
@@ -7,93 +12,212 @@
 #include <stdint.h>
 
 #define JLT_MAX_TYPE_DEPTH 100
-#define JLT_MAX_TYPE_VARS 8
+#define JLT_MAX_TYPE_NODES 100000
+#define JLT_MAX_TYPE_VARS 16
 
 typedef struct jlt_runtime jlt_runtime;
 typedef struct jlt_type jlt_type;
 
+/* A growing array on the heap (see JLT_PUSH). All zeroes is an empty one. */
+#define JLT_LIST(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+typedef JLT_LIST(const jlt_type *) jlt_type_vector;
+
+/*
+ * A value whose type is not known at compile time. A number of up to 64 bits is held in `bits`,
+ * zero-extended, so boxing it does not allocate; a struct is copied to the heap. A type as a value
+ * has the type Type{T}. No value at all has a NULL type.
+ */
+typedef struct jlt_value {
+    const jlt_type *type;
+    union {
+        int64_t bits;
+        double real;
+        float single;
+        void *pointer;
+    };
+} jlt_value;
+
 /* How a value of a type is stored. */
 typedef enum jlt_layout {
-    JLT_LAYOUT_BOXED,   /* the type is not concrete: a jlt_value */
-    JLT_LAYOUT_EMPTY,   /* the type has one value */
-    JLT_LAYOUT_BOOL,    /* one byte */
-    JLT_LAYOUT_INTEGER, /* int64_t */
-    JLT_LAYOUT_FLOAT,   /* double */
-    JLT_LAYOUT_POINTER, /* an object on the heap */
-    JLT_LAYOUT_STRUCT,  /* its fields, in place */
+    JLT_LAYOUT_BOXED, /* the type is not concrete: a jlt_value */
+    JLT_LAYOUT_INTEGER,
+    JLT_LAYOUT_FLOAT,
+    JLT_LAYOUT_POINTER, /* a string, an array or a mutable struct, on the heap */
+    JLT_LAYOUT_STRUCT,  /* its fields, in place; with none, the type has one value */
 } jlt_layout;
 
-/* A type before its parameters are given: what Vector{Int64} and Vector{Bool} share. */
+/* A type before its parameters are given: what Vector{Int64} and Matrix{Bool} share. */
 typedef struct jlt_family {
     const char *name;
     jlt_layout layout;
-    size_t var_count, field_count;
-    /* These two may mention the family's variables. */
-    const jlt_type *const *fields;
+    size_t bytes; /* of a number */
+    bool is_signed;
+    bool is_users, is_closure;
+    bool may_lack_fields; /* a constructor of its own may leave some unset */
+    jlt_type_vector vars;
+    /* These may mention the variables. `super` is NULL for Any. */
     const jlt_type *super;
-    const char *function_name;     /* of the type of a function */
-    struct jlt_function *function; /* what runs when such a function, or the type, is called */
+    jlt_type_vector fields;
+    JLT_LIST(const char *) field_names;
+    const char *function_name;                 /* of the type of a named function */
+    struct jlt_function *calls, *constructors; /* what runs when a value, or the type, is called */
 } jlt_family;
 
-typedef enum jlt_type_kind { JLT_TYPE_DATA, JLT_TYPE_UNION, JLT_TYPE_VAR } jlt_type_kind;
+typedef enum jlt_type_kind {
+    JLT_TYPE_DATA,
+    JLT_TYPE_UNION,    /* of `params` */
+    JLT_TYPE_VAR,      /* any type within `bound` */
+    JLT_TYPE_WILDCARD, /* the same without a name, as a parameter: <:Real */
+    JLT_TYPE_VARARG,   /* last in a tuple: params[0] repeated, params[1] times if that is given */
+    JLT_TYPE_VALUE,    /* a parameter that is a plain value, as in Val{3} */
+} jlt_type_kind;
+
+/* Where the fields of a struct, a mutable struct or a tuple lie. */
+typedef struct jlt_shape {
+    size_t size, alignment;
+    jlt_type_vector fields;
+    JLT_LIST(size_t) offsets;
+    bool has_pointers;
+} jlt_shape;
 
 struct jlt_type {
     jlt_type_kind kind;
-    const char *name;
+    jlt_layout layout;
     jlt_family *family;
-    /* Parameters, or a union's members. With none, `Vector` stands for every Vector{T}. */
     const jlt_type *const *params;
     size_t count;
-    const jlt_type *super; /* a variable's upper bound; NULL for Any and for unions */
-    const jlt_type *const *fields;
-    size_t index;   /* of a variable, among those of its method or family */
-    bool has_vars;  /* it is, or mentions, a variable */
-    unsigned depth; /* how deeply its parameters nest */
-    jlt_layout layout;
-    size_t size;
+    const jlt_type *bound;
+    jlt_value value;
+    size_t index;      /* of a variable, among those of its method or family */
+    size_t uses;       /* of a variable, in its method's signature */
+    bool is_invariant; /* of a variable: it is a parameter somewhere, as in Vector{T} */
+    bool is_member;    /* of a variable: it stands for one member of the union that bounds it */
+    bool has_vars;
+    bool is_hidden; /* it mentions a closure or a type of ours, which Julia names differently */
+    size_t depth, nodes;
+    uint64_t weight; /* its nodes, and the size of its integers */
+    size_t serial;
+
+    /* Worked out on first use. Call the functions below. */
+    const char *name;
+    const jlt_type *super;
+    const jlt_shape *shape;
 };
 
-/* The built-in types. Those with parameters are given bare. */
+/* The built-in types. Those with parameters have wildcards for them. */
 typedef struct jlt_types {
-    const jlt_type *any, *bottom, *tuple, *type, *data_type, *function, *number;
-    const jlt_type *nothing, *boolean, *int64, *float64, *string, *vector, *range;
-    const jlt_type *named[32]; /* those that a program can name; ends with NULL */
+    const jlt_type *any, *bottom, *wildcard, *tuple, *ntuple, *vararg, *function, *nothing;
+    const jlt_type *type, *data_type, *union_type, *union_all;
+    const jlt_type *boolean, *int64, *uint64, *float32, *float64, *string, *array;
+    jlt_type_vector named;
     struct jlt_interned_type *interned;
+    size_t count;
 } jlt_types;
 
-/* What each variable of a signature stands for. All zeroes is nothing bound yet. */
-typedef struct jlt_type_env {
-    const jlt_type *types[JLT_MAX_TYPE_VARS];
-    bool exact[JLT_MAX_TYPE_VARS]; /* it was bound by a parameter, as in Vector{T} */
-} jlt_type_env;
+/* ---- type.c: making types ------------------------------------------------------------------ */
 
 void jlt_types_init(jlt_runtime *rt);
 
-/* The type of a new function: it has one value. */
-const jlt_type *jlt_type_of_function(jlt_runtime *rt, const char *name);
-const jlt_type *jlt_type_var(jlt_runtime *rt, const char *name, size_t index,
-                             const jlt_type *bound);
+/* The type with these parameters, which are not checked. */
 const jlt_type *jlt_type_apply(jlt_runtime *rt, jlt_family *family, const jlt_type *const *params,
                                size_t count);
-const jlt_type *jlt_type_apply1(jlt_runtime *rt, const jlt_type *bare, const jlt_type *param);
+const jlt_type *jlt_type_bare(jlt_runtime *rt, jlt_family *family);
+const jlt_type *jlt_type_tuple(jlt_runtime *rt, const jlt_type *const *params, size_t count);
+const jlt_type *jlt_type_array(jlt_runtime *rt, const jlt_type *element, int rank);
 const jlt_type *jlt_type_union(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+const jlt_type *jlt_type_wildcard(jlt_runtime *rt, const jlt_type *bound);
+const jlt_type *jlt_type_vararg(jlt_runtime *rt, const jlt_type *element, const jlt_type *length);
+const jlt_type *jlt_type_var(jlt_runtime *rt, const char *name, size_t index,
+                             const jlt_type *bound);
 
-/* A type as a value has the type Type{T}, for dispatch. This gives T, or NULL for other types. */
+/* What the program's `head{params...}` gives. Raises Julia's errors. */
+const jlt_type *jlt_type_instantiate(jlt_runtime *rt, const jlt_type *head,
+                                     const jlt_type *const *params, size_t count);
+
+/* Replaces each of `vars` by the type at its index in `with`. */
+const jlt_type *jlt_type_substitute(jlt_runtime *rt, const jlt_type *type, jlt_type_vector vars,
+                                    const jlt_type *const *with);
+
+/* Between a parameter and the value that stands for it in a program: Int64, or 3. */
+const jlt_type *jlt_type_from_value(jlt_runtime *rt, jlt_value value);
+jlt_value jlt_type_to_value(jlt_runtime *rt, const jlt_type *parameter);
+
+/* Type{T} for T, and back. The second gives NULL for other types. */
+const jlt_type *jlt_type_singleton(jlt_runtime *rt, const jlt_type *type);
 const jlt_type *jlt_type_denoted(const jlt_runtime *rt, const jlt_type *type);
 
-/* What Julia's typeof gives for values of `type`: DataType in place of Type{T}. */
+/* What Julia's typeof gives for values of `type`: DataType in place of Type{Int64}. */
 const jlt_type *jlt_type_of_values(const jlt_runtime *rt, const jlt_type *type);
 
-/* The names of `types`, each after `prefix`, with commas between. */
-const char *jlt_type_list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
-                          const char *prefix);
-
-/* Is a <: b? Variables in `a` stand for any type within their bounds; those in `b` are bound. */
-bool jlt_type_match(const jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
-bool jlt_type_is_sub(const jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+/* NULL for Any. */
+const jlt_type *jlt_type_super(jlt_runtime *rt, const jlt_type *type);
 
 static inline bool jlt_type_is_concrete(const jlt_type *type) {
     return type->layout != JLT_LAYOUT_BOXED;
 }
+
+/* Can typeof give it? DataType can, although its values need a box. */
+bool jlt_type_is_leaf(const jlt_runtime *rt, const jlt_type *type);
+
+/* How often `var` occurs in `type`. */
+size_t jlt_type_occurrences(const jlt_type *type, const jlt_type *var);
+
+/* ---- shape.c: storing values --------------------------------------------------------------- */
+
+const jlt_shape *jlt_type_shape(jlt_runtime *rt, const jlt_type *type);
+
+/* The bytes that a field or an element of this type takes. */
+size_t jlt_type_size(jlt_runtime *rt, const jlt_type *type);
+bool jlt_type_has_pointers(jlt_runtime *rt, const jlt_type *type);
+
+static inline bool jlt_type_is_empty(jlt_runtime *rt, const jlt_type *type) {
+    return type->layout == JLT_LAYOUT_STRUCT && jlt_type_size(rt, type) == 0;
+}
+
+/* Does a jlt_value of this concrete type point to a copy on the heap? */
+bool jlt_type_is_copied(jlt_runtime *rt, const jlt_type *type);
+
+/* The offset of a word that is NULL just while a value of the type is unset, or -1. */
+ptrdiff_t jlt_type_unset_mark(jlt_runtime *rt, const jlt_type *type);
+
+/* ---- subtype.c ----------------------------------------------------------------------------- */
+
+/* What the variables of a signature stand for. Set `vars`, and leave the rest zero. */
+typedef struct jlt_type_env {
+    jlt_type_vector vars;
+    const jlt_type *types[JLT_MAX_TYPE_VARS];
+    bool exact[JLT_MAX_TYPE_VARS]; /* it was bound as a parameter, as in Vector{T} */
+} jlt_type_env;
+
+/* Is a <: b? The variables of `env` are bound; any other stands for every type in its bound. */
+bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
+bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+
+/* A type that holds those values of `type` that are of the type `test`, or those that are not. */
+const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt_type *test,
+                                bool passes);
+
+/* Julia's promote_typejoin: the nearest common supertype, with Nothing kept apart. */
+const jlt_type *jlt_type_join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+
+/* ---- specificity.c ------------------------------------------------------------------------- */
+
+/* Julia's order for two signatures of which neither is a subtype of the other. */
+bool jlt_type_is_more_specific(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+
+/* ---- type_name.c --------------------------------------------------------------------------- */
+
+const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type);
+
+/* A copy of a union's members, in Julia's order. */
+const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type);
+
+/* The names of `types`, each after `prefix`, with commas between. */
+const char *jlt_type_list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
+                          const char *prefix);
 
 #endif

@@ -24,7 +24,7 @@ __attribute__((no_sanitize("address"))) int LLVMFuzzerTestOneInput(const uint8_t
     char *text = calloc(size + 1, 1);
     if (!text)
         abort();
-    jlt_source source = {"input", memcpy(text, data, size), size};
+    jlt_source source = {"input", memcpy(text, data, size), size, "input"};
     jmp_buf handler;
     jlt_runtime rt = {.handler = &handler};
     jlt_runtime_init(&rt, stdout);

@@ -37,11 +37,14 @@ static void assert_same_as_julia(FILE *file, const char *julia, int least_lines)
 
 TEST(printed_floats_read_back) {
     uint64_t seed = 1;
+    jlt_runtime rt = {0};
+    jlt_runtime_init(&rt, stdout);
     for (int i = 0; i < 20000; i++) {
-        char text[JLT_FLOAT_TEXT_SIZE];
+        jlt_text text = {0};
         double x = i % 2 ? random_bits(&seed) : random_unit(&seed) * pow(10, i % 15 - 7);
-        if (strtod(jlt_float_format(x, text), NULL) != x)
-            ck_abort_msg("%a is printed as %s", x, text);
+        jlt_value_print(&rt, &text, jlt_value_float(&rt, x));
+        if (strtod(text.bytes, NULL) != x)
+            ck_abort_msg("%a is printed as %s", x, text.bytes);
     }
 }
 END_TEST

@@ -28,7 +28,7 @@ TIMING_TEST(each_instance_has_one_compile_with_its_phases) {
         "Main.describe(Int64),Main.describe,p.jl,5,",
         "Main.describe(Bool),Main.describe,p.jl,7,",
         "Main.sumsquares(Vector{Float64}),Main.sumsquares,p.jl,9,",
-        "\"Base.fill(Int64, Int64)\",Base.fill,prelude.jl,",
+        "\"Base.fill(Int64, Int64)\",Base.fill,prelude/collections.jl,",
     };
     static const char *const phases[] = {"LOWERING,lower", "INFERENCE,infer", "CODEGEN,emit",
                                          "LLVM_OPT,InstCombinePass", "LLVM_EMIT,pipeline"};
@@ -67,6 +67,35 @@ TIMING_TEST(redefinition_recompiles_only_its_dependants) {
 }
 END_TEST
 
+TIMING_TEST(nospecialize_leaves_one_instance) {
+    const char *calls = "(x) = x isa Real\nfor x in Any[1, 2.5, \"a\", nothing] print(f(x)) end";
+    ck_assert_str_eq(record(test_format("f%s", calls)).out, "truetruefalsefalse");
+    ck_assert_str_eq(test_output("grep -c '^Main.f(.*,COMPILE,' t.csv"), "4\n");
+    ck_assert_str_eq(record(test_format("f(@nospecialize x)%s", calls + 3)).out,
+                     "truetruefalsefalse");
+    ck_assert_str_eq(test_output("grep '^Main.f(.*,COMPILE,' t.csv | cut -d, -f1,7"),
+                     "Main.f(Any),1\n");
+}
+END_TEST
+
+TIMING_TEST(slow_method_lookup_is_a_zone_and_the_cache_spares_it) {
+    const char *program = "f(x) = x\ng = 1\nfor i in 1:";
+    ck_assert_int_eq(record(test_format("%s1 f(g) end", program)).status, 0);
+    long once = count_of("[file p.jl]", "METHOD_LOOKUP,slow");
+    ck_assert_int_gt(once, 0);
+    ck_assert_int_eq(record(test_format("%s1000 f(g) end", program)).status, 0);
+    ck_assert_int_eq(count_of("[file p.jl]", "METHOD_LOOKUP,slow"), once);
+}
+END_TEST
+
+TEST(time_macro_gives_the_share_of_compiling) {
+    test_write_file("p.jl", "f(x) = 2x\nprintln(@time f(1))\nprintln(@time f(2))");
+    test_write_file("out", test_output(RUN " p.jl"));
+    ck_assert_str_eq(test_output("sed -E 's/[0-9]+\\.[0-9]+/N/g' out"),
+                     "  N seconds (N% compilation time)\n2\n  N seconds\n4\n");
+}
+END_TEST
+
 TIMING_TEST(collections_are_zones) {
     ck_assert_int_eq(record(test_read_file(PROGRAMS "/collection_keeps_live_values.jl")).status, 0);
     ck_assert_int_gt(count_of("", "GC,collect"), 0);
@@ -82,7 +111,7 @@ END_TEST
 TIMING_TEST(error_inside_a_phase_ends_its_blocks) {
     ck_assert_int_eq(record("f(").status, 1);
     ck_assert_int_eq(count_of("[file p.jl]", "PARSING,parse"), 1);
-    ck_assert_int_eq(record("for i in 1:2\n    x = Vector{i}\nend").status, 1);
+    ck_assert_int_eq(record("for i in 1:2\n    x = Vector{<:i}\nend").status, 1);
     ck_assert_int_eq(count_of("Main.top-level scope at line 1,", "COMPILE,compile"), 1);
 }
 END_TEST
@@ -96,6 +125,8 @@ TIMING_TEST(a_fatal_error_of_llvm_leaves_a_csv) {
 
 #if LLVM_VERSION_MAJOR >= 22
     /* Named alone, this pass insists on a fixed point, which it misses on a later instance. */
+    test_write_file("p.jl", test_format("square(x) = x * x\nsquare(2)\n%s",
+                                        test_read_file(PROGRAMS "/hotloop.jl")));
     result = test_run(RUN " --passes instcombine --csv t.csv p.jl");
     ck_assert_int_eq(result.status, 1);
     test_assert_contains(result.err, "jlt: p.jl: cannot compile: Instruction Combining");

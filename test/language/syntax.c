@@ -42,7 +42,7 @@ static void print_tree(jlt_runtime *rt, const jlt_node *node) {
 static const char *parse(jlt_runtime *rt, const char *text) {
     jmp_buf handler;
     rt->handler = &handler;
-    jlt_source source = {"p.jl", text, strlen(text)};
+    jlt_source source = {"p.jl", text, strlen(text), "p.jl"};
     if (setjmp(handler)) {
         rt->handler = NULL;
         return test_format("%u: %s", rt->error_place->offset, rt->error);
@@ -60,9 +60,9 @@ static const char *parse(jlt_runtime *rt, const char *text) {
 static const char *const trees[][2] = {
     {"\xc2\xb5 + e\xcc\x81 + x₁′", "(call + \xce\xbc \xc3\xa9 x₁′)"},
     {"-9223372036854775808", "-9223372036854775808"},
-    {"\"a$x!$(f(\"$y\"))\\$\"", "(call Base.string 'a' x! (call f (call Base.string y)) '$')"},
-    {"\"\"\"\n    a$(1 +\n2) b\n\n     \"c\"\n    \"\"\"", "(call Base.string 'a' (call + 1 2) ' b\n\n \"c\"\n')"},
-    {"\"\"\"\n  a\n$x\"\"\"", "(call Base.string '  a\n' x)"},
+    {"\"a$x!$(f(\"$y\"))\\$\"", "(call Base.__string 'a' x! (call f (call Base.string y)) '$')"},
+    {"\"\"\"\n    a$(1 +\n2) b\n\n     \"c\"\n    \"\"\"", "(call Base.__string 'a' (call + 1 2) ' b\n\n \"c\"\n')"},
+    {"\"\"\"\n  a\n$x\"\"\"", "(call Base.__string '  a\n' x)"},
     {"a, (b, c) = x, y", "(assign (tuple a (tuple b c)) (tuple x y))"},
     {"for (i, x) in v, j = 1:2:n end", "(for (tuple i x) v j (call : 1 2 n) (block))"},
     {"v[begin + 1:end, :]", "(index v (call : (call + begin 1) end) :)"},
@@ -82,7 +82,7 @@ static const char *const trees[][2] = {
     {"[1\n2]", "(call Base.__column nothing 1 2)"},
     {"[\n1,\n2\n]", "(vector 1 2)"},
     {"[1 2; 3]", "(block 1 2 3 (call Base.__raise 'ArgumentError: the rows of the matrix differ in length'))"},
-    {"T[x\n for x in v if c]", "(call Base.__comprehension T (lambda (tuple x) x) v (lambda (tuple x) c))"},
+    {"T[x\n for x in v if c]", "(call Base.__comprehension T Base.identity v (lambda (tuple x) c))"},
     {"ccall((:cos, \"libm\"), D, (D,), x)", "(ccall:cos D (tuple D) x)"},
     {"f(@nospecialize(x::T), y) = 1", "(function (call f @(declare T x) y) 1)"},
     {"function f(x, y::T, z...)\n@nospecialize y z\n@noinline\nend",

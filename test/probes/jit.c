@@ -47,3 +47,22 @@ PROBE_TEST(gdb_stops_at_each_compile_of_a_program) {
     test_assert_contains(out, "exited normally");
 }
 END_TEST
+
+TEST(gdb_shows_the_names_and_lines_of_generated_code) {
+    test_need_program("gdb");
+    test_write_file("p.jl", "@inline inner(x) = ccall(:abort, Cvoid, ())\n"
+                            "@noinline function middle(x)\n"
+                            "    inner(x + 1)\n"
+                            "    x\n"
+                            "end\n"
+                            "outer(v) = middle(v[1])\n"
+                            "outer(Any[1.0])\n");
+    test_write_file(
+        "out", test_output("ASAN_OPTIONS=detect_leaks=0 gdb -batch -nx -ex run -ex bt --args " RUN
+                           "p.jl"));
+    ck_assert_str_eq(test_output("sed -n 's|^#.* \\(Main.*\\) () at .*/|\\1 |p' out"),
+                     "Main.inner(Float64) p.jl:1\nMain.middle(Float64) p.jl:3\n"
+                     "Main.outer(Vector{Any}) p.jl:6\n");
+    test_assert_contains(test_read_file("out"), " main (argc=");
+}
+END_TEST

@@ -4,6 +4,8 @@
  */
 #include "codegen/emit/emitter.h"
 
+#include <llvm-c/DebugInfo.h>
+
 typedef struct slot {
     JLT_LIST(LLVMValueRef) homes;
     LLVMValueRef is_set; /* only if it may be read while unset */
@@ -17,6 +19,8 @@ typedef struct body {
     LLVMBasicBlockRef *blocks; /* by block */
     slot *slots;
     jlt_slot_state *state; /* at the instruction that is being emitted */
+    size_t *struct_stores; /* by block: the emitter's count at its start */
+    size_t block;          /* that is being emitted */
 } body;
 
 static LLVMValueRef home(body *b, size_t index, const jlt_type *type) {
@@ -74,6 +78,29 @@ static LLVMBasicBlockRef edge(body *b, const jlt_basic_block *to) {
     return between;
 }
 
+/*
+ * Vectorising a loop over structs means shuffling their fields, and stalls the scalar loads that
+ * follow. On the short vectors that are usual, that loses more than it gains.
+ */
+static void keep_loop_scalar(jlt_emitter *e, LLVMValueRef back_edge) {
+    static const char key[] = "llvm.loop.isvectorized";
+    LLVMMetadataRef hint[] = {
+        LLVMMDStringInContext2(e->context, key, sizeof key - 1),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(e->context), 1, false))};
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(e->context, NULL, 0),
+                               LLVMMDNodeInContext2(e->context, hint, 2)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(e->context, parts, 2);
+    LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+    LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(e->context, "llvm.loop", 9),
+                    LLVMMetadataAsValue(e->context, loop));
+}
+
+static void end_with(body *b, const jlt_instr *instr, LLVMValueRef branch) {
+    const jlt_basic_block *target = instr->next[instr->op == JLT_OP_BRANCH];
+    if (target->id <= b->block && b->e->struct_stores > b->struct_stores[target->id])
+        keep_loop_scalar(b->e, branch);
+}
+
 static void emit_branch(body *b, const jlt_instr *instr, jlt_operand condition) {
     jlt_emitter *e = b->e;
     const jlt_types *t = &e->rt->types;
@@ -89,7 +116,7 @@ static void emit_branch(body *b, const jlt_instr *instr, jlt_operand condition) 
     }
     LLVMValueRef truth = LLVMBuildIsNotNull(e->builder, jlt_emit_as(e, condition, t->boolean), "");
     LLVMBasicBlockRef yes = edge(b, instr->next[0]), no = edge(b, instr->next[1]);
-    LLVMBuildCondBr(e->builder, truth, yes, no);
+    end_with(b, instr, LLVMBuildCondBr(e->builder, truth, yes, no));
 }
 
 static jlt_operand emit_get_global(jlt_emitter *e, const jlt_global *global) {
@@ -118,6 +145,8 @@ static jlt_operand emit_instr(body *b, const jlt_instr *instr) {
         return emit_get_global(e, instr->global);
     case JLT_OP_CALL:
         return jlt_emit_call(e, instr, args);
+    case JLT_OP_NARROW:
+        return instr->type == e->rt->types.bottom ? jlt_emit_unreachable(e) : args[0];
     case JLT_OP_RETURN:
         return args[0];
     case JLT_OP_STORE:
@@ -132,7 +161,7 @@ static jlt_operand emit_instr(body *b, const jlt_instr *instr) {
                        jlt_emit_address(e, &instr->global->value));
         break;
     case JLT_OP_JUMP:
-        LLVMBuildBr(e->builder, edge(b, instr->next[0]));
+        end_with(b, instr, LLVMBuildBr(e->builder, edge(b, instr->next[0])));
         break;
     case JLT_OP_BRANCH:
         emit_branch(b, instr, args[0]);
@@ -145,13 +174,17 @@ static jlt_operand emit_instr(body *b, const jlt_instr *instr) {
 /* Gives what the block returns, or Union{} if it ends in another way. */
 static jlt_operand emit_block(body *b, const jlt_basic_block *block, const jlt_instance *instance) {
     jlt_emitter *e = b->e;
+    b->block = block->id;
+    b->struct_stores[block->id] = e->struct_stores;
     memcpy(b->state, block->entry, b->code->slot_count * sizeof *b->state);
     for (size_t i = 0; i < block->instrs.count; i++) {
         const jlt_instr *instr = block->instrs.items[i];
         if (instance->method->module != &e->c->base)
             e->place = instr->place;
-        if (instance == e->owner)
+        if (instance == e->owner) {
             e->owners_place = instr->place;
+            jlt_emit_line(e, instr->place);
+        }
         jlt_operand result = emit_instr(b, instr);
         if (instr->op == JLT_OP_RETURN || result.type == e->rt->types.bottom)
             return result;
@@ -169,7 +202,9 @@ jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jl
               jlt_heap_alloc(e->rt, code->instr_count * sizeof *b.values),
               jlt_heap_alloc(e->rt, code->blocks.count * sizeof(LLVMBasicBlockRef)),
               jlt_heap_alloc(e->rt, code->slot_count * sizeof *b.slots),
-              jlt_heap_alloc(e->rt, code->slot_count * sizeof *b.state)};
+              jlt_heap_alloc(e->rt, code->slot_count * sizeof *b.state),
+              jlt_heap_alloc(e->rt, code->blocks.count * sizeof *b.struct_stores),
+              0};
     for (size_t i = 0; i < code->slot_count; i++)
         if (code->slot_checked[i])
             b.slots[i].is_set = LLVMBuildAlloca(e->prologue, e->i8, "");

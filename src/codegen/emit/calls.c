@@ -33,9 +33,12 @@ static jlt_operand call_boxed(jlt_emitter *e, const jlt_builtin *builtin, const 
     LLVMValueRef array = box_all(e, args, count);
     LLVMValueRef operands[4] = {jlt_emit_address(e, e->rt), array, jlt_emit_int(e, (int64_t)count)};
     if (!builtin) {
-        LLVMValueRef site[] = {LLVMConstNull(e->ptr), jlt_emit_address(e, e->owner),
-                               jlt_emit_address(e, e->owners_place)};
+        LLVMValueRef site[JLT_SITE_TARGETS + 2] = {[JLT_SITE_TARGETS] =
+                                                       jlt_emit_address(e, e->owner),
+                                                   jlt_emit_address(e, e->owners_place)};
         _Static_assert(sizeof site == sizeof(jlt_call_site), "a pointer for each field");
+        for (size_t i = 0; i < JLT_SITE_TARGETS; i++)
+            site[i] = LLVMConstNull(e->ptr);
         operands[3] =
             add_data(e, LLVMConstArray2(e->ptr, site, sizeof site / sizeof *site), "site");
         e->may_recurse = true;
@@ -47,24 +50,31 @@ static jlt_operand call_boxed(jlt_emitter *e, const jlt_builtin *builtin, const 
     return result == t->bottom ? jlt_emit_unreachable(e) : (jlt_operand){t->any, value};
 }
 
+jlt_operand jlt_emit_builtin(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args) {
+    return call_boxed(e, jlt_builtin_of(e->c, args[0].type, call->args.count), args,
+                      call->args.count, call->type);
+}
+
 LLVMValueRef jlt_emit_call_native(jlt_emitter *e, const jlt_instance *instance, LLVMValueRef code,
                                   const jlt_operand *args) {
     JLT_LIST(LLVMValueRef) passed = {0};
     for (size_t i = 0; i < instance->target.signature->count; i++)
-        if (args[i].type->layout != JLT_LAYOUT_EMPTY)
+        if (!jlt_type_is_empty(e->rt, args[i].type))
             JLT_PUSH(e->rt, passed, args[i].value);
     return jlt_emit_call_address(e, code, jlt_emit_type(e, instance->result), passed.items,
                                  passed.count);
 }
 
-static jlt_operand call_instance(jlt_emitter *e, jlt_instance *target, const jlt_operand *given) {
+static jlt_operand call_instance(jlt_emitter *e, jlt_instance *chosen, const jlt_operand *given) {
+    jlt_instance *target = chosen->body;
     const jlt_type *signature = target->target.signature;
+    if (!target->method) /* dispatch raises the error, unless it is a builtin */
+        return call_boxed(e, NULL, given, signature->count,
+                          target->target.entry ? e->rt->types.any : e->rt->types.bottom);
     jlt_operand *args = jlt_heap_alloc(e->rt, signature->count * sizeof *args);
     for (size_t i = 0; i < signature->count; i++)
         args[i] =
             (jlt_operand){signature->params[i], jlt_emit_as(e, given[i], signature->params[i])};
-    if (!target->method)
-        return call_boxed(e, NULL, args, signature->count, e->rt->types.bottom);
     if (target->linkage == JLT_CALL_EXPAND)
         return jlt_emit_body(e, target, args);
 
@@ -105,15 +115,29 @@ static jlt_operand call_split(jlt_emitter *e, const jlt_instr *call, const jlt_o
     return jlt_merge_end(e, &merge);
 }
 
+static jlt_operand skip_call(jlt_emitter *e, const jlt_instr *call) {
+    if (call->type != e->rt->types.bottom)
+        return (jlt_operand){call->type, LLVMGetPoison(jlt_emit_type(e, call->type))};
+    jlt_emit_check(e, LLVMConstAllOnes(LLVMInt1TypeInContext(e->context)), jlt_runtime_untyped,
+                   e->rt, NULL);
+    return jlt_emit_unreachable(e);
+}
+
 jlt_operand jlt_emit_call(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args) {
+    if (call->unexecuted)
+        return skip_call(e, call);
     if (call->targets.count == 1)
         return call_instance(e, call->targets.items[0], args);
     if (call->targets.count)
         return call_split(e, call, args);
+    if (jlt_code_converts_nothing(e->c, call))
+        return args[2];
+    jlt_value folded = jlt_code_fold(e->c, call);
+    if (folded.type)
+        return jlt_emit_constant(e, folded);
     const jlt_function *function = jlt_function_of(e->c, args[0].type);
     const jlt_intrinsic *intrinsic = function ? function->intrinsic : NULL;
-    if (intrinsic)
-        return (jlt_operand){call->type,
-                             intrinsic->emit(e, intrinsic, args + 1, jlt_emit_type(e, call->type))};
-    return call_boxed(e, function ? function->builtin : NULL, args, call->args.count, call->type);
+    if (intrinsic && (intrinsic->result || jlt_builtin_of(e->c, args[0].type, call->args.count)))
+        return intrinsic->emit(e, intrinsic, call, args);
+    return jlt_emit_builtin(e, call, args);
 }

@@ -17,7 +17,8 @@ typedef struct jlt_emitter {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMBuilderRef prologue; /* in the function's first block, which holds the allocas */
-    LLVMTypeRef i8, i64, f64, ptr, empty, boxed;
+    LLVMDIBuilderRef lines;
+    LLVMTypeRef i8, i64, ptr, empty, boxed;
 
     jlt_instance *root;       /* the instance that the module is for */
     jlt_instance_list copies; /* the root, then the callees that LLVM is to inline */
@@ -26,6 +27,7 @@ typedef struct jlt_emitter {
     const jlt_place *owners_place; /* its own code that is being emitted, or expanded */
     const jlt_place *place; /* the user's code that is being emitted; NULL in the prelude's own */
     bool may_recurse;       /* the module calls other generated code, or itself */
+    size_t struct_stores;   /* into arrays, so far */
 } jlt_emitter;
 
 /* Where several paths, each with a value, come together. */
@@ -33,6 +35,11 @@ typedef struct jlt_merge {
     LLVMBasicBlockRef block;
     jlt_operand result;
 } jlt_merge;
+
+#define JLT_EMITTER(name)                                                                          \
+    static jlt_operand name(jlt_emitter *e, const jlt_intrinsic *self __attribute__((unused)),     \
+                            const jlt_instr *call __attribute__((unused)),                         \
+                            const jlt_operand *args __attribute__((unused)))
 
 /* ---- values.c ------------------------------------------------------------------------------ */
 
@@ -51,8 +58,33 @@ LLVMValueRef jlt_emit_as(jlt_emitter *e, jlt_operand operand, const jlt_type *to
 /* Whether the value's type is the concrete `type`, or with NULL, whether it has none. */
 LLVMValueRef jlt_emit_has_type(jlt_emitter *e, jlt_operand operand, const jlt_type *type);
 
+/* A Bool from an i1, and the value of a type that has only one. */
+jlt_operand jlt_emit_bool(jlt_emitter *e, LLVMValueRef truth);
+jlt_operand jlt_emit_empty(jlt_emitter *e, const jlt_type *type);
+
+/* Memory for a value of the type, from the program's heap. */
+LLVMValueRef jlt_emit_allocation(jlt_emitter *e, const jlt_type *type, size_t size,
+                                 bool has_pointers);
+
+/*
+ * Tells LLVM that the load or store never overlaps one of another region, so that a loop which
+ * stores elements need not load a length again. Returns `access`.
+ */
+LLVMValueRef jlt_emit_in_region(jlt_emitter *e, LLVMValueRef access, const char *region);
+
+/* Raises UndefRefError if the value, just loaded, was never set. */
+void jlt_emit_check_set(jlt_emitter *e, jlt_operand loaded);
+
+/* ---- flow.c -------------------------------------------------------------------------------- */
+
 LLVMBasicBlockRef jlt_emit_block(jlt_emitter *e);
-void jlt_emit_attribute(jlt_emitter *e, LLVMValueRef function_or_call, const char *name);
+
+/* Goes on in a new block if `condition` holds. Returns the block for when it does not. */
+LLVMBasicBlockRef jlt_emit_if(jlt_emitter *e, LLVMValueRef condition);
+
+/* `index` is LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or a parameter's from 1. */
+void jlt_emit_attribute(jlt_emitter *e, LLVMValueRef function_or_call, int index, const char *name,
+                        uint64_t value);
 
 /* Tells the runtime which of the user's code an error would belong to. */
 void jlt_emit_place(jlt_emitter *e);
@@ -72,12 +104,27 @@ jlt_merge jlt_merge_begin(jlt_emitter *e, const jlt_type *type);
 void jlt_merge_add(jlt_emitter *e, const jlt_merge *merge, jlt_operand operand);
 jlt_operand jlt_merge_end(jlt_emitter *e, const jlt_merge *merge);
 
+/* ---- lines.c ------------------------------------------------------------------------------- */
+
+void jlt_emit_lines_begin(jlt_emitter *e);
+void jlt_emit_lines_end(jlt_emitter *e);
+
+/* Gives the function the name and the place that a debugger shows. */
+void jlt_emit_describe(jlt_emitter *e, LLVMValueRef function, const char *name,
+                       const jlt_place *place);
+
+/* What is emitted next belongs to this line of the current function. */
+void jlt_emit_line(jlt_emitter *e, const jlt_place *place);
+
 /* ---- body.c, calls.c and module.c ---------------------------------------------------------- */
 
 /* Emits the instance's code at the builder, and gives its result. */
 jlt_operand jlt_emit_body(jlt_emitter *e, const jlt_instance *instance, const jlt_operand *args);
 
 jlt_operand jlt_emit_call(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args);
+
+/* Calls the builtin that args[0] is, with boxed arguments. */
+jlt_operand jlt_emit_builtin(jlt_emitter *e, const jlt_instr *call, const jlt_operand *args);
 
 /* Calls `code` as the instance's native entry: values of a type with one value are left out. */
 LLVMValueRef jlt_emit_call_native(jlt_emitter *e, const jlt_instance *instance, LLVMValueRef code,

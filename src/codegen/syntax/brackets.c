@@ -83,7 +83,9 @@ static jlt_node *comprehension(parser *p, jlt_node *type, jlt_node *element, jlt
                                        : nothing(p, place);
     refuse_at(p, "for", "comprehensions with more than one `for`");
     jlt_node *call = add(p, base_call(p, "__comprehension", place), type);
-    add(p, call, function_of(p, target, element));
+    bool copies = target->kind == JLT_NODE_NAME && element->kind == JLT_NODE_NAME &&
+                  strcmp(target->name, element->name) == 0;
+    add(p, call, copies ? base_name(p, "identity", place) : function_of(p, target, element));
     return add(p, add(p, call, jlt_node_child(loop, 1)), filter);
 }
 

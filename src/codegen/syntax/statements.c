@@ -76,7 +76,9 @@ static jlt_node *for_loop(parser *p) {
         jlt_parse_iteration(p, node);
     while (accept(p, ","));
     check_nesting(p, p->depth + (unsigned)node->children.count / 2, &node->place);
-    return add(p, node, jlt_parse_block(p));
+    add(p, node, jlt_parse_block(p));
+    node->end = p->token.place;
+    return node;
 }
 
 void jlt_parse_end(parser *p, const jlt_token *keyword) {

@@ -142,5 +142,8 @@ jlt_node *jlt_parse_string(parser *p) {
         if (pieces.items[i].code)
             add(p, call, pieces.items[i].code);
     }
+    /* A program may extend `string` for one value of its own. The rest need no instance. */
+    if (call->children.count > 2)
+        jlt_node_child(call, 0)->name = "__string";
     return call;
 }

@@ -13,7 +13,7 @@
 /*
  * Each kind is followed by its children. Sugar becomes a CALL of a BASE name:
  *
- *     "a$x"                  string("a", x)
+ *     "$x"  "a$x"            string(x)  __string("a", x)
  *     [a; b]  T[a; b]        __column(T or nothing, a, b)
  *     [a b; c d]  T[a b]     __matrix(T or nothing, columns, a, b, c, d)
  *     [f for x in v if c]    __comprehension(T or nothing, x -> f, v, x -> c or nothing)
@@ -64,6 +64,7 @@ typedef enum jlt_inlining { JLT_INLINE_AUTO, JLT_INLINE_ALWAYS, JLT_INLINE_NEVER
 typedef struct jlt_node {
     jlt_node_kind kind;
     jlt_place place;
+    jlt_place end; /* of a FOR: as in Julia, the step to the next item belongs to its `end` */
     unsigned height;
     bool parenthesised;
     bool is_mutable;                /* of a struct */

@@ -1,3 +1,3 @@
 zeros(-1)
 
-# error: 1:1: ArgumentError: invalid GenericMemory size: the number of elements is either negative or too large for system address width
+# error: 1:1: ArgumentError: the array's size is negative or too large

@@ -1,3 +1,3 @@
 println([1] < [2])
 
-# error: 1:13: unsupported: the method Base.<(::Vector{Int64}, ::Vector{Int64})
+# error: 1:13: unsupported: the method Base.isless(::Vector{Int64}, ::Vector{Int64})

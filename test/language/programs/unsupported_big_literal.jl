@@ -1,3 +1,3 @@
-println(9223372036854775808)
+println(170141183460469231731687303715884105728)
 
-# error: 1:9: unsupported: integer literals beyond Int64
+# error: 1:9: unsupported: integer literals beyond 128 bits

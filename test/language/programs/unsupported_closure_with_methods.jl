@@ -5,4 +5,4 @@ function describe(unit, x)
 end
 println(describe("m", 1), ", ", describe("s", 1.5))
 
-# expect: 1 whole m, 1.5 s
+# error: 3:5: unsupported: a local function with several methods, or with a variable's name

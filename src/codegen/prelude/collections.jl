@@ -1,0 +1,426 @@
+# ---- Ranges
+
+abstract type AbstractRange{T} <: AbstractArray{T,1} end
+abstract type OrdinalRange{T,S} <: AbstractRange{T} end
+abstract type AbstractUnitRange{T} <: OrdinalRange{T,T} end
+
+# `stop` is the last element, or one before `start` if there is none.
+struct UnitRange{T<:Real} <: AbstractUnitRange{T}
+    start::T
+    stop::T
+    UnitRange{T}(a, b) where {T} = __range(convert(T, a), convert(T, b))
+end
+struct StepRange{T,S} <: OrdinalRange{T,S}
+    start::T
+    step::S
+    stop::T
+    StepRange(a::T, step::T, b::T) where {T} = __range(a, step, b)
+end
+
+__range(a::T, b::T) where {T<:__Bits} = __new(UnitRange{T}, a, b < a ? a - one(T) : b)
+__range(a::__Bits, b::__Bits) = __range(__checked(a, b), __checked(b, a))
+__range(a::T, b::S) where {T,S} = __raise("unsupported: a range from ", T, " to ", S)
+__range(a::T, step::S, b) where {T,S} =
+    __raise("unsupported: a range from ", T, " to ", typeof(b), " in steps of ", S)
+__range(a::__Bits, step::__Bits, b::__Bits) =
+    __stepped(__checked(__checked(a, b), step), step, __checked(__checked(b, a), step))
+const __Colon = typeof(__range)
+
+__distance(a, b) = __unsigned(a < b ? b - a : a - b)
+function __stepped(a::T, step::S, b::T) where {T,S}
+    step == 0 && __raise("ArgumentError: step cannot be zero")
+    back = step > 0 ? -one(T) : one(T)
+    spare = __cast(T, rem(__distance(a, b), __magnitude(step)))
+    __new(StepRange{T,S}, a, step, a != b && (step > 0) != (b > a) ? a + back : b + back * spare)
+end
+
+__step(::UnitRange{T}) where {T} = one(T)
+__step(r::StepRange) = r.step
+__widened(x::T) where {T} = __width(T) < 64 ? __cast(Int64, x) : x
+
+length(r::UnitRange) = __widened(r.stop) - __widened(r.start) + true
+function length(r::StepRange{T}) where {T}
+    steps = __cast(typeof(__widened(r.start)), div(__distance(r.start, r.stop), __magnitude(r.step)))
+    __has_none(r, r.start) ? zero(steps) : steps + true
+end
+
+__beyond(r, i) =
+    __raise("BoundsError: attempt to access ", length(r), "-element ", typeof(r), " at index [", i, "]")
+getindex(r::AbstractRange{T}, i::Real) where {T} =
+    0 < __index(i) <= length(r) ? __cast(T, r.start + (i - 1) * __step(r)) : __beyond(r, i)
+function getindex(r::AbstractRange{Int64}, s::AbstractRange{Int64})
+    __are_within(s, length(r)) || __beyond(r, s)
+    start, step = r.start + (s.start - 1) * __step(r), __step(r) * __step(s)
+    stop = start + (length(s) - 1) * step
+    r isa UnitRange && s isa UnitRange ? (start:stop) : (start:step:stop)
+end
+getindex(r::AbstractRange, ::__Colon) = r
+
+promote_rule(::Type{T}, ::Type{S}) where {T<:AbstractRange,S<:AbstractArray} =
+    __raise("unsupported: promoting ", T, " with ", S)
+
+# ---- What `for` is lowered to. Other types go through `iterate`.
+
+const __Counted = Union{Array,Tuple,Number}
+
+__first_position(c) = iterate(c)
+__has_none(c, state) = state === nothing
+__item(c, state) = state[1]
+__next_position(c, state) = iterate(c, state[2])
+__was_last(c, state, next) = next === nothing
+
+__first_position(::__Counted) = 1
+__has_none(c::__Counted, i) = length(c) == 0
+__item(v::Array, i) = __load(v, i - 1)
+__item(t::Tuple, i) = __get_field(t, i)
+__item(x::Number, i) = x
+__next_position(::__Counted, i) = i + 1
+__was_last(c::__Counted, i, next) = i >= length(c)
+
+__first_position(r::AbstractRange) = r.start
+__has_none(r::UnitRange, i) = r.stop < i
+__has_none(r::StepRange, i) = i != r.stop && (r.step > 0) != (r.stop > i)
+__item(::AbstractRange, i) = i
+__next_position(r::AbstractRange, i) = i + __step(r)
+__was_last(r::AbstractRange, i, next) = i == r.stop
+
+iterate(c::Union{Array,Tuple}) = iterate(c, 1)
+iterate(c::Union{Array,Tuple}, i::Int64) = 0 < i <= length(c) ? (__item(c, i), i + 1) : nothing
+iterate(r::AbstractRange) = __has_none(r, r.start) ? nothing : (r.start, r.start)
+iterate(r::AbstractRange{T}, i::T) where {T} = i == r.stop ? nothing : (i + __step(r), i + __step(r))
+iterate(::Nothing) = __absent
+
+# ---- Destructuring and splats
+
+__nth(c, ::Type{i}) where {i} = getindex(c, i)
+__nth(t::Tuple, ::Type{i}) where {i} = __get_field(t, i)
+
+__indexable(c::Union{AbstractArray,Tuple}, n) = c
+@noinline function __indexable(c, n)
+    items = []
+    for x in c
+        length(push!(items, x)) == n && break
+    end
+    items
+end
+
+__spread(c::Union{Array,Tuple}) = c
+__spread(c) = __indexable(c isa AbstractRange ? Any[x for x in c] : c, -1)
+
+# ---- Sizes
+
+length(v::Array) = __length(v)
+length(::T) where {T<:Tuple} = __tuple_length(T)
+length(::Number) = 1
+length(::Nothing) = __absent
+
+size(v::AbstractVector) = (length(v),)
+size(m::Matrix) = (__rows(m), __columns(m))
+size(a::AbstractArray{T,N}, d::__Bits) where {T,N} =
+    d > N ? 1 : d > 0 ? size(a)[d] : __raise("unsupported: the size in dimension ", d)
+
+firstindex(::Union{AbstractArray,Tuple}) = 1
+firstindex(::AbstractArray, d::Int64) = 1
+lastindex(c::Union{AbstractArray,Tuple}) = length(c)
+lastindex(a::AbstractArray, d::Int64) = size(a, d)
+
+eltype(x) = eltype(typeof(x))
+eltype(::Type) = Any
+eltype(::Type{<:AbstractArray{T}}) where {T} = T
+eltype(::Type{T}) where {T<:Number} = T
+eltype(::Type{T}) where {T<:Tuple} = __tuple_element_type(T)
+eltype(::Type{String}) = __raise("unsupported: Char")
+
+# ---- Making arrays
+
+struct UndefInitializer end
+const undef = __new(UndefInitializer)
+
+__array(::Type{T}, n) where {T} = __new_array(Vector{T}, Int64(n), 1)
+__array(::Type{T}, rows, columns) where {T} = __new_array(Matrix{T}, Int64(rows), Int64(columns))
+
+Vector{T}() where {T} = __array(T, 0)
+Vector{T}(::UndefInitializer, n::__Integer) where {T} = __array(T, n)
+Matrix{T}(::UndefInitializer, m::__Integer, n::__Integer) where {T} = __array(T, m, n)
+Array{T,N}(a::AbstractArray{S,N}) where {T,N,S} = T[x for x in a]
+getindex(::Type{T}, items...) where {T} = __vector(T, items...)
+
+convert(::Type{Array{T,N}}, a::AbstractArray{S,N}) where {T,N,S} =
+    a isa Array{T,N} ? a : Array{T,N}(a)
+convert(::Type{AbstractArray{T,N}}, a::Array{S,N}) where {T,N,S} = convert(Array{T,N}, a)
+function promote_rule(::Type{Array{T,N}}, ::Type{Array{S,N}}) where {T,S,N}
+    R = promote_type(T, S)
+    R === T ? Array{T,N} : R === S ? Array{S,N} : __type_join(Array{T,N}, Array{S,N})
+end
+
+__filled(a, x) = (for i in 1:length(a); __store(a, i - 1, x); end; a)
+@noinline fill(x::T, n::__Integer) where {T} = __filled(__array(T, n), x)
+@noinline fill(x::T, m::__Integer, n::__Integer) where {T} = __filled(__array(T, m, n), x)
+fill(x, dims::Tuple{Any,Vararg{Any}}) = fill(x, dims...)
+fill(x, dims...) = __no_such_array("fill", dims)
+@noinline zeros(::Type{T}, dims::__Integer...) where {T} =
+    0 < length(dims) < 3 ? __filled(__array(T, dims...), __as(T, zero(T))) : __no_such_array("zeros", dims)
+zeros(T::Type, dims::Tuple) = zeros(T, dims...)
+zeros(dims::Union{__Integer,Tuple}...) = zeros(Float64, dims...)
+zeros(::__Float) = __absent
+zero(a::Array{T}) where {T<:Number} = zeros(T, size(a))
+__no_such_array(name, dims::Tuple{__Float}) =
+    __raise("MethodError: no method matching ", name, " with a size of type ", typeof(dims[1]))
+__no_such_array(name, dims) = __raise("unsupported: ", name, " with the dimensions ", dims)
+
+function push!(v::Vector{T}, x) where {T}
+    item = __as(T, x)
+    n = __length(v)
+    n == __capacity(v) && __grow(v)
+    __store(v, n, item)
+    __set_length(v, n + 1)
+    v
+end
+push!(c, x, y, rest...) = __fold(push!, push!(push!(c, x), y), rest)
+push!(::Union{__Real,__Inert,Tuple,Matrix}, x) = __absent
+
+# ---- Indexes
+
+__index(i::Int64) = i
+__index(i::__Bits) = Int64(i)
+__index(i::T) where {T} = __raise("ArgumentError: invalid index: ", i, " of type ", T)
+
+__offset(a, i) = __below(i - 1, __length(a)) ? i - 1 : __out_of_bounds(a, i)
+__offset(a, i, j) = __below(i - 1, __rows(a)) & __below(j - 1, __columns(a)) ?
+    i - 1 + (j - 1) * __rows(a) : __out_of_bounds(a, i, j)
+
+getindex(a::Array, i::Real) = __load(a, __offset(a, __index(i)))
+getindex(a::Matrix, i::Real, j::Real) = __load(a, __offset(a, __index(i), __index(j)))
+getindex(a::Array, i::__Inert) = __index(i)
+getindex(::Nothing, i) = __absent
+getindex(x::Number, i::__Bits) =
+    i == 1 ? x : __raise("BoundsError: attempt to access ", typeof(x), " at index [", i, "]")
+
+function setindex!(a::Array{T}, x, i::Real) where {T}
+    item = __as(T, x)
+    __store(a, __offset(a, __index(i)), item)
+    a
+end
+function setindex!(a::Matrix{T}, x, i::Real, j::Real) where {T}
+    item = __as(T, x)
+    __store(a, __offset(a, __index(i), __index(j)), item)
+    a
+end
+setindex!(::Union{Tuple,__Inert,__Real}, x, i) = __absent
+
+# ---- Slices
+
+const __Slice = Union{__Colon,AbstractVector{<:__Bits}}
+
+__positions(::__Colon, n) = 1:n
+__positions(i, n) = i
+function __are_within(is, n)
+    is isa AbstractRange && return length(is) == 0 || 0 < is.start <= n && 0 < is.stop <= n
+    for i in is
+        0 < __index(i) <= n || return false
+    end
+    true
+end
+
+# Where the chosen elements lie, column by column.
+function __chosen(a, i)
+    is = __positions(i, length(a))
+    __are_within(is, length(a)) ? is : __out_of_bounds(a, is)
+end
+function __chosen(a, i, j)
+    is, js = __positions(i, __rows(a)), __positions(j, __columns(a))
+    __are_within(is, __rows(a)) && __are_within(js, __columns(a)) || __out_of_bounds(a, is, js)
+    places = Int64[]
+    for column in js, row in is
+        push!(places, __index(row) + (__index(column) - 1) * __rows(a))
+    end
+    places
+end
+__extent(a, i, d) = length(__positions(i, size(a, d)))
+
+@noinline getindex(a::Array{T}, i::__Slice) where {T} = T[a[k] for k in __chosen(a, i)]
+getindex(a::Matrix, i::Real, j::__Slice) = a[__chosen(a, i, j)]
+getindex(a::Matrix, i::__Slice, j::Real) = a[__chosen(a, i, j)]
+getindex(a::Matrix, i::__Slice, j::__Slice) =
+    __reshaped(a[__chosen(a, i, j)], __extent(a, i, 1), __extent(a, j, 2))
+
+@noinline function __assign(a, items, places, fits)
+    items isa AbstractArray || __raise("ArgumentError: a slice takes an array, not a ", typeof(items))
+    fits && length(items) == length(places) || __raise(
+        "DimensionMismatch: tried to assign ", length(items), " elements to ", length(places), " destinations")
+    from, to = items === a ? items[:] : items, places === a ? places[:] : places
+    for k in 1:length(to)
+        a[to[k]] = from[k]
+    end
+    a
+end
+setindex!(a::Array, items, i::__Slice) = __assign(a, items, __chosen(a, i), true)
+function setindex!(a::Matrix, items, i::Union{Real,__Slice}, j::Union{Real,__Slice})
+    rows = __extent(a, i, 1)
+    fits = !(items isa Matrix) || rows == 1 || __rows(items) == 1 || __rows(items) == rows
+    __assign(a, items, __chosen(a, i, j), fits)
+end
+
+# ---- Tuples
+
+getindex(t::Tuple, i::__Bits) = __get_field(t, Int64(i))
+getindex(t::Tuple, ::__Colon) = t
+getindex(t::Tuple, is::AbstractVector{<:__Bits}) = (Any[t[i] for i in is]...,)
+getindex(::Tuple, ::__Float) = __absent
+
+__tail(_, rest...) = rest
+map(f, ::Tuple{}) = ()
+map(f, t::Tuple) = (f(t[1]), map(f, __tail(t...))...)
+map(f, s::Tuple, t::Tuple) = __map_pairs(f, s, t)
+__map_pairs(f, s::S, t::T) where {S,T} = S === Tuple{} || T === Tuple{} ? () :
+    (f(s[1], t[1]), __map_pairs(f, __tail(s...), __tail(t...))...)
+
+==(s::S, t::T) where {S<:Tuple,T<:Tuple} = __tuple_length(S) == __tuple_length(T) &&
+    (S === Tuple{} || s[1] == t[1] && __tail(s...) == __tail(t...))
+<(s::Tuple, t::Tuple) = __precedes(<, s, t)
+isless(s::Tuple, t::Tuple) = __precedes(isless, s, t)
+function __precedes(less, s::S, t::T) where {S,T}
+    (S === Tuple{} || T === Tuple{}) && return T !== Tuple{}
+    tied = less === isless ? !isless(s[1], t[1]) && !isless(t[1], s[1]) : s[1] == t[1]
+    tied ? __precedes(less, __tail(s...), __tail(t...)) : less(s[1], t[1])
+end
+
+__converted(::Type{T}, ::Val{i}, t::S) where {T,i,S} = S === Tuple{} ? () :
+    (__as(__tuple_parameter(T, i), t[1]), __converted(T, Val(i + 1), __tail(t...))...)
+function convert(::Type{T}, t::Tuple) where {T<:Tuple}
+    t isa T && return t
+    result = __converted(T, Val(1), t)
+    result isa T ? result : __no_conversion(T, t)
+end
+
+# ---- Comprehensions and map
+
+function __room(::Type{T}, n) where {T}
+    v = __array(T, n)
+    __set_length(v, 0)
+    v
+end
+function __reshaped(v::Vector{T}, rows, columns) where {T}
+    m = __array(T, rows, columns)
+    for i in 1:length(v)
+        __store(m, i - 1, __load(v, i - 1))
+    end
+    m
+end
+
+# The element type is the first element's, widened as others come.
+__append(::Nothing, x::T, n) where {T} = push!(__room(T, n), x)
+__append(v::Vector{T}, x::T, n) where {T} = push!(v, x)
+@noinline __append(v::Vector{T}, x::S, n) where {T,S} = push!(Vector{__type_join(T, S)}(v), x)
+
+__none(::Type{T}) where {T} = __array(T, 0)
+__none(::Nothing) = __raise("unsupported: an empty result whose element type is not inferred; write T[...]")
+
+function __collect(::Type{T}, f, source, keep, n) where {T}
+    result = __room(T, n)
+    for x in source
+        (keep === nothing || keep(x)) && push!(result, f(x))
+    end
+    result
+end
+function __collect(::Nothing, f, source, keep, n)
+    result = nothing
+    for x in source
+        if keep === nothing || keep(x)
+            result = __append(result, f(x), n)
+        end
+    end
+    result === nothing || return result
+    f === identity && source isa AbstractArray && return __none(eltype(source))
+    __none(__static_type(f(__item(source, __first_position(source)))))
+end
+
+function __mapped(T, f, source)
+    result = __collect(T, f, source, nothing, length(source))
+    source isa Matrix ? __reshaped(result, __rows(source), __columns(source)) : result
+end
+__mapped(T, f, ::Number) = __raise("unsupported: a comprehension over a number")
+@noinline __comprehension(T, f, source, keep) =
+    keep === nothing ? __mapped(T, f, source) : __collect(T, f, source, keep, 0)
+
+@noinline map(f, source) = __mapped(nothing, f, source)
+map(f, x::Number) = f(x)
+map(T::Type{<:Real}, ::AbstractRange) = __raise("unsupported: map(", T, ", range), which is a range")
+map(f, a::AbstractVector, b::AbstractVector) = [f(a[i], b[i]) for i in 1:min(length(a), length(b))]
+map(f, a::Matrix, b::Matrix) = __pairwise(f, a, b)
+map(f, a, b, rest...) = __raise("unsupported: map over ", typeof((a, b, rest...)))
+
+# ---- Arithmetic on arrays
+
+function __pairwise(f, a, b)
+    size(a) == size(b) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
+    result = [f(a[i], b[i]) for i in 1:length(a)]
+    a isa Matrix ? __reshaped(result, __rows(a), __columns(a)) : result
+end
++(a::Array{T,N}, b::Array{S,N}) where {T,S,N} = __pairwise(+, a, b)
+-(a::Array{T,N}, b::Array{S,N}) where {T,S,N} = __pairwise(-, a, b)
+-(a::Array) = map(-, a)
+*(a::Array, k::Number) = map(x -> x * k, a)
+*(k::Number, a::Array) = map(x -> k * x, a)
+/(a::Array, k::Number) = map(x -> x / k, a)
+
+@noinline function ==(a::AbstractArray, b::AbstractArray)
+    size(a) == size(b) || return false
+    a isa AbstractRange && a === b && return true
+    for i in 1:length(a)
+        a[i] == b[i] || return false
+    end
+    true
+end
+
+# ---- Sums
+
+const __SmallSigned = Union{Int8,Int16,Int32}
+const __SmallUnsigned = Union{UInt8,UInt16,UInt32}
+
+__summand(x) = x
+__summand(x::Union{Bool,__SmallSigned}) = Int64(x)
+__summand(x::__SmallUnsigned) = UInt64(x)
+__add_up(a, b) = a + b
+__add_up(a::__SmallSigned, b::__SmallSigned) = Int64(a) + b
+__add_up(a::__SmallUnsigned, b::__SmallUnsigned) = UInt64(a) + b
+
+function __empty_sum(f, source)
+    (f === identity || f === abs) && source isa AbstractArray ||
+        __raise("ArgumentError: reducing over an empty collection is not allowed")
+    __summand(f(zero(eltype(source))))
+end
+
+# Julia halves a long array. Whether it then reorders floats depends on how LLVM vectorises `f`.
+@noinline function __sum_between(f, a, first, last)
+    if last - first >= 1024
+        middle = (first + last) >> 1
+        return __add_up(__sum_between(f, a, first, middle), __sum_between(f, a, middle + 1, last))
+    end
+    total = __add_up(f(a[first]), f(a[first+1]))
+    total isa AbstractFloat && f !== identity && length(a) >= 16 &&
+        __raise("unsupported: sum(f, a) of 16 floats or more; write sum(map(f, a))")
+    for i in first+2:last
+        total = __add_up(total, f(a[i]))
+    end
+    total
+end
+
+sum(f, a::AbstractArray) = length(a) > 1 ? __sum_between(f, a, 1, Int64(length(a))) :
+    length(a) == 1 ? __summand(f(a[1])) : __empty_sum(f, a)
+@noinline function sum(f, source)
+    total = __unset
+    for x in source
+        total = total === __unset ? __summand(f(x)) : __add_up(total, f(x))
+    end
+    total === __unset ? __empty_sum(f, source) : total
+end
+sum(f, t::Tuple{Any,Vararg{Any}}) = __fold(__add_up, __summand(f(t[1])), map(f, __tail(t...)))
+sum(source) = sum(identity, source)
+sum(a::Array{Float64}) = ccall(:jlt_math_sum, Float64, (Int64, Int64), __data(a), length(a))
+sum(a::Array{Float32}) = ccall(:jlt_math_sumf, Float32, (Int64, Int64), __data(a), length(a))
+function sum(r::AbstractRange)
+    n = length(r)
+    pairs = n & 1 == 0 ? (n - 1) * (n >> 1) : n * ((n - 1) >> 1)
+    n * r.start + __step(r) * pairs
+end

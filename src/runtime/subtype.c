@@ -1,0 +1,222 @@
+#include "runtime/value.h"
+
+static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
+
+/* ---- Variables ----------------------------------------------------------------------------- */
+
+static bool is_free(const jlt_type *type, const jlt_type_env *env) {
+    return type->kind == JLT_TYPE_VAR && env && type->index < env->vars.count &&
+           env->vars.items[type->index] == type;
+}
+
+static bool bind_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *var,
+                         jlt_type_env *env) {
+    const jlt_type *known = env->types[var->index];
+    if (env->exact[var->index])
+        return a == known;
+    if (var->is_member && a->kind == JLT_TYPE_UNION)
+        return false;
+    if (a->kind == JLT_TYPE_WILDCARD || (known && !jlt_type_is_sub(rt, known, a)) ||
+        !jlt_type_match(rt, a, var->bound, env))
+        return false;
+    env->types[var->index] = a;
+    return env->exact[var->index] = true;
+}
+
+static bool bind(jlt_runtime *rt, const jlt_type *a, const jlt_type *var, jlt_type_env *env) {
+    const jlt_type *known = env->types[var->index];
+    if (env->exact[var->index])
+        return jlt_type_is_sub(rt, a, known);
+    if (!jlt_type_match(rt, a, var->bound, env))
+        return false;
+    a = jlt_type_of_values(rt, a);
+    /* The diagonal rule: a variable that is only the type of arguments is one concrete type. */
+    if (known && !var->is_invariant)
+        return a == known && (jlt_type_is_leaf(rt, a) || a->kind == JLT_TYPE_VAR);
+    env->types[var->index] = known ? jlt_type_union(rt, known, a) : a;
+    return true;
+}
+
+/* ---- Subtyping ----------------------------------------------------------------------------- */
+
+static const jlt_type *vararg_of(const jlt_type *tuple) {
+    const jlt_type *last = tuple->count ? tuple->params[tuple->count - 1] : NULL;
+    return last && last->kind == JLT_TYPE_VARARG ? last : NULL;
+}
+
+typedef bool matcher(jlt_runtime *, const jlt_type *, const jlt_type *, jlt_type_env *);
+
+static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env,
+                         matcher *match) {
+    const jlt_type *a_rest = vararg_of(a), *b_rest = vararg_of(b);
+    size_t a_fixed = a->count - (a_rest != NULL), b_fixed = b->count - (b_rest != NULL);
+    if (b_rest ? a_fixed < b_fixed : a_rest || a_fixed != b_fixed)
+        return false;
+    /* A repeated element is tried twice, for the diagonal rule. */
+    for (size_t i = 0; i < a_fixed + (a_rest ? 2 : 0); i++)
+        if (!match(rt, i < a_fixed ? a->params[i] : a_rest->params[0],
+                   i < b_fixed ? b->params[i] : b_rest->params[0], env))
+            return false;
+    if (!b_rest || b_rest->count == 1)
+        return match != match_exactly || !a_rest == !b_rest;
+    const jlt_type *length =
+        !a_rest ? jlt_type_from_value(rt, jlt_value_int(rt, (int64_t)(a_fixed - b_fixed)))
+        : a_rest->count == 2 && a_fixed == b_fixed ? a_rest->params[1]
+                                                   : jlt_type_var(rt, "N", 0, rt->types.any);
+    return match_exactly(rt, length, b_rest->params[1], env);
+}
+
+/* Parameters are invariant: Vector{Int64} is not a Vector{Real}. */
+static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
+                          jlt_type_env *env) {
+    if (is_free(b, env))
+        return bind_exactly(rt, a, b, env);
+    if (!env || !b->has_vars || b->kind == JLT_TYPE_VAR)
+        return a == b;
+    if (b->kind == JLT_TYPE_UNION) { /* Union{Nothing, T}, whose last member takes the rest */
+        for (size_t i = 0; i + 1 < b->count; i++) {
+            if (!jlt_type_is_sub(rt, b->params[i], a))
+                return false;
+            a = jlt_type_narrow(rt, a, b->params[i], false);
+        }
+        return match_exactly(rt, a, b->params[b->count - 1], env);
+    }
+    if (a->kind != b->kind || a->family != b->family)
+        return false;
+    if (b->family == rt->types.tuple->family)
+        return match_tuples(rt, a, b, env, match_exactly);
+    for (size_t i = 0; i < b->count; i++)
+        if (!match_exactly(rt, a->params[i], b->params[i], env))
+            return false;
+    return true;
+}
+
+static bool match_parameter(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, size_t index,
+                            jlt_type_env *env) {
+    const jlt_type *given = a->params[index], *wanted = b->params[index];
+    if (wanted == rt->types.wildcard)
+        return true;
+    /* It stands for some one type, about which only the bound is known. */
+    if (given->kind == JLT_TYPE_WILDCARD)
+        given = jlt_type_var(rt, "_", 0,
+                             given == rt->types.wildcard ? a->family->vars.items[index]->bound
+                                                         : given->bound);
+    return wanted->kind == JLT_TYPE_WILDCARD ? jlt_type_match(rt, given, wanted->bound, env)
+                                             : match_exactly(rt, given, wanted, env);
+}
+
+static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
+    for (size_t i = 0; i < b->count; i++) {
+        if (!env || !b->params[i]->has_vars) {
+            if (jlt_type_is_sub(rt, a, b->params[i]))
+                return true;
+            continue;
+        }
+        jlt_type_env trial = *env;
+        if (jlt_type_match(rt, a, b->params[i], &trial)) {
+            *env = trial;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
+    if (b == rt->types.any || (a == b && !(env && b->has_vars)))
+        return true;
+    if (is_free(b, env))
+        return bind(rt, a, b, env);
+    if (a->kind == JLT_TYPE_UNION) {
+        for (size_t i = 0; i < a->count; i++)
+            if (!jlt_type_match(rt, a->params[i], b, env))
+                return false;
+        return true;
+    }
+    if (b->kind == JLT_TYPE_UNION && match_member(rt, a, b, env))
+        return true;
+    if (a->kind == JLT_TYPE_VAR)
+        return jlt_type_match(rt, a->bound, b, env);
+    if (a->kind != JLT_TYPE_DATA || b->kind != JLT_TYPE_DATA)
+        return false;
+    while (a && a->family != b->family)
+        a = jlt_type_super(rt, a);
+    if (a && b->family == rt->types.tuple->family)
+        return match_tuples(rt, a, b, env, jlt_type_match);
+    for (size_t i = 0; a && i < b->count; i++)
+        if (!match_parameter(rt, a, b, i, env))
+            return false;
+    return a != NULL;
+}
+
+bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    return a == b || jlt_type_match(rt, a, b, NULL);
+}
+
+/* ---- Narrowing and joining ----------------------------------------------------------------- */
+
+const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt_type *test,
+                                bool passes) {
+    const jlt_type *kept = rt->types.bottom;
+    if (type->kind == JLT_TYPE_UNION) {
+        for (size_t i = 0; i < type->count; i++)
+            kept = jlt_type_union(rt, kept, jlt_type_narrow(rt, type->params[i], test, passes));
+        return kept;
+    }
+    if (jlt_type_is_sub(rt, type, test))
+        return passes ? type : kept;
+    if (!passes)
+        return type;
+    if (jlt_type_is_concrete(type))
+        return kept;
+    return jlt_type_is_sub(rt, test, type) ? test : jlt_type_is_concrete(test) ? kept : type;
+}
+
+static const jlt_type *join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+
+static const jlt_type *join_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    jlt_type_vector params = {0};
+    size_t a_fixed = a->count - (vararg_of(a) != NULL), b_fixed = b->count - (vararg_of(b) != NULL);
+    while (params.count < a_fixed && params.count < b_fixed)
+        JLT_PUSH(rt, params, join(rt, a->params[params.count], b->params[params.count]));
+    const jlt_type *rest = rt->types.bottom;
+    for (int side = 0; side < 2; side++, a = b)
+        for (size_t i = params.count; i < a->count; i++)
+            rest = join(rt, rest,
+                        a->params[i]->kind == JLT_TYPE_VARARG ? a->params[i]->params[0]
+                                                              : a->params[i]);
+    if (rest != rt->types.bottom)
+        JLT_PUSH(rt, params, jlt_type_vararg(rt, rest, NULL));
+    return jlt_type_tuple(rt, params.items, params.count);
+}
+
+static const jlt_type *join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    if (jlt_type_is_sub(rt, a, b))
+        return b;
+    if (jlt_type_is_sub(rt, b, a))
+        return a;
+    if (a->kind == JLT_TYPE_UNION) {
+        for (size_t i = 0; i < a->count; i++)
+            b = join(rt, a->params[i], b);
+        return b;
+    }
+    if (b->kind == JLT_TYPE_UNION)
+        return join(rt, b, a);
+    const jlt_type *other = b;
+    while (other && other->family != a->family)
+        other = jlt_type_super(rt, other);
+    if (!other)
+        return join(rt, jlt_type_super(rt, a), b);
+    if (a->family == rt->types.tuple->family)
+        return join_tuples(rt, a, other);
+    jlt_type_vector params = {0};
+    for (size_t i = 0; i < a->count; i++)
+        JLT_PUSH(rt, params, a->params[i] == other->params[i] ? a->params[i] : rt->types.wildcard);
+    return jlt_type_apply(rt, a->family, params.items, params.count);
+}
+
+const jlt_type *jlt_type_join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    const jlt_type *nothing = rt->types.nothing;
+    const jlt_type *common =
+        join(rt, jlt_type_narrow(rt, a, nothing, false), jlt_type_narrow(rt, b, nothing, false));
+    return jlt_type_union(rt, common, jlt_type_union(rt, a, b));
+}

@@ -1,0 +1,114 @@
+/* Types as Julia prints them in a script. */
+#include "runtime/value.h"
+
+const char *jlt_type_list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
+                          const char *prefix) {
+    jlt_text text = {0};
+    for (size_t i = 0; i < count; i++)
+        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "", prefix, jlt_type_name(rt, types[i]));
+    return jlt_text_end(&text);
+}
+
+/* Julia's order of a union's members: singletons, plain bits, other types, those with `where`. */
+static int rank(jlt_runtime *rt, const jlt_type *type) {
+    if (type->kind != JLT_TYPE_DATA ||
+        jlt_type_of_values(rt, jlt_type_singleton(rt, type)) == rt->types.union_all)
+        return 3;
+    if (jlt_type_denoted(rt, type) || jlt_type_has_pointers(rt, type))
+        return 2;
+    return !jlt_type_is_empty(rt, type);
+}
+
+/* Within a rank, by module and then by name. Of Base's types, only ranges are not in Core. */
+static int compare_members(const void *left, const void *right, void *rt) {
+    const jlt_type *a = *(const jlt_type *const *)left, *b = *(const jlt_type *const *)right;
+    int order = rank(rt, a) - rank(rt, b);
+    if (!order && a->family && b->family)
+        order = a->family->is_users - b->family->is_users;
+    if (!order && a->family && b->family)
+        order = !strstr(a->family->name, "Range") - !strstr(b->family->name, "Range");
+    if (!order && a->family && b->family)
+        order = strcmp(a->family->name, b->family->name);
+    return order ? order : strcmp(jlt_type_name(rt, a), jlt_type_name(rt, b));
+}
+
+const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type) {
+    const jlt_type **members = jlt_heap_copy(rt, type->params, type->count * sizeof(jlt_type *));
+    qsort_r(members, type->count, sizeof(jlt_type *), compare_members, rt);
+    return members;
+}
+
+static const char *name_tuple(jlt_runtime *rt, const jlt_type *type) {
+    size_t same = 0;
+    while (same < type->count && type->params[same] == type->params[0])
+        same++;
+    if (same > 3 && same == type->count)
+        return jlt_heap_format(rt, "NTuple{%zu, %s}", same, jlt_type_name(rt, type->params[0]));
+    return type == rt->types.tuple
+               ? "Tuple"
+               : jlt_heap_format(rt, "Tuple{%s}", jlt_type_list(rt, type->params, type->count, ""));
+}
+
+static const char *name_data(jlt_runtime *rt, const jlt_type *type) {
+    const jlt_family *family = type->family;
+    const char *name = family->name, *array = family->is_users ? NULL : strstr(name, "Array");
+    size_t count = type->count;
+    jlt_value rank = array && count == 2 ? type->params[1]->value : (jlt_value){0};
+    if (array && rank.type == rt->types.int64 && (rank.bits == 1 || rank.bits == 2)) {
+        name = jlt_heap_format(rt, "%.*s%s", (int)(array - name), name,
+                               rank.bits == 1 ? "Vector" : "Matrix");
+        count = 1;
+    }
+    while (count && type->params[count - 1] == rt->types.wildcard)
+        count--;
+    jlt_text text = {0};
+    jlt_type_vector open = {0};
+    jlt_text_format(rt, &text, "%s", name);
+    for (size_t i = 0; i < count; i++) {
+        const jlt_type *param = type->params[i];
+        if (param == rt->types.wildcard)
+            JLT_PUSH(rt, open, param = family->vars.items[i]);
+        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "{", jlt_type_name(rt, param),
+                        i + 1 < count ? "" : "}");
+    }
+    for (size_t i = 0; i < open.count; i++) {
+        const jlt_type *var = open.items[i];
+        bool bounded = var->bound != rt->types.any;
+        jlt_text_format(rt, &text, "%s%s%s%s%s",
+                        i                ? ", "
+                        : open.count > 1 ? " where {"
+                                         : " where ",
+                        var->name, bounded ? "<:" : "",
+                        bounded ? jlt_type_name(rt, var->bound) : "",
+                        i && i + 1 == open.count ? "}" : "");
+    }
+    return jlt_text_end(&text);
+}
+
+static const char *make_name(jlt_runtime *rt, const jlt_type *type) {
+    jlt_text text = {0};
+    switch (type->kind) {
+    case JLT_TYPE_UNION:
+        return jlt_heap_format(
+            rt, "Union{%s}",
+            jlt_type_list(rt, jlt_type_members_in_order(rt, type), type->count, ""));
+    case JLT_TYPE_WILDCARD:
+        return jlt_heap_format(rt, "<:%s", jlt_type_name(rt, type->bound));
+    case JLT_TYPE_VARARG:
+        return jlt_heap_format(rt, "Vararg{%s}", jlt_type_list(rt, type->params, type->count, ""));
+    case JLT_TYPE_VALUE:
+        if (type->is_hidden)
+            return jlt_heap_format(rt, "%s()", jlt_type_name(rt, type->value.type));
+        jlt_value_show(rt, &text, type->value);
+        return jlt_text_end(&text);
+    default:
+        return type->family->name == rt->types.tuple->family->name ? name_tuple(rt, type)
+                                                                   : name_data(rt, type);
+    }
+}
+
+const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type) {
+    if (!type->name)
+        ((jlt_type *)type)->name = make_name(rt, type);
+    return type->name;
+}

@@ -1,3 +1,0 @@
-println(Int128(1))
-
-# error: 1: unsupported

@@ -1,0 +1,3 @@
+println(map(Float64, 1:2))
+
+# error: 1: unsupported

@@ -1,0 +1,3 @@
+println(π)
+
+# error: 1:9: unsupported: Base.π
