@@ -23,6 +23,7 @@ PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
 ANALYSIS_OBJS += $(BUILD)/obj/gen/pprof.pb-c.o
+ANNOTATE_OBJS := $(call objects,src/annotate/*.c)
 CLI_OBJS := $(call objects,src/cli/*.c)
 
 JLT := $(BUILD)/bin/jlt
@@ -82,7 +83,7 @@ $(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(TIMED_LLVM_OBJS) packaging/jl_
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
 	$(call step,LN) ln -sf $(<F) $@
 
-JLT_PARTS := $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(PIPELINE_OBJS) \
+JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(PIPELINE_OBJS) \
 	$(BUILD)/lib/libjl_timing_llvm.a $(BUILD)/lib/libjl_timing.a
 
 $(JLT): $(CLI_OBJS) $(JLT_PARTS)

@@ -16,7 +16,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_run, cli_opt, cli_record, cli_trace, cli_report, cli_export;
-extern const cli_command cli_hist, cli_why;
+extern const cli_command cli_hist, cli_why, cli_annotate;
 extern const cli_command cli_query, cli_diff, cli_check;
 
 /* Print "jlt: MESSAGE" and return CLI_ERROR, or add the command's usage and return CLI_USAGE. */

@@ -9,7 +9,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPTION_CSV = 256, OPTION_PROFILE, OPTION_DUMP_IR, OPTION_MATCH, OPTION_QUIET };
+enum {
+    OPTION_CSV = 256,
+    OPTION_PROFILE,
+    OPTION_DUMP_IR,
+    OPTION_MATCH,
+    OPTION_PERF_DIR,
+    OPTION_PERF,
+    OPTION_QUIET
+};
 
 /* A copy, since the environment is about to change. One that is cut is still too long a path. */
 static const char *path_in(const char *variable, char copy[PATH_MAX + 1]) {
@@ -24,6 +32,8 @@ static int parse(record_request *request, int argc, char **argv) {
         {"profile", required_argument, NULL, OPTION_PROFILE},
         {"dump-ir", required_argument, NULL, OPTION_DUMP_IR},
         {"match", required_argument, NULL, OPTION_MATCH},
+        {"perf-dir", required_argument, NULL, OPTION_PERF_DIR},
+        {"perf", no_argument, NULL, OPTION_PERF},
         {"quiet", no_argument, NULL, OPTION_QUIET},
         {0},
     };
@@ -32,16 +42,20 @@ static int parse(record_request *request, int argc, char **argv) {
                                 .profile = path_in("JL_TIMING_PROFILE", profile)};
     if (record_pattern_is_private(request->profile))
         request->profile = NULL;
-    const char **values[] = {&request->csv, &request->profile, &request->dump_ir, &request->match};
+    const char **values[] = {&request->csv, &request->profile, &request->dump_ir, &request->match,
+                             &request->perf_dir};
     int status = CLI_OK;
     for (int option; !status && (option = cli_next_option(argc, argv, "+", options)) != -1;) {
         if (option == OPTION_QUIET)
             request->quiet = true;
+        else if (option == OPTION_PERF)
+            request->perf = true;
         else if (*optarg && strcmp(optarg, "--") != 0)
             *values[option - OPTION_CSV] = optarg;
         else
             status = cli_usage_error("--%s needs a value", options[option - OPTION_CSV].name);
     }
+    request->perf |= request->perf_dir != NULL;
     request->command = argv + optind;
     if (status == CLI_OK && optind == argc)
         return cli_usage_error("give the command to run, after --");
@@ -137,6 +151,12 @@ static int prepare_environment(const record_request *request) {
     return status == CLI_OK && request->dump_ir ? ask_for_ir(request) : status;
 }
 
+static int prepare_perf(const record_request *request, record_perf *perf, const char *scratch) {
+    if (request->perf_dir)
+        make_folders(request->perf_dir);
+    return record_perf_prepare(perf, request->perf_dir ? request->perf_dir : scratch);
+}
+
 /* ---- Running it ---------------------------------------------------------------------------- */
 
 /* A file is replaced even by an empty result, so that old figures cannot pass for new ones. */
@@ -152,11 +172,15 @@ static int write_csv(const char *pattern, pid_t pid, const jlt_dataset *dataset)
 }
 
 /* Signals are still held at first: a second Ctrl-C must not cost the user the results. */
-static int deliver(const record_request *request, record_files *files, record_child *child) {
+static int deliver(const record_request *request, record_files *files, record_child *child,
+                   record_perf *perf) {
+    bool failed = record_perf_stop(perf) != CLI_OK;
+    if (request->perf && !request->quiet && !failed)
+        failed = record_perf_read(perf) != CLI_OK;
     record_files_collect(files);
     jlt_dataset *dataset = record_files_load(files);
     record_files_close(files);
-    bool failed = files->failed;
+    failed |= files->failed;
     if (!dataset)
         failed = cli_error("out of memory");
     else if (request->csv)
@@ -164,6 +188,9 @@ static int deliver(const record_request *request, record_files *files, record_ch
     record_child_release_signals(child);
     if (dataset)
         failed |= record_report(request, files, dataset) != CLI_OK;
+    if (dataset && perf->has_samples)
+        failed |= record_perf_report(perf, dataset, request->perf_dir) != CLI_OK;
+    jlt_samples_clear(&perf->samples);
     jlt_dataset_free(dataset);
     record_files_free(files);
     return failed ? CLI_ERROR : CLI_OK;
@@ -183,14 +210,20 @@ static int record(int argc, char **argv) {
     if (status != CLI_OK)
         return status;
 
-    status = record_child_start(&child, request.command);
+    record_perf perf = {0};
+    if (request.perf)
+        status = prepare_perf(&request, &perf, files.folder);
+    if (status == CLI_OK)
+        status = record_child_start(&child, request.command,
+                                    request.perf ? record_perf_attach : NULL, &perf);
     if (status != CLI_OK) {
+        record_perf_stop(&perf);
         record_files_close(&files);
         return status;
     }
     while (record_child_wait(&child, files.news))
         record_files_collect(&files);
-    status = deliver(&request, &files, &child);
+    status = deliver(&request, &files, &child, &perf);
     int command_status = record_child_pass_on_status(&child);
     return command_status ? command_status : status;
 }
@@ -202,6 +235,8 @@ const cli_command cli_record = {
     .help = "  --csv PATH      write the timings of all processes as one CSV; - is stderr\n"
             "  --profile PATH  keep the profiles: the first at PATH, others as STEM.PID.EXT\n"
             "  --quiet         print no summary\n"
+            "  --perf          sample with perf, and put run times beside the compile times\n"
+            "  --perf-dir DIR  the same, and keep perf.data and the jitdumps for jlt annotate\n"
             "  --dump-ir DIR   save the LLVM IR of the instances that Julia compiles\n"
             "  --match TEXT    save only those whose name contains TEXT\n",
     .run = record,

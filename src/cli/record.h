@@ -6,6 +6,8 @@
 #define JLT_CLI_RECORD_H
 
 #include "analysis/dataset.h"
+#include "annotate/perf_tool.h"
+#include "annotate/samples.h"
 #include "cli/cli.h"
 
 #include <limits.h>
@@ -36,9 +38,12 @@ typedef struct record_child {
 
 /*
  * Starts the command in jlt's environment and process group. From here on, signals to jlt are held
- * for the command. The result is 126 or 127 if it cannot be run.
+ * for the command. The result is 126 or 127 if it cannot be run. If there is a `prepare`, the
+ * process waits for it before the exec, and ends if it fails.
  */
-int record_child_start(record_child *child, char **command);
+typedef int record_preparer(pid_t pid, void *context);
+int record_child_start(record_child *child, char **command, record_preparer *prepare,
+                       void *context);
 
 /*
  * Passes signals on until the command ends, which gives false. Returns true earlier if `fd` can be
@@ -92,13 +97,39 @@ jlt_dataset *record_files_load(record_files *files);
 void record_files_close(record_files *files);
 void record_files_free(record_files *files);
 
+/* ---- record_perf.c: sampling the command with perf ----------------------------------------- */
+
+/* All zero at first. The owner clears the samples. */
+typedef struct record_perf {
+    char path[PATH_MAX + 16];
+    jlt_perf_tool tool;
+    int line; /* perf's commands and answers */
+    bool running, has_samples;
+    jlt_samples samples;
+} record_perf;
+
+/* Asks the command's hosts for jitdumps, in the folder where the recording will be. */
+int record_perf_prepare(record_perf *perf, const char *folder);
+
+/* A record_preparer, whose context is the record_perf. */
+int record_perf_attach(pid_t pid, void *context);
+
+/* Does nothing unless perf is running. */
+int record_perf_stop(record_perf *perf);
+
+int record_perf_read(record_perf *perf);
+
+/* `kept_in` is the folder as the user named it, or NULL. */
+int record_perf_report(const record_perf *perf, const jlt_dataset *dataset, const char *kept_in);
+
 /* ---- record_report.c: what is said at the end ---------------------------------------------- */
 
 typedef struct record_request {
     char **command;
     const char *csv, *profile; /* patterns, or NULL */
     const char *dump_ir, *match;
-    bool quiet;
+    const char *perf_dir;
+    bool quiet, perf;
 } record_request;
 
 int record_report(const record_request *request, const record_files *files, jlt_dataset *dataset);

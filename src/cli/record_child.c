@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,7 +26,15 @@ static int become_command(const record_child *child, char **command, pid_t paren
     return errno;
 }
 
-int record_child_start(record_child *child, char **command) {
+/* Waits for the word to go on. */
+static bool is_released(int ends[2]) {
+    char word;
+    close(ends[0]);
+    return read(ends[1], &word, 1) == 1;
+}
+
+int record_child_start(record_child *child, char **command, record_preparer *prepare,
+                       void *context) {
     *child = (record_child){0};
     sigset_t all;
     sigfillset(&all);
@@ -36,16 +45,24 @@ int record_child_start(record_child *child, char **command) {
 
     int ends[2], error;
     child->signals = signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK);
-    if (child->signals < 0 || pipe2(ends, O_CLOEXEC) != 0)
+    if (child->signals < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return cli_error("cannot start %s: %s", command[0], strerror(errno));
     pid_t parent = getpid();
     child->pid = fork();
     if (child->pid == 0) {
+        if (!is_released(ends))
+            _exit(CANNOT_RUN);
         error = become_command(child, command, parent, &on_child);
         _exit(write(ends[1], &error, sizeof error) < 0 ? CANNOT_RUN : NOT_FOUND);
     }
     error = child->pid < 0 ? errno : 0;
     close(ends[1]);
+    if (!error && prepare && prepare(child->pid, context) != CLI_OK) {
+        close(ends[0]);
+        waitpid(child->pid, NULL, 0);
+        return CLI_ERROR;
+    }
+    send(ends[0], "", 1, MSG_NOSIGNAL);
     if (!error && read(ends[0], &error, sizeof error) == sizeof error)
         waitpid(child->pid, NULL, 0);
     close(ends[0]);

@@ -162,6 +162,21 @@ static void unlogged(void) {
     run(1);
 }
 
+static void wasteful(void) {
+    {
+        JL_TIMING_ON(COMPILE, compile, subject_of("idler()"));
+        usleep(20000);
+        load("idler()", 1);
+    }
+    /* Timing this compile by the real clock would let a busy machine make it a loss too. */
+    uint64_t now = jlt_now();
+    jlt_zone zone = jlt_zone_intern("COMPILE", "compile");
+    jlt_block_end_at(jlt_block_begin_at(zone, subject_of("worker()"), now), now + 1000);
+    memcpy(slot(0), spin_code, sizeof spin_code);
+    jlt_code_load(subject_of("worker()"), slot(0), sizeof spin_code, NULL, NULL, 0);
+    run(0);
+}
+
 static void odd_input(void) {
     static const jlt_code_line lines[] = {{4, 7, NULL},  {4, 8, "other.src"}, {2, 90, NULL},
                                           {13, 9, NULL}, {15, 91, NULL},      {99, 92, NULL}};
@@ -207,7 +222,7 @@ int main(int argc, char **argv) {
                   {"reused", reused},   {"threads", threads},     {"forked", forked},
                   {"calls", calls},     {"unlogged", unlogged},   {"odd", odd_input},
                   {"limited", limited}, {"elsewhere", elsewhere}, {"closing", closing},
-                  {"wanted", wanted}};
+                  {"wanted", wanted},   {"wasteful", wasteful}};
     count = argc > 2 ? strtol(argv[2], NULL, 10) : count;
     milliseconds = argc > 3 ? strtol(argv[3], NULL, 10) : milliseconds;
     /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): code is replaced while it lives */

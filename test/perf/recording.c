@@ -31,3 +31,26 @@ long count_of(const char *lines, const char *name) {
         at--;
     return at ? strtol(at, NULL, 10) : 0;
 }
+
+char *annotate(const char *options, const char *expression) {
+    test_need_program("python3");
+    test_write_file("ask.py", test_format("import json\n"
+                                          "globals().update(json.load(open('answer.json')))\n"
+                                          "v = %s\n"
+                                          "print(*(v if type(v) is list else [v]), sep='\\n')\n",
+                                          expression));
+    if (options)
+        test_output(TEST_JLT " annotate --format json %s >answer.json 2>notes", options);
+    return test_output("python3 -I -S ask.py");
+}
+
+char *annotated_symbols(const char *file) {
+    return annotate(file, "['%(samples)d %(symbol)s' % s for s in symbols]");
+}
+
+void assert_refused(const char *words, const char *message) {
+    test_result result = test_run(TEST_JLT " %s", words);
+    test_assert_contains(result.err, message);
+    ck_assert_int_eq(result.status, 1);
+    ck_assert_str_eq(result.out, "");
+}

@@ -21,6 +21,18 @@ void inject(void);
 /* Lines of "COUNT NAME" from perf report, sorted by these keys. */
 char *perf_report(const char *file, const char *keys);
 
+/*
+ * Prints a Python expression over the JSON of `jlt annotate OPTIONS`, whose tables are variables.
+ * A list comes a line for each item. NULL options ask about the last answer again.
+ */
+char *annotate(const char *options, const char *expression);
+
+/* Lines of "COUNT NAME" from jlt annotate. */
+char *annotated_symbols(const char *file);
+
+/* Runs jlt with these words, which must fail with status 1 and this in its message. */
+void assert_refused(const char *words, const char *message);
+
 /* The count on the line with this name, or 0. */
 long count_of(const char *lines, const char *name);
 

@@ -1,0 +1,54 @@
+/* jlt record --perf. */
+#include "perf/recording.h"
+
+#include <string.h>
+
+TIMING_TEST(the_report_puts_run_time_beside_compile_time) {
+    need_perf();
+    test_result result =
+        test_run("mkdir t && TMPDIR=t " TEST_JLT " record --perf -- " CODE_HOST " wasteful");
+    ck_assert_msg(result.status == 0, "%s", result.err);
+    const char *both = strstr(result.err, "Compile time and run time\n");
+    const char *losses = strstr(result.err, "Cost more to compile than they ran\n");
+    ck_assert_msg(both && losses > both, "%s", result.err);
+    test_assert_contains(both, " worker()\n");
+    test_assert_contains(losses, " 0 ns ");
+    test_assert_contains(losses, " 15  idler()\n");
+    ck_assert_ptr_null(strstr(losses, "worker()"));
+    test_assert_contains(losses, "1 of 2 instances cost more to compile than they ran");
+    ck_assert_str_eq(test_output("ls -A t; ls"), "t\n");
+}
+
+TIMING_TEST(kept_files_give_the_same_join_later) {
+    need_perf();
+    test_output(TEST_JLT " record --quiet --perf-dir 'a b/c' --profile p.jlt -- " CODE_HOST
+                         " wasteful");
+    ck_assert_str_eq(
+        annotate("--profile p.jlt 'a b/c/perf.data'", "[l['instance'] for l in losses]"),
+        "idler()\n");
+    ck_assert_str_eq(annotate(NULL, "losses[0]['compile_ns']"),
+                     test_output(TEST_JLT
+                                 " query --format csv \"SELECT sum(self_ns) FROM timings "
+                                 "WHERE instance = 'idler()'\" p.jlt | tail -1 | tr -d '\\r'"));
+    ck_assert_str_eq(annotate(NULL, "[i['run_ns'] - 500000 * symbols[0]['samples'] "
+                                    "for i in instances if i['instance'] == 'worker()']"),
+                     "0\n");
+}
+
+TEST(the_command_keeps_its_input_output_and_status) {
+    need_perf();
+    test_result result = test_run("echo word | " TEST_JLT " record --perf -- sh -c 'cat; " CODE_HOST
+                                  " many 1 50; exit 7'");
+    ck_assert_str_eq(result.out, "word\n");
+    ck_assert_int_eq(result.status, 7);
+    test_assert_contains(result.err, "generated code  f0(Int64)\n");
+    ck_assert_int_eq(test_run(TEST_JLT " record --quiet --perf -- sh -c 'kill -TERM $$'").status,
+                     143);
+    ck_assert_int_eq(test_run(TEST_JLT " record --perf -- ./absent").status, 127);
+}
+
+TEST(a_folder_that_cannot_be_made_is_refused_before_the_command_runs) {
+    test_write_file("file", "");
+    assert_refused("record --perf-dir file/d -- echo ran", "cannot keep perf's files in file/d");
+    assert_refused("record --perf-dir file -- echo ran", "Not a directory");
+}
