@@ -7,7 +7,7 @@
 #define CODE_HOST TEST_BUILD_DIR "/test/hosts/code_host"
 /* Its cache of binaries goes into the scratch folder. */
 #define PERF "perf --buildid-dir \"$PWD/cache\""
-#define PERF_RECORD PERF " record -q -N -B --no-bpf-event -e cpu-clock -F 2000"
+#define PERF_RECORD PERF " record -q -N -B --no-bpf-event -e cpu-clock"
 
 /* Skips unless perf can record here. */
 void need_perf(void);

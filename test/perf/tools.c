@@ -1,4 +1,4 @@
-/* The code log as perf's own tools read it. A function that runs gets about 200 samples. */
+/* The code log as perf's own tools read it. A function that runs gets about 400 samples. */
 #include "perf/recording.h"
 
 #include <stdlib.h>
