@@ -114,7 +114,7 @@ static bool read_move(reader *r, jlt_cursor from) {
     jlt_dump_move move;
     const jlt_count *known =
         take(&from, &move, sizeof move) ? jlt_counts_find(&r->numbers, move.index) : NULL;
-    if (!known)
+    if (!known || !r->functions.data)
         return !from.failed;
     jlt_dumped_function *function = JLT_ITEMS(r->functions, jlt_dumped_function) + known->count;
     if (move.to > UINT64_MAX - function->size)

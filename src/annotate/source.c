@@ -20,7 +20,8 @@ static void keep_lines(jlt_source_text *source, FILE *file) {
     char *line = NULL;
     size_t room = 0;
     while (getline(&line, &room, file) > 0) {
-        line[strcspn(line, "\r\n")] = '\0';
+        *strchrnul(line, '\n') = '\0';
+        *strchrnul(line, '\r') = '\0';
         for (char *tab = line; (tab = strchr(tab, '\t'));)
             *tab = ' ';
         jlt_put_bytes(&source->starts, &source->text.size, sizeof source->text.size);

@@ -16,13 +16,14 @@ enum { ROWS = 10 };
 
 int record_perf_prepare(record_perf *perf, const char *folder) {
     char real[PATH_MAX], *formats;
-    const char *asked = getenv("JL_TIMING_PERF");
     snprintf(perf->path, sizeof perf->path, "%s/.", folder);
     if (access(perf->path, W_OK | X_OK) != 0 || !realpath(folder, real) ||
-        setenv("JITDUMPDIR", real, 1) != 0 ||
-        asprintf(&formats, "jitdump%s%s", asked ? "," : "", asked ? asked : "") < 0)
+        setenv("JITDUMPDIR", real, 1) != 0)
         return cli_error("cannot keep perf's files in %s: %s", folder, strerror(errno));
     snprintf(perf->path, sizeof perf->path, "%s/perf.data", real);
+    const char *asked = getenv("JL_TIMING_PERF");
+    if (asprintf(&formats, "jitdump%s%s", asked ? "," : "", asked ? asked : "") < 0)
+        return cli_error("out of memory");
     int status = setenv("JL_TIMING_PERF", formats, 1) == 0 ? CLI_OK : cli_error("out of memory");
     free(formats);
     return status;
