@@ -62,8 +62,9 @@ static method_list candidates(const jlt_compiler *c, const jlt_type *signature) 
     for (size_t t = 0; t < 2; t++) {
         for (size_t i = 0; tables[t] && i < tables[t]->methods.count; i++) {
             jlt_method *method = tables[t]->methods.items[i];
+            method_list *list = is_absent(c, method) ? &absent : &found;
             if (applies(c, method, signature))
-                JLT_PUSH(c->rt, *(is_absent(c, method) ? &absent : &found), method);
+                JLT_PUSH(c->rt, *list, method);
         }
     }
     return found.count ? found : absent;

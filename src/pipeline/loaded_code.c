@@ -113,7 +113,8 @@ static const ElfW(Sym) *
 
 void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const void *address,
                               jlt_subject subject) {
-    ElfW(Shdr) *sections = (void *)(code->object + ((ElfW(Ehdr) *)(void *)code->object)->e_shoff);
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)code->object;
+    ElfW(Shdr) *sections = (ElfW(Shdr) *)(code->object + header->e_shoff);
     const ElfW(Sym) *function = find_symbol(code->object, sections, symbol);
     if (!function)
         return;

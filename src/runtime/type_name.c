@@ -87,6 +87,8 @@ static const char *name_data(jlt_runtime *rt, const jlt_type *type) {
 
 static const char *make_name(jlt_runtime *rt, const jlt_type *type) {
     jlt_text text = {0};
+    if (type->family)
+        return type->family == rt->types.tuple->family ? name_tuple(rt, type) : name_data(rt, type);
     switch (type->kind) {
     case JLT_TYPE_UNION:
         return jlt_heap_format(
@@ -96,14 +98,11 @@ static const char *make_name(jlt_runtime *rt, const jlt_type *type) {
         return jlt_heap_format(rt, "<:%s", jlt_type_name(rt, type->bound));
     case JLT_TYPE_VARARG:
         return jlt_heap_format(rt, "Vararg{%s}", jlt_type_list(rt, type->params, type->count, ""));
-    case JLT_TYPE_VALUE:
+    default:
         if (type->is_hidden)
             return jlt_heap_format(rt, "%s()", jlt_type_name(rt, type->value.type));
         jlt_value_show(rt, &text, type->value);
         return jlt_text_end(&text);
-    default:
-        return type->family->name == rt->types.tuple->family->name ? name_tuple(rt, type)
-                                                                   : name_data(rt, type);
     }
 }
 
