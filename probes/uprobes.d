@@ -19,4 +19,11 @@ provider julia {
 
     /* instance name, instance id, the address and the size of its machine code */
     probe code__load(char *, unsigned int, unsigned long long, unsigned long long);
+
+    /* the collection's number, and at the end the nanoseconds taken, bytes retained, bytes freed */
+    probe gc__begin(unsigned long long);
+    probe gc__end(unsigned long long, unsigned long long, unsigned long long, unsigned long long);
+
+    /* a name and a value that the running program chose */
+    probe user(char *, long long);
 };

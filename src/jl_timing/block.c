@@ -116,7 +116,7 @@ void jlt_blocks_end_to(uint32_t depth, uint64_t time) {
         }
         jlt_thread_prepare();
         const jlt_fold *stack = jlt_tracer_attached() ? jlt_thread_stack() : NULL;
-        jlt_frame frame = stack ? stack->frames[stack->depth] : (jlt_frame){0};
+        jlt_fold_frame frame = stack ? stack->frames[stack->depth] : (jlt_fold_frame){0};
         time = jlt_thread_emit(time, (const uint32_t[JLT_MAX_EVENT_WORDS]){JLT_EVENT_END});
         if (stack)
             jlt_probes_end(frame.zone, frame.subject, frame.carried + time - frame.start);

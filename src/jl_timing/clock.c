@@ -112,6 +112,10 @@ const char *jlt_clock_name(void) {
     return injected ? "injected" : measured_scale ? "tsc" : "monotonic";
 }
 
+bool jlt_clock_is_injected(void) {
+    return injected != NULL;
+}
+
 unsigned jlt_clock_generation(void) {
     return generation;
 }

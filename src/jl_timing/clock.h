@@ -35,6 +35,8 @@ uint64_t jlt_date_now(void);
 /* "tsc", "monotonic" or "injected". */
 const char *jlt_clock_name(void);
 
+bool jlt_clock_is_injected(void);
+
 /* Changes with each jlt_clock_set: the one occasion on which time may go back. */
 unsigned jlt_clock_generation(void);
 

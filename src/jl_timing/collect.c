@@ -17,7 +17,7 @@ void jlt_collect_enlist(jlt_thread *thread) {
 
 static void put_open_blocks(jlt_buffer *record, const jlt_fold *fold) {
     for (uint32_t depth = 1; fold && depth <= fold->depth; depth++) {
-        const jlt_frame *frame = &fold->frames[depth];
+        const jlt_fold_frame *frame = &fold->frames[depth];
         if (frame->ghost)
             continue;
         jlt_put_varint(record, frame->zone);

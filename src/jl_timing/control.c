@@ -9,6 +9,8 @@
 #include "jl_timing/perf_files.h"
 #include "jl_timing/probes.h"
 #include "jl_timing/registry.h"
+#include "jl_timing/routine.h"
+#include "jl_timing/routine_save.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +115,7 @@ int jlt_csv_dump(const char *path) {
 int jlt_finish(void) {
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN(EDEADLK);
+    jlt_routines_finish();
     jlt_blocks_end_all();
     jlt_stop();
     jlt_subsystems_warn_unknown();
@@ -128,6 +131,7 @@ int jlt_finish(void) {
     pthread_mutex_unlock(&lock);
 
     jlt_flusher_stop();
+    jlt_routines_save();
     const jlt_snapshot *sums = jlt_collect_begin(JLT_COLLECT_AT_END);
     int profile_error = jlt_profile_close();
     int csv_error = csv_wanted ? write_csv(sums, last_csv.pattern, last_csv.inherited) : 0;
@@ -171,6 +175,7 @@ static void after_fork_in_child(void) {
     jlt_code_log_forget();
     jlt_collect_forget();
     jlt_threads_forget();
+    jlt_routines_forget();
 }
 
 static const char *variable(const char *name) {

@@ -1,6 +1,7 @@
 #include "jl_timing/flusher.h"
 
 #include "jl_timing/collect.h"
+#include "jl_timing/routine_save.h"
 
 #include <string.h>
 #include <time.h>
@@ -40,6 +41,7 @@ static void *flush_until_unused(void *unused) {
         pthread_mutex_unlock(&the.lock);
         jlt_collect_begin(JLT_COLLECT_ONLY);
         jlt_collect_end();
+        jlt_routines_save();
         pthread_mutex_lock(&the.lock);
     }
     the.running = false;
@@ -59,7 +61,7 @@ static void start(void) {
     the.joinable = the.running = !error;
     if (error) {
         the.stopping = true;
-        jlt_warn("cannot start a thread: %s; a crash would lose the spans past the profile's limit",
+        jlt_warn("cannot start a thread: %s; a crash would lose calls, and spans past the limit",
                  strerror(error));
     }
 }

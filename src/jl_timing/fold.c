@@ -39,10 +39,10 @@ JLT_INLINE bool add_span(jlt_fold *fold, jlt_table *table, jlt_subject subject, 
 }
 
 /* Tells the nearest outer blocks of the same zone and cell how much of their time is this one's. */
-static void report_recursion(jlt_fold *fold, const jlt_frame *frame, uint64_t time) {
+static void report_recursion(jlt_fold *fold, const jlt_fold_frame *frame, uint64_t time) {
     bool zone_found = false;
     for (uint16_t depth = frame->shadowed; depth; depth = fold->frames[depth].shadowed) {
-        jlt_frame *outer = &fold->frames[depth];
+        jlt_fold_frame *outer = &fold->frames[depth];
         if (outer->zone != frame->zone)
             continue;
         if (!zone_found)
@@ -59,8 +59,9 @@ static void report_recursion(jlt_fold *fold, const jlt_frame *frame, uint64_t ti
  * A span that recurses, or whose task moves. Each piece of it adds its self and total time where
  * it ran, and only the last adds a sample.
  */
-__attribute__((noinline)) static bool
-add_piece(jlt_fold *fold, jlt_table *table, const jlt_frame *frame, uint64_t time, bool partial) {
+__attribute__((noinline)) static bool add_piece(jlt_fold *fold, jlt_table *table,
+                                                const jlt_fold_frame *frame, uint64_t time,
+                                                bool partial) {
     report_recursion(fold, frame, time);
     jlt_sample sample = {partial ? 0 : frame->carried + time, time - frame->children,
                          time - frame->same_cell, partial};
@@ -68,7 +69,7 @@ add_piece(jlt_fold *fold, jlt_table *table, const jlt_frame *frame, uint64_t tim
            jlt_tally_add(&table->overlap, frame->zone, frame->same_zone - frame->same_cell);
 }
 
-JLT_INLINE jlt_frame *push(jlt_fold *fold, jlt_frame *top, jlt_frame frame) {
+JLT_INLINE jlt_fold_frame *push(jlt_fold *fold, jlt_fold_frame *top, jlt_fold_frame frame) {
     if (!frame.ghost) {
         uint16_t *innermost = &fold->innermost[frame.zone % JLT_FOLD_SLOTS];
         frame.shadowed = *innermost;
@@ -78,7 +79,8 @@ JLT_INLINE jlt_frame *push(jlt_fold *fold, jlt_frame *top, jlt_frame frame) {
     return top + 1;
 }
 
-JLT_INLINE bool pop(jlt_fold *fold, jlt_table *table, jlt_frame *top, uint64_t now, bool partial) {
+JLT_INLINE bool pop(jlt_fold *fold, jlt_table *table, jlt_fold_frame *top, uint64_t now,
+                    bool partial) {
     if (JLT_UNLIKELY(top->ghost)) {
         top[-1].children += top->children;
         return true;
@@ -94,7 +96,7 @@ JLT_INLINE bool pop(jlt_fold *fold, jlt_table *table, jlt_frame *top, uint64_t n
 uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *events,
                          const uint32_t *end) {
     uint64_t now = fold->time, lost = 0;
-    jlt_frame *top = &fold->frames[fold->depth];
+    jlt_fold_frame *top = &fold->frames[fold->depth];
     for (const uint32_t *at = events; at < end;) {
         uint32_t tag = *at & JLT_TAG_MASK;
         now += *at >> JLT_TAG_BITS;
@@ -110,7 +112,8 @@ uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *event
                 top->children += time;
                 lost += !add_span(fold, table, subject, zone, time, time);
             } else {
-                top = push(fold, top, (jlt_frame){.zone = zone, .subject = subject, .start = now});
+                top = push(fold, top,
+                           (jlt_fold_frame){.zone = zone, .subject = subject, .start = now});
             }
             continue;
         }
@@ -126,11 +129,11 @@ uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *event
         } else {
             uint64_t state = jlt_wide_read(at + 3);
             top = push(fold, top,
-                       (jlt_frame){.zone = at[1],
-                                   .subject = at[2] > 1 ? at[2] - 1 : top->subject,
-                                   .start = now,
-                                   .carried = state >> 1,
-                                   .ghost = state & 1});
+                       (jlt_fold_frame){.zone = at[1],
+                                        .subject = at[2] > 1 ? at[2] - 1 : top->subject,
+                                        .start = now,
+                                        .carried = state >> 1,
+                                        .ghost = state & 1});
         }
         at += jlt_event_words(tag);
     }

@@ -5,7 +5,7 @@
 #include "jl_timing/table.h"
 
 /* An open block. */
-typedef struct jlt_frame {
+typedef struct jlt_fold_frame {
     jlt_zone zone;
     jlt_subject subject; /* its own or the inherited one */
     uint64_t start;
@@ -15,7 +15,7 @@ typedef struct jlt_frame {
     uint64_t same_zone, same_cell;
     uint16_t shadowed; /* the depth of the next outer block in the same slot of `innermost` */
     bool ghost;        /* not recorded: it only lends its subject and feeds the probes */
-} jlt_frame;
+} jlt_fold_frame;
 
 enum { JLT_FOLD_SLOTS = 256, JLT_FOLD_CACHE_SLOTS = 64 };
 
@@ -31,7 +31,8 @@ typedef struct jlt_fold {
         uint64_t key;
         jlt_sums *sums;
     } cache[JLT_FOLD_CACHE_SLOTS];
-    jlt_frame frames[JLT_MAX_DEPTH + 1]; /* frames[depth] is the innermost; frames[0] is no block */
+    jlt_fold_frame
+        frames[JLT_MAX_DEPTH + 1]; /* frames[depth] is the innermost; frames[0] is no block */
 } jlt_fold;
 
 /* Folds whole events that nest. Returns how many samples were lost for want of memory. */

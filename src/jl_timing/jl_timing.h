@@ -43,6 +43,7 @@ extern "C" {
 
 #define JLT_VERSION "0.1.0"
 #define JLT_MAX_DEPTH 4096
+#define JLT_MAX_PATHS 65536
 #define JLT_MAX_NAME_BYTES 1048576
 #define JLT_MAX_CODE_BYTES 1073741824
 
@@ -210,6 +211,55 @@ JLT_API void jlt_code_move(jlt_code_id code, const void *to);
 
 /* Call it before the memory is used again. It frees the handle's 32 bytes. */
 JLT_API void jlt_code_unload(jlt_code_id code);
+
+/* ---- The run-time profiler ----------------------------------------------------------------- */
+
+/*
+ * Exact calls, allocations and collections of the running program, as a tree for each thread. The
+ * trees go to the profile every 0.4 s and at the end; jlt_start, jlt_stop and jlt_reset do not
+ * touch them. The profiler is off at first, and may be switched at any depth of calls, for all
+ * threads. Time while it is off counts nowhere, not even for the frames that are open.
+ */
+JLT_API void jlt_profiler_start(void);
+JLT_API void jlt_profiler_stop(void);
+
+typedef enum jlt_entered {
+    JLT_ENTERED_DIRECTLY,
+    JLT_ENTERED_BY_DISPATCH, /* the callee was chosen at run time */
+    JLT_ENTERED_INLINE,
+    JLT_ENTERED_NATIVE,   /* a foreign function, which the subject names */
+    JLT_ENTERED_COMPILER, /* not a call: the subject is being compiled */
+} jlt_entered;
+
+/*
+ * Exit closes the frame and any still open inside it, as after a longjmp. It ignores 0, which is
+ * what enter returns while the profiler is off. The end of the thread, jlt_finish and exit close
+ * the rest. Frames belong to their thread, not to a task, and nest as deep as memory allows.
+ *
+ * Recursion adds nothing to the tree. Once that has JLT_MAX_PATHS nodes, a new path to a known
+ * routine joins the routine's first node. The figures for each routine and caller stay exact.
+ */
+typedef uint32_t jlt_frame;
+JLT_HOT_API jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how);
+JLT_HOT_API void jlt_routine_exit(jlt_frame frame);
+
+/* Counts that the routine's code was thrown away. */
+JLT_API void jlt_routine_invalidated(jlt_subject routine);
+
+/* Charges one allocation to the innermost frame. Type 0 is an unknown type. */
+typedef uint32_t jlt_heap_type;
+JLT_API jlt_heap_type jlt_heap_type_intern(const char *name);
+JLT_HOT_API void jlt_allocation_add(jlt_heap_type type, uint64_t bytes);
+
+/*
+ * Around a collection, on the thread that caused it. They fire gc__begin and gc__end even while
+ * the profiler is off. They use malloc, so call them while no other thread is suspended.
+ */
+JLT_API void jlt_gc_begin(void);
+JLT_API void jlt_gc_end(uint64_t retained_bytes, uint64_t freed_bytes);
+
+/* Fires the probe julia:user. With no tracer attached it only tests a word. */
+JLT_HOT_API void jlt_user_probe(const char *name, int64_t value);
 
 /* ---- Control ------------------------------------------------------------------------------- */
 

@@ -22,6 +22,7 @@ typedef struct jlt_name {
             const char *key, *value;
         } fact;
         const char *counter;
+        const char *heap_type;
     };
     int line;
     uint32_t hash;
@@ -61,6 +62,7 @@ typedef enum jlt_name_kind {
     JLT_ZONES,
     JLT_COUNTERS,
     JLT_FACTS,
+    JLT_HEAP_TYPES,
     JLT_NAME_KINDS
 } jlt_name_kind;
 

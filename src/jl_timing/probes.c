@@ -53,6 +53,26 @@ void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size)
         JULIA_CODE_LOAD(instance, subject, (uintptr_t)address, size);
 }
 
+void jlt_probes_gc_begin(uint64_t sequence) {
+    if (JULIA_GC_BEGIN_ENABLED())
+        JULIA_GC_BEGIN(sequence);
+}
+
+void jlt_probes_gc_end(uint64_t sequence, uint64_t ns, uint64_t retained, uint64_t freed) {
+    if (JULIA_GC_END_ENABLED())
+        JULIA_GC_END(sequence, ns, retained, freed);
+}
+
+/* The name is not interned, since a program may make up any number. Reading it maps its pages. */
+void jlt_user_probe(const char *name, int64_t value) {
+    if (JLT_LIKELY(!JULIA_USER_ENABLED()))
+        return;
+    name = name ? name : "";
+    for (const volatile char *at = name; *at; at++)
+        ;
+    JULIA_USER(name, value);
+}
+
 #else
 
 const volatile jlt_gate_word *jlt_probes_gate(void) {
@@ -70,6 +90,18 @@ void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns) {
 
 void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size) {
     (void)subject, (void)address, (void)size;
+}
+
+void jlt_probes_gc_begin(uint64_t sequence) {
+    (void)sequence;
+}
+
+void jlt_probes_gc_end(uint64_t sequence, uint64_t ns, uint64_t retained, uint64_t freed) {
+    (void)sequence, (void)ns, (void)retained, (void)freed;
+}
+
+void jlt_user_probe(const char *name, int64_t value) {
+    (void)name, (void)value;
 }
 
 #endif

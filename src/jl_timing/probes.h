@@ -35,5 +35,7 @@ extern JLT_HIDDEN const jlt_gate_word jlt_open_gate[3];
 void jlt_probes_start(jlt_zone zone, jlt_subject subject);
 void jlt_probes_end(jlt_zone zone, jlt_subject subject, uint64_t ns);
 void jlt_probes_code_load(jlt_subject subject, const void *address, size_t size);
+void jlt_probes_gc_begin(uint64_t sequence);
+void jlt_probes_gc_end(uint64_t sequence, uint64_t ns, uint64_t retained, uint64_t freed);
 
 #endif

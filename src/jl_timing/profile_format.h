@@ -41,7 +41,23 @@ typedef enum jlt_record_type {
     JLT_RECORD_CODE_LOAD,
     JLT_RECORD_CODE_MOVE,
     JLT_RECORD_CODE_UNLOAD,
-    JLT_RECORD_LAST = JLT_RECORD_CODE_UNLOAD,
+    JLT_RECORD_CALLS,
+    JLT_RECORD_COLLECTION,
+    JLT_RECORD_INVALIDATION,
+    JLT_RECORD_LAST = JLT_RECORD_INVALIDATION,
 } jlt_record_type;
+
+/* What a node of a tree of calls stands for. */
+typedef enum jlt_routine_kind {
+    JLT_ROUTINE_OUTSIDE, /* the root: time in no routine */
+    JLT_ROUTINE_PROGRAM,
+    JLT_ROUTINE_NATIVE,
+    JLT_ROUTINE_COMPILER,
+    JLT_ROUTINE_COLLECTOR,
+    JLT_ROUTINE_KINDS
+} jlt_routine_kind;
+
+/* What a link from a node counts. These go on from the values of jlt_entered. */
+enum { JLT_LINK_COLLECTION = 5, JLT_LINK_ALLOCATION };
 
 #endif

@@ -214,6 +214,11 @@ static bool read_record(jlt_reader *reader, jlt_record_header record) {
     case JLT_RECORD_CODE_UNLOAD:
         read_code(reader, record.type, &content);
         break;
+    case JLT_RECORD_CALLS:
+    case JLT_RECORD_COLLECTION:
+    case JLT_RECORD_INVALIDATION:
+        jlt_reader_read_routines(reader, record.type, &content);
+        break;
     default:
         read_progress(reader, record, &content);
     }
@@ -418,5 +423,6 @@ void jlt_profile_free(jlt_profile *profile) {
     free(profile->open_blocks);
     free(profile->compiles);
     free(profile->code);
+    jlt_profile_routines_free(&profile->routines);
     *profile = (jlt_profile){0};
 }

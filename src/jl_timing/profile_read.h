@@ -4,6 +4,7 @@
 
 #include "jl_timing/fold.h"
 #include "jl_timing/names.h"
+#include "jl_timing/routine_read.h"
 
 /* Ids and strings below belong to the names that the profile was read into. */
 
@@ -66,6 +67,7 @@ typedef struct jlt_profile {
     jlt_profile_compile *compiles; /* by start */
     jlt_profile_code *code;        /* by index, which is the order of loading */
     size_t fact_count, thread_count, open_block_count, compile_count, code_count;
+    jlt_profile_routines routines;
 
     char error[160]; /* the cause and the offset, without the path */
 } jlt_profile;

@@ -56,6 +56,9 @@ uint32_t jlt_reader_get_id(const jlt_reader *reader, jlt_name_kind kind, jlt_cur
 /* Notes a time that the file mentions, and returns it. */
 uint64_t jlt_reader_saw_time(jlt_reader *reader, uint64_t time);
 
+/* Takes in a record of the run-time profiler. */
+void jlt_reader_read_routines(jlt_reader *reader, jlt_record_type type, jlt_cursor *content);
+
 bool jlt_replay_threads(jlt_reader *reader);
 
 #endif

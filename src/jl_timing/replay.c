@@ -49,7 +49,7 @@ static bool map_names(const jlt_reader *reader, uint32_t *event) {
 
 /* The innermost block is about to end by this event. */
 static void report_span(replay *r, uint32_t event) {
-    const jlt_frame *frame = &r->fold.frames[r->fold.depth];
+    const jlt_fold_frame *frame = &r->fold.frames[r->fold.depth];
     const jlt_profile_sink *sink = r->reader->sink;
     if (frame->ghost || r->table != sink->table)
         return;
@@ -203,7 +203,8 @@ static bool replay_thread(replay *r, const jlt_thread_entry *entries, const jlt_
     jlt_reader_saw_time(r->reader, r->fold.time);
 
     size_t first = r->reader->open_blocks.size;
-    for (const jlt_frame *frame = r->fold.frames + 1; frame <= r->fold.frames + r->depth; frame++)
+    for (const jlt_fold_frame *frame = r->fold.frames + 1; frame <= r->fold.frames + r->depth;
+         frame++)
         if (!frame->ghost)
             add_open_block(r, first,
                            (jlt_open_block){.subject = frame->subject,

@@ -75,7 +75,7 @@ static void lift_blocks(jlt_task *task) {
     }
     if (now < jlt_here.time)
         now = jlt_here.time;
-    const jlt_frame *frame = &stack->frames[stack->depth + 1 - count];
+    const jlt_fold_frame *frame = &stack->frames[stack->depth + 1 - count];
     for (task->count = 0; task->count < count; frame++)
         task->blocks[task->count++] = (lifted_block){
             frame->zone, frame->subject, frame->carried + now - frame->start, frame->ghost};

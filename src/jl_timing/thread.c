@@ -5,6 +5,7 @@
 #include "jl_timing/collect.h"
 #include "jl_timing/control.h"
 #include "jl_timing/flusher.h"
+#include "jl_timing/routine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -177,6 +178,7 @@ static void detach(void *data) {
     jlt_thread *thread = data;
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN();
+    jlt_routines_thread_ends();
     jlt_blocks_end_all();
     pthread_mutex_lock(&thread->lock);
     jlt_thread_fold(thread);

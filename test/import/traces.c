@@ -141,7 +141,7 @@ typedef struct spans_seen {
 
 static void see_span(const jlt_span *span, void *context) {
     spans_seen *seen = context;
-    const jlt_frame *frame = &span->stack->frames[span->stack->depth];
+    const jlt_fold_frame *frame = &span->stack->frames[span->stack->depth];
     seen->faults += span->thread < seen->thread || frame->start < frame[-1].start ||
                     (span->thread == seen->thread && span->end < seen->end);
     seen->thread = span->thread;

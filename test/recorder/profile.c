@@ -106,7 +106,7 @@ LOOP_TEST(every_released_format_version_opens, JLT_PROFILE_VERSION) {
 }
 
 static void note_span(const jlt_span *ended, void *text) {
-    const jlt_frame *frame = &ended->stack->frames[ended->stack->depth];
+    const jlt_fold_frame *frame = &ended->stack->frames[ended->stack->depth];
     *(char **)text = test_format("%s%u:%d-%d ", *(char **)text, ended->stack->depth,
                                  (int)frame->start, (int)ended->end);
 }

@@ -63,7 +63,7 @@ static uint32_t block_node(jlt_call_tree *tree, uint32_t parent, jlt_subject sub
 
 static void add_span(const jlt_span *span, void *context) {
     jlt_call_tree *tree = context;
-    const jlt_frame *frames = span->stack->frames;
+    const jlt_fold_frame *frames = span->stack->frames;
     uint32_t depth = span->stack->depth;
     for (uint32_t at = jlt_span_path_advance(&tree->path, tree->dataset, span); at <= depth; at++)
         tree->open[at] = frames[at].ghost ? tree->open[at - 1]

@@ -154,7 +154,7 @@ static void add_span(const jlt_span *span, void *context) {
         flush_slices(chrome);
     switch_track(chrome, chrome->dataset->run_count, span->thread);
     for (uint32_t at = first; at <= depth; at++) {
-        const jlt_frame *frame = &span->stack->frames[at];
+        const jlt_fold_frame *frame = &span->stack->frames[at];
         chrome->open[at] = chrome->open[at - 1];
         if (frame->ghost)
             continue;

@@ -88,7 +88,7 @@ static void stop_meter(meter *m, uint64_t spent) {
     m->ns += --m->depth == 0 ? spent : 0;
 }
 
-static bool enter(jlt_nesting *nesting, const jlt_frame *frame) {
+static bool enter(jlt_nesting *nesting, const jlt_fold_frame *frame) {
     if (!meet(nesting, frame->subject))
         return false;
     subject_state *state = state_of(nesting, frame->subject);
@@ -113,7 +113,7 @@ static bool top_is_in(const jlt_nesting *nesting, const jlt_span *span) {
         nesting->depth > span->stack->depth)
         return false;
     const level *top = &nesting->levels[nesting->depth];
-    const jlt_frame *frame = &span->stack->frames[nesting->depth];
+    const jlt_fold_frame *frame = &span->stack->frames[nesting->depth];
     return top->start == frame->start && top->zone == frame->zone && top->subject == frame->subject;
 }
 
@@ -127,7 +127,7 @@ static void follow(const jlt_span *span, void *context) {
         nesting->failed = !enter(nesting, &span->stack->frames[nesting->depth + 1]);
     if (nesting->failed)
         return;
-    const jlt_frame *frame = &span->stack->frames[span->stack->depth];
+    const jlt_fold_frame *frame = &span->stack->frames[span->stack->depth];
     if (!frame->subject || !state_of(nesting, frame->subject)->bookkeeping)
         nesting->spent += span->end - frame->start - frame->children;
     leave(nesting);

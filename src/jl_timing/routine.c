@@ -1,0 +1,282 @@
+/*
+ * Entering and leaving routines, and counting their allocations. As for blocks, the hot path reads
+ * the cycle counter and makes no call, and everything else takes the general path.
+ */
+#include "jl_timing/routine.h"
+
+#include "jl_timing/clock.h"
+#include "jl_timing/control.h"
+#include "jl_timing/flusher.h"
+#include "jl_timing/registry.h"
+#include "jl_timing/routine_save.h"
+#include "jl_timing/thread.h"
+
+static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool on;
+/* The profiler's time is the recorder's less `paused` while it is on, and `frozen` otherwise. */
+static _Atomic uint64_t paused, frozen;
+
+static JLT_THREAD_LOCAL jlt_live_tree *own;
+static JLT_THREAD_LOCAL jlt_live_tree *inherited; /* from the parent process, until it is needed */
+
+bool jlt_profiler_is_on(void) {
+    return on;
+}
+
+uint64_t jlt_profiler_time(void) {
+    return on ? jlt_now() - paused : frozen;
+}
+
+/* A switch on another thread can make a reading look earlier than the one before. */
+JLT_INLINE uint64_t advance(jlt_live_tree *tree, uint64_t time) {
+    return tree->time = (int64_t)(time - tree->time) < 0 ? tree->time : time;
+}
+
+JLT_INLINE void move_to(jlt_live_tree *tree, jlt_live_node *node, uint64_t time) {
+    if (node == tree->current)
+        return;
+    jlt_stopwatch_set(&tree->current->exclusive, false, time);
+    tree->current = node;
+    jlt_stopwatch_set(&node->exclusive, true, time);
+}
+
+JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t time) {
+    uint32_t depth = tree->depth + 1;
+    tree->stack[depth] = link;
+    atomic_signal_fence(memory_order_seq_cst);
+    tree->depth = depth;
+    jlt_owner_add(&link->count, 1);
+    if (!link->routine->outermost) {
+        link->routine->outermost = depth;
+        jlt_stopwatch_set(&link->amount, true, time);
+    }
+    move_to(tree, link->target, time);
+    return depth;
+}
+
+JLT_INLINE void pop(jlt_live_tree *tree, uint64_t time) {
+    uint32_t depth = tree->depth;
+    jlt_live_link *link = tree->stack[depth];
+    if (link->routine->outermost == depth) {
+        jlt_stopwatch_set(&link->amount, false, time);
+        link->routine->outermost = 0;
+    }
+    move_to(tree, depth > 1 ? tree->stack[depth - 1]->target : &tree->root, time);
+    atomic_signal_fence(memory_order_seq_cst);
+    tree->depth = depth - 1;
+}
+
+jlt_live_tree *jlt_routines_prepare(void) {
+    if (own || !jlt_thread_prepare())
+        return own;
+    own = inherited ? inherited : jlt_live_tree_create();
+    inherited = NULL;
+    if (!own) {
+        jlt_drop(JLT_LOSS_MEMORY, 1);
+        return NULL;
+    }
+    jlt_flusher_retain();
+    jlt_live_tree_restart(own, jlt_profiler_time());
+    jlt_routines_enlist(own);
+    return own;
+}
+
+static jlt_live_link *find_link(jlt_name_kind kind, unsigned what, uint32_t id) {
+    if (!jlt_registry_has(kind, id)) {
+        jlt_drop(JLT_LOSS_UNKNOWN_ID, 1);
+        return NULL;
+    }
+    if (!jlt_routines_prepare())
+        return NULL;
+    bool room = own->depth + 1 < own->stack_size || jlt_live_tree_grow_stack(own);
+    jlt_live_link *link = room ? jlt_live_tree_link(own, what, id) : NULL;
+    jlt_drop(JLT_LOSS_MEMORY, !link);
+    return link;
+}
+
+jlt_frame jlt_routines_push(unsigned what, jlt_subject subject) {
+    jlt_live_link *link = find_link(JLT_SUBJECTS, what, subject);
+    return link ? push(own, link, advance(own, jlt_profiler_time())) : 0;
+}
+
+void jlt_routines_pop(jlt_frame frame) {
+    /* A forked child that only returns from its frames leaves no file. */
+    jlt_live_tree *tree = own ? own : inherited;
+    if (!frame || !tree)
+        return;
+    uint64_t time = advance(tree, jlt_profiler_time());
+    while (tree->depth >= frame)
+        pop(tree, time);
+}
+
+__attribute__((noinline)) static jlt_frame enter_general(jlt_subject routine, jlt_entered how) {
+    JLT_ENTER_OR_RETURN(0);
+    if ((unsigned)how <= JLT_ENTERED_COMPILER)
+        return jlt_routines_push(how, routine);
+    jlt_drop(JLT_LOSS_UNKNOWN_ID, 1);
+    return 0;
+}
+
+JLT_INLINE uint64_t cycles_time(uint64_t scale) {
+    return jlt_cycles_now(scale) - atomic_load_explicit(&paused, memory_order_relaxed);
+}
+
+jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
+    if (!on)
+        return 0;
+    jlt_live_tree *tree = own;
+    uint64_t scale = jlt_cycles_scale();
+    if (JLT_LIKELY(tree && scale && !jlt_busy && (unsigned)how <= JLT_ENTERED_COMPILER)) {
+        jlt_busy_set(JLT_IN_HOT_PATH);
+        jlt_live_link *link =
+            *jlt_live_tree_slot(tree, jlt_link_key(tree->current->index, how, routine));
+        if (JLT_LIKELY(link && tree->depth + 1 < tree->stack_size)) {
+            jlt_frame frame = push(tree, link, advance(tree, cycles_time(scale)));
+            jlt_busy_set(JLT_OUTSIDE);
+            return frame;
+        }
+        jlt_busy_set(JLT_OUTSIDE);
+    }
+    return enter_general(routine, how);
+}
+
+/* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
+__attribute__((noinline)) static void exit_general(jlt_frame frame) {
+    jlt_thread_recover();
+    JLT_ENTER_OR_RETURN();
+    jlt_routines_pop(frame);
+    if (own)
+        jlt_stopwatch_set(&own->current->exclusive, true, own->time);
+}
+
+void jlt_routine_exit(jlt_frame frame) {
+    if (!frame)
+        return;
+    jlt_live_tree *tree = own;
+    uint64_t scale = jlt_cycles_scale();
+    if (JLT_UNLIKELY(!tree || frame != tree->depth || !scale || jlt_busy || !on)) {
+        exit_general(frame);
+        return;
+    }
+    jlt_busy_set(JLT_IN_HOT_PATH);
+    pop(tree, advance(tree, cycles_time(scale)));
+    jlt_busy_set(JLT_OUTSIDE);
+}
+
+JLT_INLINE void count_allocation(jlt_live_link *link, uint64_t bytes) {
+    jlt_owner_add(&link->count, 1);
+    jlt_owner_add(&link->amount, bytes);
+}
+
+__attribute__((noinline)) static void allocate_general(jlt_heap_type type, uint64_t bytes) {
+    JLT_ENTER_OR_RETURN();
+    jlt_live_link *link = find_link(JLT_HEAP_TYPES, JLT_LINK_ALLOCATION, type);
+    if (link)
+        count_allocation(link, bytes);
+}
+
+void jlt_allocation_add(jlt_heap_type type, uint64_t bytes) {
+    if (!on)
+        return;
+    jlt_live_tree *tree = own;
+    jlt_live_link *link = NULL;
+    if (JLT_LIKELY(tree && !jlt_busy)) {
+        jlt_busy_set(JLT_IN_HOT_PATH);
+        link = *jlt_live_tree_slot(tree,
+                                   jlt_link_key(tree->current->index, JLT_LINK_ALLOCATION, type));
+        if (JLT_LIKELY(link))
+            count_allocation(link, bytes);
+        jlt_busy_set(JLT_OUTSIDE);
+    }
+    if (JLT_UNLIKELY(!link))
+        allocate_general(type, bytes);
+}
+
+/*
+ * Times empty calls through the public functions, in a tree that is thrown away. The fastest batch
+ * counts, since the others were interrupted.
+ */
+static void measure_cost(void) {
+    enum { BATCHES = 16, CALLS = 250 };
+    jlt_frame (*volatile enter)(jlt_subject, jlt_entered) = jlt_routine_enter;
+    void (*volatile leave)(jlt_frame) = jlt_routine_exit;
+    jlt_live_tree *real = own, *scratch = jlt_live_tree_create();
+    jlt_live_link *link = scratch ? jlt_live_tree_link(scratch, JLT_ENTERED_DIRECTLY, 0) : NULL;
+    uint64_t best = UINT64_MAX, best_inside = 0;
+    own = scratch;
+    for (int batch = 0; link && batch < BATCHES; batch++) {
+        uint64_t start = jlt_profiler_time();
+        jlt_live_tree_restart(scratch, start);
+        jlt_busy_set(JLT_OUTSIDE);
+        for (int call = 0; call < CALLS; call++)
+            leave(enter(JLT_NO_SUBJECT, JLT_ENTERED_DIRECTLY));
+        jlt_busy_set(JLT_INSIDE);
+        uint64_t taken = jlt_profiler_time() - start;
+        if (taken < best) {
+            best = taken;
+            best_inside = link->amount / 2;
+        }
+    }
+    own = real;
+    if (link)
+        jlt_routines_set_cost(best * 1000 / CALLS, best_inside * 1000 / CALLS);
+    if (scratch)
+        jlt_live_tree_free(scratch);
+}
+
+void jlt_profiler_start(void) {
+    static bool measured;
+    if (!JLT_COMPILED_IN)
+        return;
+    JLT_ENTER_OR_RETURN();
+    pthread_mutex_lock(&switch_lock);
+    if (!on) {
+        paused = jlt_now() - frozen;
+        on = true;
+        if (!measured && !jlt_clock_is_injected())
+            measure_cost();
+        measured = true;
+    }
+    pthread_mutex_unlock(&switch_lock);
+}
+
+static void stop_at(uint64_t time) {
+    pthread_mutex_lock(&switch_lock);
+    if (on) {
+        frozen = time;
+        on = false;
+    }
+    pthread_mutex_unlock(&switch_lock);
+}
+
+void jlt_profiler_stop(void) {
+    JLT_ENTER_OR_RETURN();
+    if (on)
+        stop_at(jlt_profiler_time());
+}
+
+void jlt_routines_finish(void) {
+    if (on)
+        stop_at(jlt_profiler_time());
+    jlt_routines_pop(1);
+}
+
+void jlt_routines_thread_ends(void) {
+    jlt_routines_pop(1);
+    if (own) {
+        jlt_stopwatch_set(&own->root.exclusive, false, own->time);
+        jlt_routines_retire(own);
+        jlt_flusher_release();
+    }
+    if (own || inherited)
+        jlt_live_tree_free(own ? own : inherited);
+    own = inherited = NULL;
+}
+
+void jlt_routines_forget(void) {
+    pthread_mutex_init(&switch_lock, NULL);
+    jlt_routines_save_forget();
+    if (own)
+        inherited = own;
+    own = NULL;
+}

@@ -1,0 +1,110 @@
+/*
+ * One thread's tree of calls.
+ *
+ * A node is a routine at the end of one path from the root. A call to a routine that is already on
+ * that path leads back to its node, so recursion adds no nodes. A link counts one kind of call from
+ * one node, or its allocations of one type.
+ *
+ * Only the owner changes a tree, and takes no lock. Nodes and links never move, so another thread
+ * can walk their lists and read their figures meanwhile.
+ */
+#ifndef JLT_ROUTINE_TREE_H
+#define JLT_ROUTINE_TREE_H
+
+#include "jl_timing/guest.h"
+#include "jl_timing/jl_timing.h"
+#include "jl_timing/profile_format.h"
+
+#include <stdatomic.h>
+
+/*
+ * A stopwatch in one word, so that a reader never sees half of a change. It is twice the time so
+ * far. While it runs it is odd, and lacks twice the time at which it started.
+ */
+typedef _Atomic uint64_t jlt_stopwatch;
+
+JLT_INLINE void jlt_owner_add(_Atomic uint64_t *figure, uint64_t amount) {
+    atomic_store_explicit(figure, atomic_load_explicit(figure, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
+/* Doing either twice does no harm, which mends a change that a signal handler jumped out of. */
+JLT_INLINE void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, uint64_t time) {
+    uint64_t word = atomic_load_explicit(watch, memory_order_relaxed);
+    if (JLT_LIKELY((word & 1) != running))
+        atomic_store_explicit(watch, running ? word - (2 * time - 1) : word + (2 * time - 1),
+                              memory_order_relaxed);
+}
+
+typedef struct jlt_live_node {
+    jlt_stopwatch exclusive;
+    uint32_t index; /* the root's is 0 */
+    jlt_subject subject;
+    jlt_routine_kind kind;
+    uint64_t first_entry;
+    const struct jlt_live_node *parent;
+    struct jlt_live_node *_Atomic next;
+    uint64_t saved; /* the saver's: 1 + the time that the file has, or 0 */
+} jlt_live_node;
+
+typedef struct jlt_live_link {
+    uint64_t key;
+    _Atomic uint64_t count;
+    /* Bytes, or a stopwatch for those calls that were the routine's outermost. */
+    _Atomic uint64_t amount;
+    jlt_live_node *target;
+    /* A call's `routine` is a link from no node, which holds the depth of its outermost frame. */
+    struct jlt_live_link *routine;
+    uint32_t outermost;
+    struct jlt_live_link *_Atomic next;
+    uint64_t saved; /* the saver's: 1 + the sum of the figures that the file has, or 0 */
+} jlt_live_link;
+
+typedef struct jlt_live_tree {
+    jlt_live_node *current;
+    uint64_t time;                  /* of the last change, on the profiler's clock */
+    jlt_live_link **slots, **stack; /* stack[depth] led to the innermost frame */
+    uint32_t depth, stack_size, slot_bits, slots_used;
+
+    jlt_live_node root, *last_node;
+    jlt_live_link *_Atomic links, *last_link;
+    _Atomic uint32_t link_count;
+
+    /* These belong to routine_save.c. */
+    uint32_t thread, number;
+    struct jlt_live_tree *next;
+} jlt_live_tree;
+
+/* `what` is a jlt_entered or one of the JLT_LINK_ values; `id` is a subject or a heap type. */
+JLT_INLINE uint64_t jlt_link_key(uint32_t node, unsigned what, uint32_t id) {
+    return (uint64_t)node << 35 | (uint64_t)what << 32 | id;
+}
+
+JLT_INLINE uint32_t jlt_link_key_node(uint64_t key) {
+    return (uint32_t)(key >> 35);
+}
+
+JLT_INLINE unsigned jlt_link_key_what(uint64_t key) {
+    return (key >> 32) & 7;
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+JLT_INLINE jlt_live_link **jlt_live_tree_slot(const jlt_live_tree *tree, uint64_t key) {
+    size_t at = key * 0x9e3779b97f4a7c15U >> (64 - tree->slot_bits);
+    while (JLT_UNLIKELY(tree->slots[at] && tree->slots[at]->key != key))
+        at = (at + 1) & (((size_t)1 << tree->slot_bits) - 1);
+    return &tree->slots[at];
+}
+
+/* These return NULL or false when out of memory. */
+jlt_live_tree *jlt_live_tree_create(void);
+bool jlt_live_tree_grow_stack(jlt_live_tree *tree);
+
+/* Finds or adds a link from the current node. */
+jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t id);
+
+/* Zeroes the figures, and goes on from `time` with the frames that are open. */
+void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time);
+void jlt_live_tree_free(jlt_live_tree *tree);
+
+#endif
