@@ -118,10 +118,11 @@ jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t i
 
 void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time) {
     uint64_t now = jlt_now();
-    for (jlt_live_node *node = &tree->root; node; node = node->next) {
+    jlt_live_node *node = &tree->root;
+    do {
         node->exclusive = node->saved = 0;
         node->first_entry = now;
-    }
+    } while ((node = node->next));
     for (jlt_live_link *link = tree->links; link; link = link->next)
         link->count = link->amount = link->saved = 0;
     for (uint32_t depth = 1; depth <= tree->depth; depth++)
