@@ -23,21 +23,27 @@ static char *assert_counts_equal_perfs(const char *pattern) {
     return ours;
 }
 
+/* A function that runs gets about 400 samples. The first of a `longer` scene runs twice. */
 static const struct {
     const char *options, *scene, *names[4];
+    bool longer;
 } scenes[] = {
-    {"", "many 1000", {"f0(Int64)", "f999(Int64)"}},
-    {"", "moved", {"mover()", "squatter()"}},
-    {"-g", "reused", {"first()", "second()"}},
-    {"-c 400000", "threads 10", {"left0(Int64)", "right10(Int64)"}},
-    {"", "forked", {"parent()", "child()", "inherited()", "heirloom()"}},
+    {"", "many 1000", {"f0(Int64)", "f999(Int64)"}, false},
+    {"", "moved", {"mover()", "squatter()"}, true},
+    {"-g", "reused", {"second()", "first()"}, true},
+    {"-c 400000", "threads 10", {"left0(Int64)", "right10(Int64)"}, false},
+    {"", "forked", {"parent()", "child()", "inherited()", "heirloom()"}, false},
 };
 
-LOOP_TEST(the_count_of_every_symbol_equals_perf_reports, sizeof scenes / sizeof *scenes) {
+LOOP_TEST(perf_names_every_function_and_annotate_gives_the_same_counts,
+          sizeof scenes / sizeof *scenes) {
     record(scenes[_i].options, test_format(CODE_HOST " %s", scenes[_i].scene));
     char *counts = assert_counts_equal_perfs(".");
     for (int i = 0; i < 4 && scenes[_i].names[i]; i++)
         ck_assert_int_ge(count_of(counts, scenes[_i].names[i]), ENOUGH);
+    if (scenes[_i].longer)
+        ck_assert_int_gt(count_of(counts, scenes[_i].names[0]),
+                         count_of(counts, scenes[_i].names[1]));
 }
 
 TEST(every_table_adds_up_and_unlogged_code_is_unaccounted) {

@@ -30,6 +30,13 @@ TEST(the_dump_names_the_machine_and_ends_with_a_close_record) {
     ck_assert_str_eq(test_output("tail -c16 d/jit-*.dump | od -An -tu4 -N8 | xargs"), "3 16\n");
 }
 
+TEST(a_forked_child_has_a_dump_of_its_own) {
+    test_output(DUMPING CODE_HOST " forked 1 0");
+    ck_assert_str_eq(
+        test_output("grep -al 'parent()' jit-*.dump | xargs grep -aL 'child()' | wc -l"), "1\n");
+    ck_assert_str_eq(test_output("ls jit-*.dump | wc -l"), "2\n");
+}
+
 /* Runs the host with a map, which it returns without the addresses. */
 static char *map_of(const char *before, const char *scene) {
     return test_output("JL_TIMING_PERF=map sh -c 'echo $$ >pid; %s exec " CODE_HOST " %s 1 0'; "

@@ -5,13 +5,14 @@
 
 void need_perf(void) {
     test_need_program("perf");
-    if (test_run("perf stat -e cpu-clock true").status != 0)
+    if (test_run("perf stat -e cpu-clock:u true").status != 0)
         test_skip("perf may not record here: see kernel.perf_event_paranoid");
 }
 
 char *record(const char *options, const char *command) {
     need_perf();
-    return test_output("JL_TIMING_PERF=jitdump " PERF_RECORD " -k 1 %s -- %s", options, command);
+    return test_output("JL_TIMING_PERF=jitdump " PERF_RECORD " -k 1 %s %s -- %s",
+                       strstr(options, "-g") ? "" : "--all-user", options, command);
 }
 
 void inject(void) {

@@ -12,7 +12,10 @@
 /* Skips unless perf can record here. */
 void need_perf(void);
 
-/* Records a command into perf.data, with a jitdump. Returns what the command printed. */
+/*
+ * Records a command into perf.data, with a jitdump, and returns what it printed. The kernel's
+ * symbols are slow to load, so it is sampled only along with call chains.
+ */
 char *record(const char *options, const char *command);
 
 /* Makes jitted.data, as perf's own tools need it. */
