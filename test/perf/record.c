@@ -41,7 +41,8 @@ TEST(the_command_keeps_its_input_output_and_status) {
                                   " many 1 50; exit 7'");
     ck_assert_str_eq(result.out, "word\n");
     ck_assert_int_eq(result.status, 7);
-    test_assert_contains(result.err, "generated code  f0(Int64)\n");
+    const char *symbols = strstr(result.err, " Symbols\n");
+    ck_assert_msg(symbols && strstr(symbols, " f0(Int64)\n"), "%s", result.err);
     ck_assert_int_eq(test_run(TEST_JLT " record --quiet --perf -- sh -c 'kill -TERM $$'").status,
                      143);
     ck_assert_int_eq(test_run(TEST_JLT " record --perf -- ./absent").status, 127);
