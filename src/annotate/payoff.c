@@ -22,7 +22,7 @@ typedef struct ledger {
 
 static instance *entry_for(ledger *l, const char *name) {
     jlt_name_set *set = &l->names.of[JLT_SUBJECTS];
-    uint32_t id = jlt_name_intern(set, (jlt_name){.subject = {name}});
+    uint32_t id = jlt_name_intern(set, (jlt_name){.parts = {name}});
     if (id > JLT_ITEM_COUNT(l->buffer, instance))
         jlt_put_bytes(&l->buffer, &(instance){.name = jlt_name_get(set, id)->subject.instance},
                       sizeof(instance));
