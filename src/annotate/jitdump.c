@@ -62,14 +62,45 @@ static bool read_lines(jlt_buffer *lines, jlt_cursor *from, const jlt_dumped_fun
     return !from->failed;
 }
 
-/* Some versions of V8 write rubbish for a file's name, and with it for the entries that follow. */
+/*
+ * The V8 in Node 20 can take a file's name from freed memory: the length is right, but zeros lie
+ * within it. The function is called "NAME FILE:LINE:COLUMN", so if all entries are as long as that
+ * file makes them, it is written back into the dump's bytes.
+ */
+static bool mend_file_names(jlt_cursor record, const char *function) {
+    enum { PADDING = 8 };
+    jlt_dump_debug_info info;
+    const char *end = strrchr(function, ':');
+    end = end ? memrchr(function, ':', (size_t)(end - function)) : NULL;
+    if (!end || !take(&record, &info, sizeof info) || !info.count)
+        return false;
+    size_t room = (size_t)(record.end - record.at);
+    for (const char *space = function; (space = memchr(space, ' ', (size_t)(end - space)));) {
+        size_t length = (size_t)(end - ++space), stride = sizeof(jlt_dump_line) + length + 1;
+        if (info.count > room / stride || room - info.count * stride >= PADDING)
+            continue;
+        for (size_t i = 0; i < info.count; i++)
+            memcpy((uint8_t *)record.at + i * stride + sizeof(jlt_dump_line), space, length);
+        return true;
+    }
+    return false;
+}
+
+static bool read_whole_table(jlt_buffer *lines, jlt_cursor record,
+                             const jlt_dumped_function *function) {
+    size_t before = lines->size;
+    bool whole = read_lines(lines, &record, function);
+    lines->size = whole ? lines->size : before;
+    return whole;
+}
+
 static void attach_lines(reader *r, jlt_dumped_function *function) {
     jlt_buffer *lines = &r->dump->lines;
     function->first_line = JLT_ITEM_COUNT(*lines, jlt_source_line);
-    if (r->debug_info.at && !read_lines(lines, &r->debug_info, function)) {
-        lines->size = function->first_line * sizeof(jlt_source_line);
+    if (r->debug_info.at && !read_whole_table(lines, r->debug_info, function) &&
+        !(mend_file_names(r->debug_info, function->name) &&
+          read_whole_table(lines, r->debug_info, function)))
         r->dump->bad_line_tables++;
-    }
     r->debug_info = (jlt_cursor){0};
     function->line_count = JLT_ITEM_COUNT(*lines, jlt_source_line) - function->first_line;
     if (!function->line_count)

@@ -1,7 +1,9 @@
 /* The reader of jitdumps and its map of addresses, without perf. */
 #include "annotate/jitdump.h"
+#include "jl_timing/perf_format.h"
 #include "perf/recording.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -104,5 +106,33 @@ TEST(a_bad_line_table_costs_only_its_lines) {
     ck_assert_uint_eq(dump.bad_line_tables, 1);
     ck_assert_ptr_null(jlt_jitdump_line(&dump, &dump.functions[0], 4));
     ck_assert_int_eq(jlt_jitdump_line(&dump, &dump.functions[1], 4)->line, 2);
+    jlt_jitdump_clear(&dump);
+}
+
+TEST(a_file_name_that_v8_took_from_freed_memory_is_mended) {
+    static const char name[] = "JS:*get x /a b.js:1:15", spoilt[] = "\x08.\0\0\0js";
+    jlt_dump_header header = {JLT_DUMP_MAGIC, 1, sizeof header, 62, 0, 1, 0, 0};
+    jlt_dump_debug_info info = {{JLT_DUMP_DEBUG_INFO, sizeof info + 2 * 24, 1}, 4096, 2};
+    jlt_dump_load load = {
+        {JLT_DUMP_LOAD, sizeof load + sizeof name + 2, 1}, 1, 1, 4096, 4096, 2, 0};
+    FILE *file = fopen("d", "wb");
+    ck_assert_ptr_nonnull(file);
+    fwrite(&header, sizeof header, 1, file);
+    fwrite(&info, sizeof info, 1, file);
+    for (int i = 0; i < 2; i++) {
+        fwrite(&(jlt_dump_line){4096 + 64 + i, 7 + i, 0}, sizeof(jlt_dump_line), 1, file);
+        fwrite(spoilt, sizeof spoilt, 1, file);
+    }
+    fwrite(&load, sizeof load, 1, file);
+    fwrite(name, sizeof name, 1, file);
+    fputs("\x90\xc3", file);
+    fclose(file);
+
+    jlt_jitdump dump;
+    ck_assert(jlt_jitdump_read("d", &dump));
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(jlt_jitdump_line(&dump, dump.functions, i)->line, 7 + i);
+        ck_assert_str_eq(jlt_jitdump_line(&dump, dump.functions, i)->file, "/a b.js");
+    }
     jlt_jitdump_clear(&dump);
 }
