@@ -53,3 +53,14 @@ TEST(a_folder_that_cannot_be_made_is_refused_before_the_command_runs) {
     assert_refused("record --perf-dir file/d -- echo ran", "cannot keep perf's files in file/d");
     assert_refused("record --perf-dir file -- echo ran", "Not a directory");
 }
+
+TEST(stock_julias_own_jitdump_names_its_code) {
+    need_perf();
+    test_result result =
+        test_run("ENABLE_JITPROFILING=1 " TEST_JLT " record --perf -- '%s' --startup-file=no -e "
+                 "'function orbit(x); for i in 1:50_000_000; x = 3.7x * (1 - x); end; x; end; "
+                 "print(Base.invokelatest(orbit, 0.3) > 0)'",
+                 test_julia_path(false));
+    ck_assert_str_eq(result.out, "true");
+    test_assert_contains(result.err, " julia_orbit_");
+}
