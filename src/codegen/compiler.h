@@ -34,7 +34,8 @@ typedef struct jlt_module {
 typedef struct jlt_capture {
     const char *name;
     bool is_global, is_boxed;
-    const jlt_node *type; /* that it was declared with, or NULL */
+    const jlt_node *type;  /* that it was declared with, or NULL */
+    bool is_type_variable; /* of the method around, named in the signature; held as a Type{T} */
 } jlt_capture;
 
 /* Code that is written from the types of the arguments, and has no syntax. */

@@ -146,23 +146,35 @@ void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *defi
                            "a function definition that is not name(arguments)");
 }
 
-/* A closure's type has a parameter for each value that it holds. */
+/* A closure's type has a parameter for each value that it holds. Its method reads from those
+ * the type variables that its signature borrows. */
 const jlt_type *jlt_define_closure(jlt_compiler *c, jlt_method *method,
                                    const jlt_node *definition) {
     jlt_runtime *rt = c->rt;
+    jlt_type_vector held = {0};
+    for (size_t i = 0; i < method->captures.count; i++) {
+        const jlt_capture *capture = &method->captures.items[i];
+        if (capture->is_type_variable) {
+            const jlt_type *var =
+                jlt_type_var(rt, capture->name, method->vars.count, rt->types.any);
+            JLT_PUSH(rt, method->vars, var);
+            JLT_PUSH(rt, held, jlt_type_singleton(rt, var));
+        } else if (!capture->is_global) {
+            JLT_PUSH(rt, held, rt->types.wildcard);
+        }
+    }
     const jlt_node *head = read_head(c, method, definition);
     const jlt_node *name = head->kind == JLT_NODE_CALL ? jlt_node_child(head, 0) : NULL;
     jlt_family *family =
         JLT_NEW(rt, jlt_family, .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function,
                 .is_closure = true, .is_users = method->module == &c->main,
                 .name = jlt_heap_format(rt, "%s#%zu", name ? name->name : "", ++c->closure_count));
-    for (size_t i = 0; i < method->captures.count; i++)
-        if (!method->captures.items[i].is_global)
-            JLT_PUSH(rt, family->vars, jlt_type_var(rt, "T", 0, rt->types.any));
+    while (family->vars.count < held.count)
+        JLT_PUSH(rt, family->vars, jlt_type_var(rt, "T", 0, rt->types.any));
     const jlt_type *type = jlt_type_bare(rt, family);
     method->name = name_of_callee(c, type);
     JLT_PUSH(rt, method->parameters, name);
-    finish(c, method, type, head);
+    finish(c, method, jlt_type_apply(rt, family, held.items, held.count), head);
     return type;
 }
 

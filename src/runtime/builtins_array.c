@@ -104,7 +104,21 @@ static JLT_RESULT(gives_matrix) {
 /* ---- The rest ------------------------------------------------------------------------------ */
 
 JLT_BUILTIN(new_array) {
-    return jlt_array_create(rt, args[1].type->params[0], args[2].bits, args[3].bits);
+    const jlt_type *type = args[1].type->params[0];
+    jlt_value array = jlt_array_create(rt, type, args[2].bits, args[3].bits);
+    jlt_value initial = jlt_value_initial(rt, type->params[0]);
+    for (int64_t i = 0; initial.type && i < ((jlt_array *)array.pointer)->length; i++)
+        jlt_value_store(rt, type->params[0], jlt_array_element(rt, array, i), initial);
+    return array;
+}
+
+/* Fills a vector from an array's elements after an offset. Those that are unset stay so. */
+JLT_BUILTIN(copy_elements) {
+    const jlt_array *to = args[1].pointer;
+    if (to->length)
+        memcpy(to->data, jlt_array_element(rt, args[2], args[3].bits),
+               (size_t)to->length * jlt_type_size(rt, args[1].type->params[0]));
+    return args[1];
 }
 
 JLT_BUILTIN(grow) {
@@ -149,6 +163,7 @@ const jlt_builtin jlt_array_builtins[] = {
     {"__column", column, gives_vector, false, 0},
     {"__matrix", matrix, gives_matrix, false, 0},
     {"__new_array", new_array, jlt_gives_named, false, 0},
+    {"__copy_elements", copy_elements, jlt_gives_first, false, 0},
     {"__grow", grow, jlt_gives_nothing, false, 0},
     {"__out_of_bounds", out_of_bounds, jlt_never_returns, false, 0},
     {"__apply_any", apply, jlt_gives_any, false, 0},

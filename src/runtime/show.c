@@ -162,11 +162,6 @@ static const char *function_name(jlt_runtime *rt, const jlt_family *family) {
     return family->function_name;
 }
 
-static void show_function(const shower *s, const char *name) {
-    bool is_operator = strchr("+-*/^<>=!&|~%", *name);
-    jlt_text_format(s->rt, s->out, is_operator ? "(%s)" : "%s", name);
-}
-
 static void show(const shower *s, jlt_value value, const jlt_type *told, const enclosing *outer) {
     jlt_runtime *rt = s->rt;
     const jlt_types *t = &rt->types;
@@ -187,7 +182,7 @@ static void show(const shower *s, jlt_value value, const jlt_type *told, const e
     } else if (family == t->type->family) {
         put_type(s, value.type->params[0]);
     } else if (family->function_name) {
-        show_function(s, function_name(rt, family));
+        put(s, function_name(rt, family));
     } else if (!family->is_users && strstr(family->name, "Range")) {
         show_range(s, value);
     } else {
@@ -206,8 +201,6 @@ void jlt_value_print(jlt_runtime *rt, jlt_text *out, jlt_value value) {
         jlt_text_add(rt, out, string->bytes, string->size);
     else if (family->bytes)
         jlt_number_write(rt, out, value, JLT_NUMBER_PRINTED);
-    else if (family->function_name)
-        jlt_text_format(rt, out, "%s", function_name(rt, family));
     else
         jlt_value_show(rt, out, value);
 }

@@ -91,6 +91,20 @@ static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
     return true;
 }
 
+/* In Vector{<:Box{T}} one T must serve every element, so it cannot be what a bare Box leaves open.
+ */
+static bool match_bound(jlt_runtime *rt, const jlt_type *a, const jlt_type *bound,
+                        jlt_type_env *env) {
+    size_t first_new = rt->types.count;
+    if (!jlt_type_match(rt, a, bound, env))
+        return false;
+    for (size_t i = 0; env && i < env->vars.count; i++)
+        if (env->types[i] && env->types[i]->kind == JLT_TYPE_VAR &&
+            env->types[i]->serial >= first_new)
+            return false;
+    return true;
+}
+
 static bool match_parameter(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, size_t index,
                             jlt_type_env *env) {
     const jlt_type *given = a->params[index], *wanted = b->params[index];
@@ -101,7 +115,7 @@ static bool match_parameter(jlt_runtime *rt, const jlt_type *a, const jlt_type *
         given = jlt_type_var(rt, "_", 0,
                              given == rt->types.wildcard ? a->family->vars.items[index]->bound
                                                          : given->bound);
-    return wanted->kind == JLT_TYPE_WILDCARD ? jlt_type_match(rt, given, wanted->bound, env)
+    return wanted->kind == JLT_TYPE_WILDCARD ? match_bound(rt, given, wanted->bound, env)
                                              : match_exactly(rt, given, wanted, env);
 }
 

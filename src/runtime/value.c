@@ -43,6 +43,17 @@ void jlt_value_store(jlt_runtime *rt, const jlt_type *as, void *address, jlt_val
         memcpy(address, bytes, jlt_type_size(rt, as));
 }
 
+jlt_value jlt_value_initial(jlt_runtime *rt, const jlt_type *as) {
+    bool is_plain = as->kind == JLT_TYPE_UNION && as->count;
+    for (size_t i = 0; is_plain && i < as->count; i++)
+        is_plain =
+            !jlt_type_has_pointers(rt, as->params[i]) && !jlt_type_denoted(rt, as->params[i]);
+    if (!is_plain)
+        return (jlt_value){0};
+    const jlt_type *first = jlt_type_members_in_order(rt, as)[0];
+    return jlt_value_load(rt, first, jlt_heap_alloc(rt, jlt_type_size(rt, first)));
+}
+
 jlt_value jlt_value_create(jlt_runtime *rt, const jlt_type *type, const jlt_value *fields) {
     const jlt_shape *shape = jlt_type_shape(rt, type);
     if (jlt_type_is_empty(rt, type))

@@ -49,6 +49,12 @@ jlt_value jlt_value_from_bits(jlt_runtime *rt, const char *type, unsigned __int1
 jlt_value jlt_value_load(jlt_runtime *rt, const jlt_type *as, const void *address);
 void jlt_value_store(jlt_runtime *rt, const jlt_type *as, void *address, jlt_value value);
 
+/*
+ * What a field or element of this type holds before it is set. As in Julia, a union of plain bits
+ * starts as a zero of its first member. For any other type, the result has no type.
+ */
+jlt_value jlt_value_initial(jlt_runtime *rt, const jlt_type *as);
+
 /* A struct, a mutable struct, a tuple or a closure. The values must be of the fields' types. */
 jlt_value jlt_value_create(jlt_runtime *rt, const jlt_type *type, const jlt_value *fields);
 

@@ -296,18 +296,55 @@ static jlt_instr *lower_update(lowerer *l, const jlt_node *node) {
     return value;
 }
 
+/* Does the word occur at all, as a variable of any scope or as a field? */
+static bool spells(const jlt_node *node, const char *name) {
+    for (size_t i = 0; i < node->children.count; i++)
+        if (spells(jlt_node_child(node, i), name))
+            return true;
+    return (node->kind == JLT_NODE_NAME || node->kind == JLT_NODE_FIELD) &&
+           strcmp(node->name, name) == 0;
+}
+
+/*
+ * Julia assigns a name or a literal to a name at once, unless the text suggests a swap. So
+ * `v[i], i = 5, 2` stores at the new i. To that rule, `true` and `false` are not literals.
+ */
+static bool is_assigned_at_once(const lowerer *l, const jlt_node *targets, const jlt_node *sources,
+                                size_t index) {
+    const jlt_node *target = jlt_node_child(targets, index),
+                   *source = jlt_node_child(sources, index);
+    bool at_once = target->kind == JLT_NODE_NAME &&
+                   (source->kind == JLT_NODE_LITERAL
+                        ? source->value.type != l->rt->types.boolean
+                        : source->kind == JLT_NODE_NAME && !spells(targets, source->name));
+    for (size_t i = index + 1; at_once && i < sources->children.count; i++)
+        at_once = !spells(jlt_node_child(sources, i), target->name);
+    return at_once;
+}
+
+/* a, b = c, d */
+static jlt_instr *lower_parallel_assignment(lowerer *l, const jlt_node *targets,
+                                            const jlt_node *sources, bool used) {
+    jlt_instr_list values = {0};
+    JLT_LIST(size_t) later = {0};
+    JLT_PUSH(l->rt, values, lower_base(l, "tuple"));
+    for (size_t i = 0; i < sources->children.count; i++) {
+        JLT_PUSH(l->rt, values, lower_child(l, sources, i));
+        if (is_assigned_at_once(l, targets, sources, i))
+            lower_assign(l, jlt_node_child(targets, i), values.items[i + 1]);
+        else
+            JLT_PUSH(l->rt, later, i);
+    }
+    for (size_t i = 0; i < later.count; i++)
+        lower_assign(l, jlt_node_child(targets, later.items[i]), values.items[later.items[i] + 1]);
+    return used ? lower_call(l, values.items, values.count) : NULL;
+}
+
 static jlt_instr *lower_assignment(lowerer *l, const jlt_node *node, bool used) {
     const jlt_node *target = jlt_node_child(node, 0), *source = jlt_node_child(node, 1);
     if (target->kind == JLT_NODE_TUPLE && source->kind == JLT_NODE_TUPLE && !has_splat(source) &&
-        target->children.count == source->children.count) {
-        jlt_instr_list values = {0};
-        JLT_PUSH(l->rt, values, lower_base(l, "tuple"));
-        for (size_t i = 0; i < source->children.count; i++)
-            JLT_PUSH(l->rt, values, lower_child(l, source, i));
-        for (size_t i = 0; i < target->children.count; i++)
-            lower_assign(l, jlt_node_child(target, i), values.items[i + 1]);
-        return used ? lower_call(l, values.items, values.count) : NULL;
-    }
+        target->children.count == source->children.count)
+        return lower_parallel_assignment(l, target, source, used);
     jlt_instr *object = target->kind == JLT_NODE_FIELD ? lower_child(l, target, 0) : NULL;
     /* From here on the name is the program's own, even in the value. */
     if (target->kind == JLT_NODE_NAME && !jlt_scope_find(&l->scope, target->name))

@@ -15,6 +15,10 @@ static lowerer begin(jlt_compiler *c, const jlt_method *method, const jlt_type *
     *env = (jlt_type_env){.vars = method->vars};
     if (signature && method->vars.count)
         jlt_type_match(c->rt, signature, method->signature, env);
+    /* A tuple's type does not say which type it holds, so Tuple{Type{T}} leaves T undefined. */
+    for (size_t i = 0; signature && i < method->vars.count; i++)
+        if (env->types[i] && env->types[i]->has_vars)
+            env->types[i] = NULL;
     return l;
 }
 
@@ -117,7 +121,14 @@ static jlt_instr *generate_new(lowerer *l, const jlt_type *type, const jlt_type 
             value = lower_convert(l, lower_type_value(l, fields.items[i - first]), value);
         JLT_PUSH(l->rt, args, value);
     }
-    return lower_call(l, args.items, args.count);
+    jlt_instr *object = lower_call(l, args.items, args.count);
+    for (size_t i = signature->count - first; i < fields.count; i++) {
+        jlt_value initial = jlt_value_initial(l->rt, fields.items[i]);
+        if (initial.type)
+            LOWER_CALL(l, "__set_field", object, lower_int(l, (int64_t)i + 1),
+                       lower_constant(l, initial));
+    }
+    return object;
 }
 
 /* The length of a tuple is in its type. That of an array has to wait for the run. */

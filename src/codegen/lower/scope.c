@@ -103,6 +103,7 @@ bool jlt_scope_has_closure(const jlt_node *node) {
 
 typedef struct history {
     bool is_set, is_captured;
+    size_t assignments;
 } history;
 
 static bool captures_here(const jlt_node *node, const char *name) {
@@ -129,11 +130,14 @@ static bool changes_under_closure(const jlt_node *node, const char *name, histor
     if (!assigns_here(node, name))
         return false;
     seen->is_set = true;
+    seen->assignments++;
     return seen->is_captured;
 }
 
-bool jlt_scope_needs_box(const jlt_node *body, const char *name, bool is_set) {
-    return changes_under_closure(body, name, &(history){.is_set = is_set});
+bool jlt_scope_needs_box(const jlt_node *body, const jlt_variable *variable, bool is_set) {
+    history seen = {.is_set = is_set, .assignments = is_set};
+    return changes_under_closure(body, variable->name, &seen) ||
+           (seen.is_captured && seen.assignments > 1 && !variable->type);
 }
 
 /* ---- Declaring variables ------------------------------------------------------------------- */

@@ -41,9 +41,10 @@ bool jlt_scope_has_closure(const jlt_node *node);
 
 /*
  * Might a closure in `body` see the variable change, or see it unset? Otherwise it takes a copy.
+ * Julia also loses the type of one that is assigned twice, which shows in an empty comprehension.
  * `is_set` says whether the variable has a value when the body starts.
  */
-bool jlt_scope_needs_box(const jlt_node *body, const char *name, bool is_set);
+bool jlt_scope_needs_box(const jlt_node *body, const jlt_variable *variable, bool is_set);
 
 /* The name of a local FUNCTION, or NULL. */
 const char *jlt_scope_function_name(const jlt_node *node);

@@ -13,7 +13,7 @@ void lower_open_variables(lowerer *l, const jlt_node *body) {
     bool is_set = false;
     for (jlt_variable *each = l->scope.newest; each != l->scope.outer; each = each->older) {
         is_set |= each == last_set;
-        if (each->kind != JLT_VARIABLE_SLOT || !jlt_scope_needs_box(body, each->name, is_set))
+        if (each->kind != JLT_VARIABLE_SLOT || !jlt_scope_needs_box(body, each, is_set))
             continue;
         jlt_instr *value =
             is_set ? lower_load(l, each->slot, each->name) : lower_base(l, "__unset");
@@ -88,8 +88,11 @@ static void destructure(lowerer *l, const jlt_node *target, jlt_instr *value) {
         const jlt_type *position = jlt_type_from_value(l->rt, jlt_value_int(l->rt, (int64_t)i + 1));
         JLT_PUSH(l->rt, items, LOWER_CALL(l, "__nth", value, lower_type_value(l, position)));
     }
-    for (size_t i = 0; i < items.count; i++)
-        lower_assign(l, jlt_node_child(target, i), items.items[i]);
+    /* Julia assigns the plain names first, so `v[i], i = pair` stores at the new i. */
+    for (int names = 1; names >= 0; names--)
+        for (size_t i = 0; i < items.count; i++)
+            if ((jlt_node_child(target, i)->kind == JLT_NODE_NAME) == names)
+                lower_assign(l, jlt_node_child(target, i), items.items[i]);
 }
 
 void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value) {
@@ -116,6 +119,13 @@ void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value) {
 
 /* ---- Closures ------------------------------------------------------------------------------ */
 
+static bool is_type_variable(const lowerer *l, const jlt_variable *variable) {
+    for (size_t i = 0; i < l->method->vars.count; i++)
+        if (strcmp(l->method->vars.items[i]->name, variable->name) == 0)
+            return variable->value && variable->value->op == JLT_OP_CONSTANT;
+    return false;
+}
+
 /* What a closure captures follows from the syntax, so every instance shares its type. */
 jlt_instr *lower_closure(lowerer *l, const jlt_node *node) {
     jlt_runtime *rt = l->rt;
@@ -130,8 +140,13 @@ jlt_instr *lower_closure(lowerer *l, const jlt_node *node) {
             !jlt_scope_mentions(node, each->name))
             continue;
         bool is_global = each->kind == JLT_VARIABLE_GLOBAL;
-        JLT_PUSH(rt, method->captures, {each->name, is_global, each->is_boxed, each->type});
-        if (!is_global)
+        bool in_signature =
+            is_type_variable(l, each) && jlt_scope_mentions(jlt_node_child(node, 0), each->name);
+        JLT_PUSH(rt, method->captures,
+                 {each->name, is_global, each->is_boxed, each->type, in_signature});
+        if (in_signature)
+            JLT_PUSH(rt, held, lower_type_value(l, jlt_type_from_value(rt, each->value->value)));
+        else if (!is_global)
             JLT_PUSH(rt, held, holder(l, each));
     }
     if (!node->closure)

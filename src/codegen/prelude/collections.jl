@@ -142,6 +142,11 @@ __array(::Type{T}, rows, columns) where {T} = __new_array(Matrix{T}, Int64(rows)
 Vector{T}() where {T} = __array(T, 0)
 Vector{T}(::UndefInitializer, n::__Integer) where {T} = __array(T, n)
 Matrix{T}(::UndefInitializer, m::__Integer, n::__Integer) where {T} = __array(T, m, n)
+Matrix{T}(::UndefInitializer, dims::Tuple{__Integer,__Integer}) where {T} = __array(T, dims...)
+Vector{T}(::UndefInitializer, dims::Tuple{__Integer}) where {T} = __array(T, dims...)
+Array{T}(::UndefInitializer, n::__Integer) where {T} = __array(T, n)
+Array{T}(::UndefInitializer, m::__Integer, n::__Integer) where {T} = __array(T, m, n)
+Vector(a::AbstractVector{T}) where {T} = Vector{T}(a)
 Array{T,N}(a::AbstractArray{S,N}) where {T,N,S} = T[x for x in a]
 getindex(::Type{T}, items...) where {T} = __vector(T, items...)
 
@@ -191,8 +196,9 @@ __offset(a, i, j) = __below(i - 1, __rows(a)) & __below(j - 1, __columns(a)) ?
 
 getindex(a::Array, i::Real) = __load(a, __offset(a, __index(i)))
 getindex(a::Matrix, i::Real, j::Real) = __load(a, __offset(a, __index(i), __index(j)))
-getindex(a::Array, i::__Inert) = __index(i)
-getindex(::Nothing, i) = __absent
+getindex(a::AbstractArray, i) =
+    i isa AbstractArray ? __raise("unsupported: indexing by a ", typeof(i)) : __index(i)
+getindex(::Nothing, i...) = __absent
 getindex(x::Number, i::__Bits) =
     i == 1 ? x : __raise("BoundsError: attempt to access ", typeof(x), " at index [", i, "]")
 
@@ -238,7 +244,11 @@ function __chosen(a, i, j)
 end
 __extent(a, i, d) = length(__positions(i, size(a, d)))
 
-@noinline getindex(a::Array{T}, i::__Slice) where {T} = T[a[k] for k in __chosen(a, i)]
+@noinline getindex(a::Array, i::__Slice) = __picked(a, __chosen(a, i))
+__picked(a::Array{T}, is) where {T} = T[a[k] for k in is]
+__picked(a::Array{T}, is::UnitRange{Int64}) where {T} =
+    __copy_elements(__array(T, length(is)), a, is.start - 1)
+getindex(r::AbstractRange{T}, is::Vector{<:__Bits}) where {T} = T[r[k] for k in is]
 getindex(a::Matrix, i::Real, j::__Slice) = a[__chosen(a, i, j)]
 getindex(a::Matrix, i::__Slice, j::Real) = a[__chosen(a, i, j)]
 getindex(a::Matrix, i::__Slice, j::__Slice) =
@@ -268,28 +278,48 @@ getindex(t::Tuple, ::__Colon) = t
 getindex(t::Tuple, is::AbstractVector{<:__Bits}) = (Any[t[i] for i in is]...,)
 getindex(::Tuple, ::__Float) = __absent
 
+# Unrolled code grows with the square of the length, so long tuples go through vectors.
+const __LONG = 32
 __tail(_, rest...) = rest
 map(f, ::Tuple{}) = ()
-map(f, t::Tuple) = (f(t[1]), map(f, __tail(t...))...)
-map(f, s::Tuple, t::Tuple) = __map_pairs(f, s, t)
-__map_pairs(f, s::S, t::T) where {S,T} = S === Tuple{} || T === Tuple{} ? () :
-    (f(s[1], t[1]), __map_pairs(f, __tail(s...), __tail(t...))...)
+map(f, t::T) where {T<:Tuple} = __tuple_length(T) > __LONG ? (Any[f(x) for x in __items(t)]...,) :
+    (f(t[1]), map(f, __tail(t...))...)
+function map(f, s::S, t::T) where {S<:Tuple,T<:Tuple}
+    (S === Tuple{} || T === Tuple{}) && return ()
+    if __tuple_length(S) > __LONG || __tuple_length(T) > __LONG
+        a, b = __items(s), __items(t)
+        return (Any[f(a[i], b[i]) for i in 1:min(length(a), length(b))]...,)
+    end
+    (f(s[1], t[1]), map(f, __tail(s...), __tail(t...))...)
+end
+@noinline __items(@nospecialize(t::Tuple)) = __apply_any(__vector, (Any,), t)
 
-==(s::S, t::T) where {S<:Tuple,T<:Tuple} = __tuple_length(S) == __tuple_length(T) &&
-    (S === Tuple{} || s[1] == t[1] && __tail(s...) == __tail(t...))
+function ==(s::S, t::T) where {S<:Tuple,T<:Tuple}
+    __tuple_length(S) == __tuple_length(T) || return false
+    __tuple_length(S) > __LONG && return __items(s) == __items(t)
+    S === Tuple{} || s[1] == t[1] && __tail(s...) == __tail(t...)
+end
 <(s::Tuple, t::Tuple) = __precedes(<, s, t)
 isless(s::Tuple, t::Tuple) = __precedes(isless, s, t)
 function __precedes(less, s::S, t::T) where {S,T}
     (S === Tuple{} || T === Tuple{}) && return T !== Tuple{}
-    tied = less === isless ? !isless(s[1], t[1]) && !isless(t[1], s[1]) : s[1] == t[1]
-    tied ? __precedes(less, __tail(s...), __tail(t...)) : less(s[1], t[1])
+    if __tuple_length(S) > __LONG || __tuple_length(T) > __LONG
+        a, b = __items(s), __items(t)
+        for i in 1:min(length(a), length(b))
+            __are_tied(less, a[i], b[i]) || return less(a[i], b[i])
+        end
+        return length(a) < length(b)
+    end
+    __are_tied(less, s[1], t[1]) ? __precedes(less, __tail(s...), __tail(t...)) : less(s[1], t[1])
 end
+__are_tied(less, a, b) = less === isless ? !isless(a, b) && !isless(b, a) : a == b
 
 __converted(::Type{T}, ::Val{i}, t::S) where {T,i,S} = S === Tuple{} ? () :
     (__as(__tuple_parameter(T, i), t[1]), __converted(T, Val(i + 1), __tail(t...))...)
-function convert(::Type{T}, t::Tuple) where {T<:Tuple}
+__converted(T, v::Vector) = (Any[convert(__tuple_parameter(T, i), v[i]) for i in 1:length(v)]...,)
+function convert(::Type{T}, t::S) where {T<:Tuple,S<:Tuple}
     t isa T && return t
-    result = __converted(T, Val(1), t)
+    result = __tuple_length(S) > __LONG ? __converted(T, __items(t)) : __converted(T, Val(1), t)
     result isa T ? result : __no_conversion(T, t)
 end
 
@@ -386,7 +416,7 @@ __add_up(a::__SmallSigned, b::__SmallSigned) = Int64(a) + b
 __add_up(a::__SmallUnsigned, b::__SmallUnsigned) = UInt64(a) + b
 
 function __empty_sum(f, source)
-    (f === identity || f === abs) && source isa AbstractArray ||
+    (f === identity || f === abs) && eltype(source) !== Union{} ||
         __raise("ArgumentError: reducing over an empty collection is not allowed")
     __summand(f(zero(eltype(source))))
 end
@@ -408,14 +438,18 @@ end
 
 sum(f, a::AbstractArray) = length(a) > 1 ? __sum_between(f, a, 1, Int64(length(a))) :
     length(a) == 1 ? __summand(f(a[1])) : __empty_sum(f, a)
-@noinline function sum(f, source)
+@noinline sum(f, source) = __sum_in_order(f, source)
+function __sum_in_order(f, source)
     total = __unset
     for x in source
         total = total === __unset ? __summand(f(x)) : __add_up(total, f(x))
     end
     total === __unset ? __empty_sum(f, source) : total
 end
-sum(f, t::Tuple{Any,Vararg{Any}}) = __fold(__add_up, __summand(f(t[1])), map(f, __tail(t...)))
+function sum(f, t::T) where {T<:Tuple{Any,Vararg{Any}}}
+    __tuple_length(T) > __LONG && return __sum_in_order(f, __items(t))
+    __fold(__add_up, __summand(f(t[1])), map(f, __tail(t...)))
+end
 sum(source) = sum(identity, source)
 sum(a::Array{Float64}) = ccall(:jlt_math_sum, Float64, (Int64, Int64), __data(a), length(a))
 sum(a::Array{Float32}) = ccall(:jlt_math_sumf, Float32, (Int64, Int64), __data(a), length(a))

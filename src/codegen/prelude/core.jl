@@ -20,6 +20,7 @@ const __Integer = Union{Bool,__Bits}
 const __Float = Union{Float64,Float32}
 const __Real = Union{__Integer,__Float}
 const __Inert = Union{Nothing,String}
+const __Plain = Union{__Real,__Inert,Array,Tuple}
 
 abstract type Cstring end
 const Cvoid = Nothing
@@ -111,13 +112,17 @@ function promote(a::A, b::B) where {A,B}
         error("promotion of types ", A, " and ", B, " failed to change any arguments")
     (x, y)
 end
-function promote(a::A, b::B, c::C) where {A,B,C}
-    T = promote_type(A, B, C)
-    x, y, z = convert(T, a), convert(T, b), convert(T, c)
-    !(A === B === C) && x isa A && y isa B && z isa C &&
-        error("promotion of types ", A, ", ", B, " and ", C, " failed to change any arguments")
-    (x, y, z)
+function promote(a, b, c, rest...)
+    given = (a, b, c, rest...)
+    T = __promoted_type(given...)
+    result = map(x -> convert(T, x), given)
+    typeof(result) === typeof(given) && !(given isa Tuple{Vararg{typeof(a)}}) &&
+        error("promotion of the types in ", typeof(given), " failed to change any arguments")
+    result
 end
+promote(a) = (a,)
+__promoted_type(a) = typeof(a)
+__promoted_type(a, rest...) = promote_type(typeof(a), __promoted_type(rest...))
 
 # ---- Comparison
 

@@ -72,10 +72,10 @@ __checked(a::T, ::S) where {T,S} = __promote_numbers(T, S)(a)
 /(a::T, b::S) where {T<:__Real,S<:__Real} =
     Union{T,S} <: Integer ? Float64(a) / Float64(b) : __div(__with(a, b), __with(b, a))
 
-+(::Union{__Real,__Inert,Array,Tuple}, ::Union{__Inert,Tuple}) = __absent
++(::__Plain, ::Union{__Inert,Tuple}) = __absent
 +(::Union{__Inert,Array,Tuple}, ::__Real) = __absent
 +(::__Real, ::Array) = __absent
--(::Union{__Real,__Inert,Array,Tuple}, ::Union{__Inert,Tuple}) = __absent
+-(::__Plain, ::Union{__Inert,Tuple}) = __absent
 -(::Union{__Inert,Array,Tuple}, ::__Real) = __absent
 -(::__Real, ::Array) = __absent
 -(::Union{__Inert,Tuple}) = __absent
@@ -85,6 +85,11 @@ __checked(a::T, ::S) where {T,S} = __promote_numbers(T, S)(a)
 *(::Vector, ::Vector) = __absent
 /(::Union{__Real,__Inert}, ::__Inert) = __absent
 /(::Union{__Inert,Tuple}, ::__Real) = __absent
+^(::Union{Nothing,Vector,Tuple}, ::__Real) = __absent
+^(::__Real, ::Union{__Inert,Vector,Tuple}) = __absent
+div(::__Plain, ::__Plain) = __absent
+rem(::__Plain, ::__Plain) = __absent
+mod(::__Plain, ::__Plain) = __absent
 
 __divide_error() = __raise("DivideError: integer division error")
 __with_sign_of(x, sign) = sign < 0 ? -x : x
@@ -133,6 +138,8 @@ round(x::T) where {T<:__Real} = T <: __Float ? __rint(x) : x
 floor(x::T) where {T<:__Real} = T <: __Float ? __floor(x) : x
 round(::Type{T}, x::__Real) where {T<:__Real} = T(round(x))
 floor(::Type{T}, x::__Real) where {T<:__Integer} = T(floor(x))
+round(::Union{__Inert,Array,Tuple}) = __absent
+floor(::Union{__Inert,Array,Tuple}) = __absent
 
 min(a::T, b::T) where {T<:__Real} = T <: __Float ? __min(a, b) : b < a ? b : a
 max(a::T, b::T) where {T<:__Real} = T <: __Float ? __max(a, b) : b < a ? a : b
@@ -207,6 +214,10 @@ cos(x::__Integer) = cos(Float64(x))
 log(x::__Integer) = log(Float64(x))
 exp(x::__Integer) = exp(Float64(x))
 sqrt(::Union{__Inert,Vector,Tuple}) = __absent
+sin(::Union{__Inert,Vector,Tuple}) = __absent
+cos(::Union{__Inert,Vector,Tuple}) = __absent
+log(::Union{__Inert,Vector,Tuple}) = __absent
+exp(::Union{__Inert,Vector,Tuple}) = __absent
 
 # ---- Powers
 
@@ -264,6 +275,7 @@ __lacks(op, T) = error(op, " not defined for ", T)
 <=(a::Real, b::Real) = <=(promote(a, b)...)
 min(a::Real, b::Real) = min(promote(a, b)...)
 max(a::Real, b::Real) = max(promote(a, b)...)
+abs(x::Real) = (negative = x < 0; opposite = -x; negative ? opposite : x)
 
 +(::T, ::T) where {T<:Number} = __lacks("+", T)
 -(::T, ::T) where {T<:Number} = __lacks("-", T)
