@@ -16,6 +16,7 @@ TEST_PACKAGES += groff-base
 TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
 
+BENCH_PACKAGES := uftrace
 DIST_PACKAGES := git
 LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
@@ -23,6 +24,7 @@ FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.
 deps_for = $(if $(filter-out deps,$(MAKECMDGOALS)),$(filter $1,$(MAKECMDGOALS)),all)
 PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_PACKAGES)) \
+	$(if $(call deps_for,bench%),$(BENCH_PACKAGES)) \
 	$(if $(call deps_for,dist%),$(DIST_PACKAGES)) \
 	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
 	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))

@@ -7,9 +7,8 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
-jlt_figure jlt_figure_time(uint64_t ns) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double value = (double)ns;
+static jlt_figure in_thousands(uint64_t amount, const char *const units[4]) {
+    double value = (double)amount;
     int unit = 0;
     for (; value >= 999.5 && unit < 3; unit++)
         value /= 1000;
@@ -17,6 +16,14 @@ jlt_figure jlt_figure_time(uint64_t ns) {
     jlt_figure figure;
     snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value, units[unit]);
     return figure;
+}
+
+jlt_figure jlt_figure_time(uint64_t ns) {
+    return in_thousands(ns, (const char *const[]){"ns", "us", "ms", "s"});
+}
+
+jlt_figure jlt_figure_bytes(uint64_t bytes) {
+    return in_thousands(bytes, (const char *const[]){"B", "kB", "MB", "GB"});
 }
 
 jlt_figure jlt_figure_count(uint64_t count) {

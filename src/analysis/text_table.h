@@ -12,6 +12,7 @@ typedef struct jlt_figure {
 
 jlt_figure jlt_figure_time(uint64_t ns);                    /* "1.23 ms" */
 jlt_figure jlt_figure_count(uint64_t count);                /* "12,345" */
+jlt_figure jlt_figure_bytes(uint64_t bytes);                /* "1.23 MB" */
 jlt_figure jlt_figure_share(uint64_t part, uint64_t whole); /* "12.3%" */
 
 /* The terminal's width, or COLUMNS, or 100. */

@@ -1,3 +1,4 @@
+#include "analysis/calls/calls.h"
 #include "analysis/export/chrome.h"
 #include "analysis/export/stacks.h"
 #include "analysis/runs.h"
@@ -35,7 +36,8 @@ static const export_format formats[] = {
 
 typedef struct export_job {
     const export_format *format;
-    const char *output; /* NULL for standard output */
+    const char *output;              /* NULL for standard output */
+    const jlt_call_measure *measure; /* NULL for the main one */
     FILE *out;
     jlt_dataset *dataset;
     jlt_call_tree *tree;
@@ -65,6 +67,8 @@ static int check_runs(const export_job *job) {
                              run->path, job->format->needs, job->format->name);
         note_lack(job, run);
     }
+    if (job->measure && job->measure > &jlt_call_measures[jlt_call_main_value(job->dataset)])
+        return cli_error(JLT_CALLS_LACKING);
     return CLI_OK;
 }
 
@@ -75,6 +79,9 @@ static int write_output(const export_job *job) {
         return jlt_chrome_finish(job->chrome);
     uint32_t count;
     const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
+    if (nodes && job->measure)
+        return jlt_folded_write_value(job->dataset, nodes, count,
+                                      (jlt_call_value)(job->measure - jlt_call_measures), job->out);
     return nodes ? job->format->write_tree(job->dataset, nodes, count, job->out) : ENOMEM;
 }
 
@@ -124,18 +131,34 @@ static int convert_to_stdout(export_job *job, int count, char **paths) {
     return status;
 }
 
+static int set_measure(export_job *job, const char *name) {
+    if (job->format->write_tree != jlt_folded_write)
+        return cli_usage_error("--measure is only for --format folded");
+    for (int value = 0; value < JLT_CALL_VALUES; value++)
+        if (strcmp(name, jlt_call_measures[value].name) == 0)
+            job->measure = &jlt_call_measures[value];
+    return job->measure ? CLI_OK
+                        : cli_usage_error("--measure takes time, spans, run_time, entries, "
+                                          "alloc_objects or alloc_space");
+}
+
 static int export_files(int argc, char **argv) {
-    static const struct option options[] = {
-        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'}, {0}};
-    const char *name = "", *output = "-";
+    static const struct option options[] = {{"format", required_argument, NULL, 'f'},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"measure", required_argument, NULL, 'm'},
+                                            {0}};
+    const char *name = "", *output = "-", *measure = NULL;
     for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;)
-        *(option == 'f' ? &name : &output) = optarg;
+        *(option == 'f' ? &name : option == 'm' ? &measure : &output) = optarg;
     export_job job = {formats, .output = strcmp(output, "-") == 0 ? NULL : output};
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
         return *name ? cli_usage_error("unknown format '%s'", name)
                      : cli_usage_error("give a --format");
+    int status = measure ? set_measure(&job, measure) : CLI_OK;
+    if (status != CLI_OK)
+        return status;
     return (job.output ? convert_to_file : convert_to_stdout)(&job, argc - optind, argv + optind);
 }
 
@@ -149,6 +172,9 @@ const cli_command cli_export = {
             "  --format pprof   a profile for pprof\n"
             "  --format sqlite  a database with the tables of jlt query\n"
             "  --format csv     the timing CSV\n"
+            "  --measure NAME   what folded stacks add up: time or spans of the timed blocks; of\n"
+            "                   an instrumented run, run_time (its default), entries,\n"
+            "                   alloc_objects or alloc_space\n"
             "  -o OUT           the file to write (default: standard output)\n",
     .run = export_files,
 };

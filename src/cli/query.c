@@ -51,6 +51,16 @@ const cli_command cli_query = {
             "  open_blocks     subsystem, zone, run, thread, depth, start_ns, age_ns\n"
             "  runs            run, path, kind, state, pid, dropped\n"
             "  facts           run, key, value\n"
-            "  counters        name, sum\n",
+            "  counters        name, sum\n"
+            "  threads         run, thread, parent, name, start_ns, total_ns, compile_ns, gc_ns\n"
+            "\n"
+            "An instrumented run adds these.\n"
+            "  routines        instance, kind, entries, direct, dispatched, inlined,\n"
+            "                  inclusive_ns, exclusive_ns, allocations, bytes, invalidations\n"
+            "  calls           the same for each node of the tree, with id, parent, caller\n"
+            "  callers         caller, callee, entries, inclusive_ns\n"
+            "  allocations     instance, type, count, bytes; call_allocations has them by node\n"
+            "  gcs             instance, thread, sequence, start_ns, duration_ns,\n"
+            "                  retained_bytes, freed_bytes\n",
     .run = query_files,
 };

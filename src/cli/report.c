@@ -20,10 +20,14 @@ static int set_group(jlt_report_options *options, const char *word) {
                                                    [JLT_BY_METHOD] = "method",
                                                    [JLT_BY_PASS] = "pass",
                                                    [JLT_BY_SUBSYSTEM] = "subsystem"};
+    static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine", "caller", "allocation",
+                                                               "gc", "thread"};
     int by = find_word(word, groups, JLT_GROUPS);
-    if (by < 0)
-        return cli_usage_error("--by takes instance, method, pass, subsystem or cell");
-    options->by = (jlt_group)by;
+    options->calls = (jlt_calls_table)(find_word(word, of_calls, JLT_CALLS_TABLES - 1) + 1);
+    if (by < 0 && !options->calls)
+        return cli_usage_error("--by takes instance, method, pass, subsystem or cell; or routine, "
+                               "caller, allocation, gc or thread");
+    options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;
 }
@@ -124,7 +128,8 @@ const cli_command cli_report = {
     .usage = "[OPTION...] FILE...",
     .help = "A FILE is a profile, a timing CSV, a clang trace or a folder of them. Several merge.\n"
             "\n"
-            "  --by GROUP      one table: instance, method, pass, subsystem or cell\n"
+            "  --by GROUP      one table: instance, method, pass, subsystem or cell; from an\n"
+            "                  instrumented run: routine, caller, allocation, gc or thread\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --match TEXT    only the instances, or else zones or files, that contain TEXT\n"
             "  --sort KEY      self (default), total (with callees) or count\n"

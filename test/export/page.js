@@ -109,6 +109,32 @@ const scenarios = {
     assert.match((await titles(page, "#flame button")).join(), /COMPILE: compile on f\(T\d+\)/);
   },
 
+  async calls(page) {
+    const row = (n) => texts(page, `#calls tbody tr:nth-child(${n}) td`);
+    const width = (name) => page.$eval(`#calls-flame [title$="· ${name}"]`, (each) => each.style.width);
+    assert.equal(await page.textContent("#calls-totals"),
+      "100 ms of thread time, of which 20.0 ms compiling and 5.00 ms in 1 collection.");
+    assert.deepEqual(await row(1), ["grow()", "40.0 ms", "45.0 ms", "4", "128 B"]);
+    assert.deepEqual(await texts(page, "#calls-detail .part"), ["main()1 × · 45.0 ms", "grow()3 × · 0 ns",
+      "[collector]1 × · 5.00 ms", "grow()3 × · 0 ns", "Node4 × · 128 B"]);
+    await press(page, "#calls", "inclusive");
+    assert.deepEqual((await row(2)).slice(0, 3), ["main()", "10.0 ms", "90.0 ms"]);
+    await press(page, "#calls-tabs", "Collections");
+    assert.deepEqual(await row(1), ["grow()", "5.00 ms", "1", "70.0 ms", "4.00 kB", "2.00 kB", "1"]);
+    await press(page, "#calls-tabs", "Threads");
+    assert.deepEqual(await row(1), ["worker", "100 ms", "20.0 ms", "5.00 ms", "0 ns", "1", "7"]);
+    await press(page, "#calls-tabs", "Allocations");
+    await page.locator("#calls-search").pressSequentially("</script");
+    assert.deepEqual(await texts(page, "#calls td"), ["</script><img src=x>", "main()", "32 B", "1"]);
+    assert.equal(await page.locator("script, img").count(), 2);
+    assert.equal(await width("grow()"), "45%");
+    assert.equal(await width("[compiler] grow()"), "20%");
+    await press(page, "#calls-measures", "Allocated bytes");
+    assert.equal(await width("grow()"), "80%");
+    await press(page, "#calls-flame", "grow()");
+    assert.equal(await width("grow()"), "100%");
+  },
+
   async csv(page) {
     assert.match(await page.textContent("#caveats"), /t\.csv: a CSV has no nesting or histograms/);
     assert.match(await page.textContent("#detail"), /g\(\)190 ms self.*No histogram/);

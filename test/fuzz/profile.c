@@ -1,4 +1,5 @@
 /* Any bytes are read or refused with a cause, and what is read can be rolled up and written. */
+#include "analysis/calls/calls.h"
 #include "fuzz/fuzz.h"
 #include "jl_timing/profile_read.h"
 #include "jl_timing/snapshot.h"
@@ -14,8 +15,25 @@ static bool read_quantile(const jlt_row *row, void *sum) {
     return true;
 }
 
+/* Whatever trees were read, their exclusive times sum to the threads' total. */
+static void sum_calls(const char *path) {
+    jlt_dataset *dataset = jlt_dataset_create();
+    jlt_calls calls = {0};
+    if (dataset && jlt_dataset_add(dataset, path) && jlt_calls_sum(&calls, dataset)) {
+        uint64_t exclusive = 0;
+        for (size_t i = 0; i < calls.routine_count; i++)
+            exclusive +=
+                *jlt_calls_routine_name(&calls, i) ? calls.routines[i].figures.exclusive : 0;
+        if (exclusive != calls.total)
+            abort();
+    }
+    jlt_calls_clear(&calls);
+    jlt_dataset_free(dataset);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    FILE *file = fopen(fuzz_file(data, size), "rb");
+    const char *path = fuzz_file(data, size);
+    FILE *file = fopen(path, "rb");
     if (!file)
         abort();
     jlt_names names = {0};
@@ -27,6 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t sum = 0;
     for (jlt_group by = JLT_BY_CELL; by <= JLT_BY_SUBSYSTEM; by++)
         jlt_snapshot_each(&figures, by, read_quantile, &sum);
+    if (profile.routines.trees.size && !profile.error[0])
+        sum_calls(path);
     jlt_profile_free(&profile);
     jlt_snapshot_clear(&figures);
     jlt_names_free(&names);

@@ -6,6 +6,7 @@
  *     nested            a compile of 3 ms with one of 1 ms inside it
  *     threads           four threads compile the same five instances, with passes, 50 times each
  *     exits             leave compiles by return, goto and longjmp
+ *     collect           a collection of 700 ns, then the user probe
  *     say TEXT          print a line
  *     wait FILE         create "waiting", then wait until FILE exists
  *     trap              from now on SIGINT ends a wait, not the process
@@ -122,6 +123,13 @@ static void exits(void) {
     compile("afterwards()", 400);
 }
 
+static void collect(void) {
+    jlt_gc_begin();
+    now_ns += 700;
+    jlt_gc_end(4000, 2000);
+    jlt_user_probe("balance", -5);
+}
+
 static void note_interrupt(int number) {
     interrupted = number;
 }
@@ -143,6 +151,8 @@ int main(int argc, char **argv) {
             i += 2;
         } else if (strcmp(step, "many") == 0 && i + 1 < argc) {
             many(strtol(argv[++i], NULL, 10));
+        } else if (strcmp(step, "collect") == 0) {
+            collect();
         } else if (strcmp(step, "nested") == 0) {
             nested();
         } else if (strcmp(step, "threads") == 0) {

@@ -349,6 +349,16 @@ TIMING_TEST(a_run_that_hangs_and_is_killed_keeps_its_last_tree) {
 }
 END_TEST
 
+TEST(a_profile_of_calls_from_version_1_opens) {
+    loaded *file = load(TEST_SOURCE_DIR "/test/recorder/fixtures/v1-calls.jlt");
+    ck_assert_uint_eq(sums_of(file, "grow()", -1).entries, 4);
+    ck_assert_uint_eq(sums_of(file, "grow()", -1).inclusive, 45000000);
+    ck_assert_uint_eq(sums_of(file, "grow()", -1).bytes, 128);
+    ck_assert_uint_eq(file->profile.routines.collections.size, sizeof(jlt_profile_collection));
+    unload(file);
+}
+END_TEST
+
 TEST(the_profiler_is_off_at_first) {
     jlt_start();
     ck_assert_uint_eq(enter("f", 1), 0);

@@ -1,5 +1,20 @@
 #include "analysis/export/call_tree.h"
 
+#include "analysis/calls/calls.h"
+
+const jlt_call_measure jlt_call_measures[JLT_CALL_VALUES] = {
+    [JLT_CALL_SPANS] = {"spans", "count"},
+    [JLT_CALL_TIME] = {"time", "nanoseconds"},
+    [JLT_CALL_ENTRIES] = {"entries", "count"},
+    [JLT_CALL_ALLOCATIONS] = {"alloc_objects", "count"},
+    [JLT_CALL_BYTES] = {"alloc_space", "bytes"},
+    [JLT_CALL_RUN_TIME] = {"run_time", "nanoseconds"},
+};
+
+jlt_call_value jlt_call_main_value(const jlt_dataset *dataset) {
+    return jlt_calls_exist(dataset) ? JLT_CALL_RUN_TIME : JLT_CALL_TIME;
+}
+
 struct jlt_call_tree {
     const jlt_dataset *dataset;
     jlt_call_node *nodes;
@@ -124,9 +139,34 @@ static void add_unknown_branch(jlt_call_tree *tree) {
     }
 }
 
+/* A thread's root is a frame beside its children. What lies too deep joins the frame above it. */
+static void add_routines(jlt_call_tree *tree) {
+    jlt_calls calls;
+    uint32_t *ids =
+        jlt_calls_sum(&calls, tree->dataset) ? calloc(calls.node_count + 1, sizeof *ids) : NULL;
+    tree->failed |= !ids;
+    for (size_t i = 0; ids && i < calls.node_count; i++) {
+        const jlt_calls_node *node = &calls.nodes[i];
+        const jlt_calls_routine *routine = &calls.routines[node->routine];
+        jlt_call_node key = {.parent = node->depth > 1 ? ids[node->parent] : 0,
+                             .kind = JLT_FRAME_ROUTINE,
+                             .subject = node->compiled ? node->compiled : routine->subject,
+                             .zone = routine->kind};
+        ids[i] = node->depth > JLT_CALL_MAX_DEPTH ? key.parent : intern(tree, key);
+        uint64_t *values = tree->nodes[ids[i]].values;
+        values[JLT_CALL_ENTRIES] += node->figures.entries.all;
+        values[JLT_CALL_ALLOCATIONS] += node->figures.allocations;
+        values[JLT_CALL_BYTES] += node->figures.bytes;
+        values[JLT_CALL_RUN_TIME] += node->figures.exclusive;
+    }
+    free(ids);
+    jlt_calls_clear(&calls);
+}
+
 const jlt_call_node *jlt_call_tree_finish(jlt_call_tree *tree, uint32_t *count) {
     if (lacks_spans(tree->dataset))
         add_unknown_branch(tree);
+    add_routines(tree);
     free(tree->index);
     tree->index = NULL;
     *count = tree->count;

@@ -1,4 +1,4 @@
-/* Folded stacks: a line "outer;inner NANOSECONDS" for each node with time of its own. */
+/* Folded stacks: a line "outer;inner VALUE" for each node with a value of its own. */
 #include "analysis/export/frames.h"
 #include "analysis/export/stacks.h"
 
@@ -34,12 +34,17 @@ static bool escape(char **name) {
 
 int jlt_folded_write(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
                      FILE *out) {
+    return jlt_folded_write_value(dataset, nodes, count, jlt_call_main_value(dataset), out);
+}
+
+int jlt_folded_write_value(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
+                           jlt_call_value value, FILE *out) {
     jlt_frames frames;
     bool whole = jlt_frames_collect(&frames, dataset, nodes, count);
     for (uint32_t number = 1; number <= frames.count && whole; number++)
         whole = escape(&frames.names[number].name);
     for (uint32_t id = 1; id < count && whole && !ferror(out); id++) {
-        if (!nodes[id].values[JLT_CALL_TIME])
+        if (!nodes[id].values[value])
             continue;
         uint32_t stack[JLT_CALL_MAX_DEPTH], depth = 0;
         for (uint32_t at = id; at; at = nodes[at].parent)
@@ -48,7 +53,7 @@ int jlt_folded_write(const jlt_dataset *dataset, const jlt_call_node *nodes, uin
             fputs_unlocked(frames.names[stack[depth]].name, out);
             fputc_unlocked(depth ? ';' : ' ', out);
         }
-        fprintf(out, "%" PRIu64 "\n", nodes[id].values[JLT_CALL_TIME]);
+        fprintf(out, "%" PRIu64 "\n", nodes[id].values[value]);
     }
     jlt_frames_free(&frames);
     return whole ? 0 : ENOMEM;

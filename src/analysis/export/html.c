@@ -14,7 +14,8 @@ EMBED(jlt_page_markup, FILE_TEXT("page.html"));
 EMBED(jlt_page_style, FILE_TEXT("page.css"));
 /* clang-format off */
 EMBED(jlt_page_script, FILE_TEXT("model.js") FILE_TEXT("widgets.js") FILE_TEXT("histogram.js")
-      FILE_TEXT("tables.js") FILE_TEXT("heat_map.js") FILE_TEXT("flame.js") FILE_TEXT("main.js"));
+      FILE_TEXT("tables.js") FILE_TEXT("heat_map.js") FILE_TEXT("flame.js") FILE_TEXT("calls.js")
+      FILE_TEXT("main.js"));
 /* clang-format on */
 
 /* Copies the markup up to its next slot, and returns what follows that. */

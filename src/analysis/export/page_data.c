@@ -2,6 +2,9 @@
 
 #include "analysis/export/frames.h"
 #include "analysis/export/json_out.h"
+#include "analysis/export/page_calls.h"
+
+#include <string.h>
 
 /* A browser cannot hold ten million cells. Every instance keeps its sums and its heaviest cells. */
 enum { MAX_CELLS = 150000, CELLS_OF_EACH = 3, MAX_NODES = 300000, BUCKETS_PER_BIN = 16 };
@@ -201,16 +204,21 @@ static bool put_instances(page *p) {
     return whole;
 }
 
-static void put_nodes(page *p, const jlt_call_node *nodes, uint32_t count, const uint32_t *frames,
-                      uint64_t *totals, uint32_t *positions) {
+/* The flame graph of one value. Returns how many nodes it left out. */
+static uint32_t put_nodes(page *p, const char *key, jlt_call_value value,
+                          const jlt_call_node *nodes, uint32_t count, const uint32_t *frames,
+                          uint64_t *totals, uint32_t *positions) {
+    memset(totals, 0, count * sizeof *totals);
+    memset(positions, 0, count * sizeof *positions);
+    memset(&p->nodes, 0, sizeof p->nodes);
     for (uint32_t id = count - 1; id; id--) {
-        totals[id] += nodes[id].values[JLT_CALL_TIME];
+        totals[id] += nodes[id].values[value];
         totals[nodes[id].parent] += totals[id];
         p->nodes.counts[jlt_bucket_of(totals[id])]++;
     }
     quota_set(&p->nodes, MAX_NODES);
     uint32_t kept = 0, left_out = 0;
-    jlt_json_out_open_list(p->json, "nodes");
+    jlt_json_out_open_list(p->json, key);
     for (uint32_t id = 1; id < count; id++) {
         uint32_t parent = positions[nodes[id].parent];
         if (!totals[id] || (nodes[id].parent && !parent) || !quota_take(&p->nodes, totals[id])) {
@@ -219,12 +227,12 @@ static void put_nodes(page *p, const jlt_call_node *nodes, uint32_t count, const
         }
         positions[id] = ++kept;
         const uint64_t fields[] = {parent, frames[id], nodes[id].zone, totals[id],
-                                   nodes[id].values[JLT_CALL_TIME]};
+                                   nodes[id].values[value]};
         for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
             jlt_json_out_number(p->json, fields[i]);
     }
     yajl_gen_array_close(p->json);
-    jlt_json_out_number_field(p->json, "nodesLeftOut", left_out);
+    return left_out;
 }
 
 static bool put_tree(page *p, const jlt_call_node *nodes, uint32_t count) {
@@ -238,7 +246,15 @@ static bool put_tree(page *p, const jlt_call_node *nodes, uint32_t count) {
         for (uint32_t number = 1; number <= frames.count; number++)
             jlt_json_out_text(p->json, frames.names[number].name);
         yajl_gen_array_close(p->json);
-        put_nodes(p, nodes, count, frames.of_node, totals, positions);
+        static const char *const keys[JLT_CALL_VALUES] = {[JLT_CALL_TIME] = "nodes",
+                                                          [JLT_CALL_BYTES] = "byteNodes",
+                                                          [JLT_CALL_RUN_TIME] = "runNodes"};
+        uint64_t left_out = 0;
+        for (unsigned value = 0; value <= jlt_call_main_value(p->dataset); value++)
+            if (keys[value])
+                left_out += put_nodes(p, keys[value], value, nodes, count, frames.of_node, totals,
+                                      positions);
+        jlt_json_out_number_field(p->json, "nodesLeftOut", left_out);
     }
     jlt_frames_free(&frames);
     free(totals);
@@ -260,7 +276,7 @@ bool jlt_page_data_write(const jlt_dataset *dataset, const jlt_call_node *nodes,
     put_zones(p);
     bool whole = put_zone_rows(p, "subsystems", JLT_BY_SUBSYSTEM) &&
                  put_zone_rows(p, "passes", JLT_BY_PASS) && put_instances(p) &&
-                 put_tree(p, nodes, count);
+                 put_tree(p, nodes, count) && jlt_page_calls_write(dataset, p->json);
     yajl_gen_map_close(p->json);
     yajl_gen_free(p->json);
     free(p);

@@ -12,14 +12,10 @@ typedef struct writer {
     z_stream zip;
     jlt_buffer pending; /* deflate is slow on a few bytes at a time */
     int64_t strings;
+    size_t values; /* in each sample; pprof shows the last by default */
 } writer;
 
 enum { CHUNK_BYTES = 64 << 10, MAPPING = 1 };
-
-static const char *const measures[JLT_CALL_VALUES][2] = {
-    [JLT_CALL_SPANS] = {"spans", "count"},
-    [JLT_CALL_TIME] = {"time", "nanoseconds"}, /* pprof shows the last by default */
-};
 
 static void compress_pending(writer *w, int flush) {
     w->zip.next_in = w->pending.data;
@@ -58,10 +54,10 @@ static int64_t put_string(writer *w, const char *text) {
 
 static void put_header(writer *w) {
     put_string(w, "");
-    for (int value = 0; value < JLT_CALL_VALUES; value++) {
+    for (size_t value = 0; value < w->values; value++) {
         Pprof__Measure measure = PPROF__MEASURE__INIT;
-        measure.name_at = put_string(w, measures[value][0]);
-        measure.unit_at = put_string(w, measures[value][1]);
+        measure.name_at = put_string(w, jlt_call_measures[value].name);
+        measure.unit_at = put_string(w, jlt_call_measures[value].unit);
         PUT(w, measures, &measure);
     }
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
@@ -90,7 +86,7 @@ static void put_sample(writer *w, const jlt_frames *frames, const jlt_call_node 
                        uint32_t id) {
     uint64_t stack[JLT_CALL_MAX_DEPTH], any = 0;
     int64_t values[JLT_CALL_VALUES];
-    for (int value = 0; value < JLT_CALL_VALUES; value++) {
+    for (size_t value = 0; value < w->values; value++) {
         values[value] = (int64_t)nodes[id].values[value];
         any |= nodes[id].values[value];
     }
@@ -100,7 +96,7 @@ static void put_sample(writer *w, const jlt_frames *frames, const jlt_call_node 
     for (; id; id = nodes[id].parent)
         stack[sample.n_stack++] = frames->of_node[id];
     sample.stack = stack;
-    sample.n_values = JLT_CALL_VALUES;
+    sample.n_values = w->values;
     sample.values = values;
     PUT(w, samples, &sample);
 }
@@ -108,7 +104,7 @@ static void put_sample(writer *w, const jlt_frames *frames, const jlt_call_node 
 int jlt_pprof_write(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
                     FILE *out) {
     enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
-    writer w = {.buffer.append = append, .out = out};
+    writer w = {.buffer.append = append, .out = out, .values = jlt_call_main_value(dataset) + 1};
     jlt_frames frames;
     bool whole = jlt_frames_collect(&frames, dataset, nodes, count) &&
                  deflateInit2(&w.zip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,

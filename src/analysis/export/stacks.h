@@ -9,4 +9,8 @@ typedef int jlt_tree_writer(const jlt_dataset *dataset, const jlt_call_node *nod
 
 jlt_tree_writer jlt_folded_write, jlt_pprof_write, jlt_html_write;
 
+/* A folded stack has room for one value. jlt_folded_write takes the main one. */
+int jlt_folded_write_value(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
+                           jlt_call_value value, FILE *out);
+
 #endif

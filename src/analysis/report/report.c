@@ -87,6 +87,22 @@ static void print_appendix(const jlt_view *view, jlt_page *page) {
     }
 }
 
+static void print_calls(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {
+    jlt_calls_print(
+        view->dataset,
+        &(jlt_calls_options){options->calls, options->order, options->top, view->survey.match},
+        page);
+}
+
+static bool print_calls_table(const jlt_view *view, const jlt_report_options *options,
+                              jlt_page *page) {
+    bool exist = jlt_calls_exist(view->dataset);
+    if (!exist)
+        fputs("jlt: " JLT_CALLS_LACKING "\n", page->aside);
+    print_calls(view, options, page);
+    return exist;
+}
+
 static void print_sections(const jlt_view *view, const jlt_report_options *options,
                            const jlt_trouble *trouble, jlt_page *page) {
     bool text = page->format == JLT_FORMAT_TEXT;
@@ -106,6 +122,7 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
     jlt_page_table(page, "recompiled", jlt_recompiled_grid(view, trouble, top));
     note_sizes(view, trouble, page);
     jlt_view_note_nesting(view, page);
+    print_calls(view, options, page);
     if (!text || page->height)
         return;
     print_appendix(view, page);
@@ -117,6 +134,8 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
 
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {
     const jlt_survey *survey = &view->survey;
+    if (options->calls)
+        return print_calls_table(view, options, page);
     bool of_subjects = options->by == JLT_BY_INSTANCE || options->by == JLT_BY_METHOD;
     if (options->order == JLT_ORDER_TOTAL && (!options->one_table || of_subjects) &&
         !survey->nesting) {
@@ -128,8 +147,11 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, j
     if (survey->match && !survey->by[JLT_BY_CELL].count) {
         jlt_page_note(page, "No instance, zone or file contains '%s'.",
                       jlt_phrase_name(survey->match).text);
-        if (page->format == JLT_FORMAT_TEXT)
+        if (page->format == JLT_FORMAT_TEXT) {
+            if (!options->one_table)
+                print_calls(view, options, page);
             return true;
+        }
     }
     if (options->one_table) {
         size_t rows = page->format == JLT_FORMAT_TEXT ? TABLE_ROWS : SIZE_MAX;

@@ -2,11 +2,13 @@
 #ifndef JLT_REPORT_H
 #define JLT_REPORT_H
 
+#include "analysis/calls/tables.h"
 #include "analysis/report/view.h"
 
 typedef struct jlt_report_options {
     bool one_table; /* that of `by`, in place of all sections */
     jlt_group by;
+    jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
     jlt_order order;
     size_t top; /* 0 for the usual number */
 } jlt_report_options;

@@ -1,5 +1,7 @@
 #include "analysis/sql/database.h"
 
+#include "analysis/sql/call_tables.h"
+
 #include <string.h>
 
 /* A name can be long and has hundreds of rows, so it is stored once and views put it back. */
@@ -42,47 +44,6 @@ static const char schema[] =
     "  thread, depth, start_ns, age_ns\n"
     "  FROM open_block_rows JOIN subjects s ON s.id = subject_id\n"
     "  JOIN zones z ON z.id = zone_id;\n";
-
-/* Builds the rows of one table, a value at a time. A failure sticks. */
-typedef struct inserter {
-    sqlite3_stmt *statement;
-    int column, status;
-} inserter;
-
-static void check(inserter *to, int status) {
-    if (to->status == SQLITE_OK && status != SQLITE_DONE)
-        to->status = status;
-}
-
-/* NULL text is SQL's NULL. */
-static void put_text(inserter *to, const char *text) {
-    check(to, sqlite3_bind_text(to->statement, ++to->column, text, -1, SQLITE_STATIC));
-}
-
-static void put_integer(inserter *to, int64_t value) {
-    check(to, sqlite3_bind_int64(to->statement, ++to->column, value));
-}
-
-static void put_figure(inserter *to, uint64_t value) {
-    if (value <= INT64_MAX)
-        put_integer(to, (int64_t)value);
-    else
-        check(to, sqlite3_bind_double(to->statement, ++to->column, (double)value));
-}
-
-static void put_figure_if(inserter *to, bool known, uint64_t value) {
-    if (known)
-        put_figure(to, value);
-    else
-        put_text(to, NULL);
-}
-
-static void end_row(inserter *to) {
-    if (to->status == SQLITE_OK)
-        check(to, sqlite3_step(to->statement));
-    sqlite3_reset(to->statement);
-    to->column = 0;
-}
 
 static uint64_t since(uint64_t start, uint64_t time) {
     return time > start ? time - start : 0;
@@ -295,6 +256,17 @@ static const struct table {
      CSV | TRACE},
     {"open_block_rows", "open_blocks", "?,?,?,?,?,?,?", fill_open_blocks, JLT_SQL_OPEN_BLOCKS, CSV},
     {"code_rows", "code", "?,?,?,?,?,?,?", fill_code, JLT_SQL_CODE, CSV | TRACE},
+    {"routines", "routines", "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", jlt_sql_fill_routines,
+     JLT_SQL_CALLS, CSV | TRACE},
+    {"calls", "calls", "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", jlt_sql_fill_calls,
+     JLT_SQL_CALLS, CSV | TRACE},
+    {"callers", "callers", "?,?,?,?,?,?,?", jlt_sql_fill_callers, JLT_SQL_CALLS, CSV | TRACE},
+    {"allocations", "allocations", "?,?,?,?,?,?,?", jlt_sql_fill_allocations, JLT_SQL_CALLS,
+     CSV | TRACE},
+    {"call_allocations", "call_allocations", "?,?,?,?", jlt_sql_fill_call_allocations,
+     JLT_SQL_CALLS, CSV | TRACE},
+    {"gcs", "gcs", "?,?,?,?,?,?,?,?,?,?,?", jlt_sql_fill_gcs, JLT_SQL_CALLS, CSV | TRACE},
+    {"threads", "threads", "?,?,?,?,?,?,?,?,?", jlt_sql_fill_threads, JLT_SQL_THREADS, CSV | TRACE},
 };
 
 #define EACH_TABLE(each)                                                                           \
@@ -324,11 +296,16 @@ const jlt_run *jlt_sql_find_lack(const jlt_dataset *dataset, unsigned parts, con
 int jlt_sql_create(sqlite3 **db) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     int status = sqlite3_open_v2(":memory:", db, flags, NULL);
-    return status == SQLITE_OK ? sqlite3_exec(*db, schema, NULL, NULL, NULL) : status;
+    if (status == SQLITE_OK)
+        status = sqlite3_exec(*db, schema, NULL, NULL, NULL);
+    return status == SQLITE_OK ? sqlite3_exec(*db, jlt_sql_calls_schema, NULL, NULL, NULL) : status;
 }
 
 int jlt_sql_fill(sqlite3 *db, const jlt_dataset *dataset, unsigned parts) {
-    inserter to = {.status = sqlite3_exec(db, "BEGIN", NULL, NULL, NULL)};
+    jlt_calls calls = {0};
+    inserter to = {.status = sqlite3_exec(db, "BEGIN", NULL, NULL, NULL), .calls = &calls};
+    if (parts & (JLT_SQL_CALLS | JLT_SQL_THREADS) && !jlt_calls_sum(&calls, dataset))
+        check(&to, SQLITE_NOMEM);
     EACH_TABLE(each) {
         if (!(parts & each->part) || to.status != SQLITE_OK)
             continue;
@@ -340,6 +317,7 @@ int jlt_sql_fill(sqlite3 *db, const jlt_dataset *dataset, unsigned parts) {
         sqlite3_finalize(to.statement);
     }
     check(&to, sqlite3_exec(db, "COMMIT", NULL, NULL, NULL));
+    jlt_calls_clear(&calls);
     return to.status;
 }
 

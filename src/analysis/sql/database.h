@@ -17,7 +17,9 @@ typedef enum jlt_sql_part {
     JLT_SQL_RUNS = 1 << 6,
     JLT_SQL_NAMES = 1 << 7,
     JLT_SQL_CODE = 1 << 8,
-    JLT_SQL_ALL = (1 << 9) - 1,
+    JLT_SQL_CALLS = 1 << 9,
+    JLT_SQL_THREADS = 1 << 10,
+    JLT_SQL_ALL = (1 << 11) - 1,
 } jlt_sql_part;
 
 /* The part that a stored table belongs to, or 0. */

@@ -1,5 +1,7 @@
 #include "analysis/sql/query.h"
 
+#include "analysis/calls/calls.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -57,8 +59,8 @@ static bool fail_as_sqlite(jlt_query *query) {
     if (strstr(cause, "no such table") == cause)
         return fail(
             query,
-            "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, facts "
-            "and counters",
+            "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, facts, "
+            "counters, routines, calls, callers, allocations, call_allocations, gcs and threads",
             cause);
     if (strstr(cause, "no such column") == cause)
         return fail(query, "%.200s; 'PRAGMA table_info(timings)' lists a table's columns", cause);
@@ -124,6 +126,8 @@ static bool fill(jlt_query *query, const jlt_dataset *dataset) {
         return fail(query,
                     "%.300s is a %s, which has nothing for the table %s: that needs a profile",
                     lacking->path, lacking->kind == JLT_INPUT_CSV ? "CSV" : "clang trace", table);
+    if (query->parts & JLT_SQL_CALLS && !jlt_calls_exist(dataset))
+        return fail(query, JLT_CALLS_LACKING);
     sqlite3_set_authorizer(query->db, NULL, NULL);
     int status = jlt_sql_fill(query->db, dataset, query->parts);
     if (status == SQLITE_OK)

@@ -15,12 +15,15 @@
  * @property {number} left
  * @property {number} width
  * @property {HTMLElement} button
+ *
+ * @typedef {{ all: Frame[], parents: number[] }} FrameTree the root first, and each one's parent
+ * @typedef {(frame: Frame) => { title: string, label: string, color: string }} FrameLook
  */
 
 const FRAME_HEIGHT = 20, MAX_LEVELS = 30, MAX_OUTER_LEVELS = 8;
 const NARROWEST = 0.004, WIDEST_GROUP = 0.1;
 
-/** Every frame, the root first, and the index of each one's parent. */
+/** @returns {FrameTree} */
 function readFrames() {
   /** @type {Frame[]} */
   const all = [{ name: data.frames[0], zone: 0, total: allTime, self: 0, children: [] }];
@@ -65,14 +68,28 @@ function visibleChildren(frame, full) {
   return shown;
 }
 
+/** @type {FrameLook} */
+function blockLook(frame) {
+  const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
+  const name = shorten(frame.block ? `${frame.block} on ${frame.name}` : frame.name);
+  return {
+    title: `${formatTime(frame.total)} (${formatShare(frame.total)})${self} · ${name}`,
+    label: shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name),
+    color: colorOf(frame.zone ? data.zones[frame.zone][0] : undefined),
+  };
+}
+
 class Flame {
-  constructor() {
-    this.host = byId("flame");
-    this.tree = readFrames();
+  /** @param {string} id @param {FrameTree} tree @param {FrameLook} look */
+  constructor(id, tree, look) {
+    this.host = byId(id);
+    this.status = byId(`${id}-status`);
+    this.tree = tree;
+    this.look = look;
     this.path = [this.tree.all[0]];
     /** @type {Box[][]} */
     this.levels = [];
-    byId("flame-reset").onclick = () => this.zoom(this.path.slice(0, 1));
+    byId(`${id}-reset`).onclick = () => this.zoom(this.path.slice(0, 1));
     this.draw();
   }
 
@@ -95,7 +112,7 @@ class Flame {
     const path = [];
     for (let id = best; id; id = parents[id]) path.push(all[id]);
     this.zoom([all[0], ...path.reverse()]);
-    if (!best) byId("flame-status").textContent = `${shorten(name)} is too small to be in the flame graph`;
+    if (!best) this.status.textContent = `${shorten(name)} is too small to be in the flame graph`;
     byId("flame-section").scrollIntoView({ block: "nearest" });
   }
 
@@ -129,21 +146,18 @@ class Flame {
 
   /** @param {Frame[]} path @param {number} level @param {number} left @param {number} width */
   addBox(path, level, left, width) {
-    const frame = path[path.length - 1], [subsystem] = data.zones[frame.zone];
-    const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
-    const name = shorten(frame.block ? `${frame.block} on ${frame.name}` : frame.name);
-    const title = `${formatTime(frame.total)} (${formatShare(frame.total)})${self} · ${name}`;
-    const label = width < 0.02 ? "" : shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name);
-    const button = element("button", { title, tabIndex: -1, className: frame.isGroup ? "group" : "" }, label);
+    const frame = path[path.length - 1], { title, label, color } = this.look(frame);
+    const button = element("button", { title, tabIndex: -1, className: frame.isGroup ? "group" : "" },
+      width < 0.02 ? "" : label);
     Object.assign(button.style, {
       top: `${level * FRAME_HEIGHT}px`,
       left: `${100 * left}%`,
       width: `${100 * width}%`,
-      background: colorOf(frame.zone ? subsystem : undefined),
+      background: color,
     });
     const box = { path, left, width, button };
     button.onclick = () => this.zoom(path);
-    button.onfocus = button.onmouseenter = () => (byId("flame-status").textContent = title);
+    button.onfocus = button.onmouseenter = () => (this.status.textContent = title);
     button.onkeydown = (event) => this.onKey(event, box, level);
     (this.levels[level] ??= []).push(box);
     return button;

@@ -58,7 +58,8 @@ function showFacts() {
 
 showHead();
 byId("about").addEventListener("toggle", showFacts, { once: true });
-const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame();
+const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame("flame", readFrames(), blockLook);
+if (data.calls) showCalls(data.calls);
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 searchBox.oninput = () => {
@@ -66,7 +67,7 @@ searchBox.oninput = () => {
   heatMap.search(searchBox.value);
 };
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === searchBox) return;
+  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
   event.preventDefault();
   searchBox.focus();
 });

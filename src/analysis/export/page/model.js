@@ -27,6 +27,9 @@
  * @property {string[]} frames
  * @property {number[]} nodes five numbers each, from node 1: parent, frame, zone, total, self
  * @property {number} nodesLeftOut
+ * @property {Calls} [calls] of an instrumented run; calls.js describes it
+ * @property {number[]} [runNodes] its time, as `nodes` but with a kind of routine for the zone
+ * @property {number[]} [byteNodes] the same for the bytes that it allocated
  *
  * @typedef {object} Row
  * @property {string} name

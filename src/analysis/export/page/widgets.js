@@ -47,17 +47,27 @@ function fittedName(name) {
     element("span", {}, text.slice(0, cut)), text.slice(cut));
 }
 
-/** @param {number} ns */
-function formatTime(ns) {
-  if (ns < 1000) return `${Math.round(ns)} ns`;
-  const step = ns < 999.5e3 ? 0 : ns < 999.5e6 ? 1 : 2;
-  const value = ns / 1000 ** (step + 1);
-  return `${value < 100 ? value.toPrecision(3) : Math.round(value)} ${["µs", "ms", "s"][step]}`;
+/** @param {number} amount @param {string[]} units */
+function inThousands(amount, units) {
+  if (amount < 1000) return `${Math.round(amount)} ${units[0]}`;
+  const step = amount < 999.5e3 ? 1 : amount < 999.5e6 ? 2 : 3;
+  const value = amount / 1000 ** step;
+  return `${value < 100 ? value.toPrecision(3) : Math.round(value)} ${units[step]}`;
 }
 
 /** @param {number} ns */
-function formatShare(ns) {
-  return `${(allTime ? (100 * ns) / allTime : 0).toFixed(1)}%`;
+function formatTime(ns) {
+  return inThousands(ns, ["ns", "µs", "ms", "s"]);
+}
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  return inThousands(bytes, ["B", "kB", "MB", "GB"]);
+}
+
+/** @param {number} part */
+function formatShare(part, whole = allTime) {
+  return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 }
 
 const formatCount = new Intl.NumberFormat("en").format;
@@ -96,14 +106,17 @@ function segment(subsystem, ns, full) {
   return made;
 }
 
-/** Shows a long list a page at a time, so that the document stays small. */
+/**
+ * Shows a long list a page at a time, so that the document stays small.
+ * @template Item
+ */
 class Pager {
-  /** @param {HTMLElement} host @param {number} size @param {(rows: Row[]) => void} draw */
+  /** @param {HTMLElement} host @param {number} size @param {(rows: Item[]) => void} draw */
   constructor(host, size, draw) {
     this.size = size;
     this.draw = draw;
     this.first = 0;
-    /** @type {Row[]} */
+    /** @type {Item[]} */
     this.rows = [];
     this.label = element("span");
     this.label.setAttribute("role", "status");
@@ -112,7 +125,7 @@ class Pager {
     host.append(this.label, this.back, this.forward);
   }
 
-  /** @param {Row[]} rows */
+  /** @param {Item[]} rows */
   show(rows, first = 0) {
     const end = Math.min(rows.length, first + this.size);
     this.rows = rows;
@@ -149,7 +162,7 @@ function setTabStop(host, next) {
 
 /**
  * Arrow and page keys for a paged table whose rows, or cells, take the focus.
- * @param {HTMLTableSectionElement} body @param {Pager} pager
+ * @param {HTMLTableSectionElement} body @param {{ size: number, turn: (pages: number) => boolean }} pager
  */
 function addTableKeys(body, pager) {
   body.addEventListener("focusin", (event) => setTabStop(body, /** @type {HTMLElement} */ (event.target)));
