@@ -4,7 +4,7 @@ bench: bench-calls
 CALLS_BENCHES := $(BUILD)/bench/calls $(BUILD)/bench/calls_pg
 
 # Even under -j, benchmarks take turns.
-bench-calls: | $(if $(filter bench,$(MAKECMDGOALS)),bench-recorder)
+bench-calls: | $(if $(filter bench,$(MAKECMDGOALS)),bench-perf bench-language)
 bench-calls: $(JLT) $(CALLS_BENCHES)
 	@bench/calls.sh $(BUILD)
 

@@ -351,8 +351,8 @@ END_TEST
 
 TEST(a_profile_of_calls_from_version_1_opens) {
     loaded *file = load(TEST_SOURCE_DIR "/test/recorder/fixtures/v1-calls.jlt");
-    ck_assert_uint_eq(sums_of(file, "grow()", -1).entries, 4);
-    ck_assert_uint_eq(sums_of(file, "grow()", -1).inclusive, 45000000);
+    ck_assert_uint_eq(sums_of(file, "cos", -1).entries, 3);
+    ck_assert_uint_eq(sums_of(file, "main()", -1).inclusive, 90000000);
     ck_assert_uint_eq(sums_of(file, "grow()", -1).bytes, 128);
     ck_assert_uint_eq(file->profile.routines.collections.size, sizeof(jlt_profile_collection));
     unload(file);
