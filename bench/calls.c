@@ -15,6 +15,7 @@ static jlt_heap_type type;
 static volatile uint64_t sink;
 
 /* A full binary tree of calls. The store after the second keeps it from becoming a loop. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `before` may be a declaration
 #define RECURSION(name, before, after)                                                             \
     __attribute__((noinline)) static void name(int depth) {                                        \
         before;                                                                                    \
@@ -24,6 +25,7 @@ static volatile uint64_t sink;
         }                                                                                          \
         after;                                                                                     \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 RECURSION(plain, (void)0, sink = 0)
 RECURSION(two_reads, uint64_t start = __rdtsc(), sink = __rdtsc() - start)

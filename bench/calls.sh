@@ -35,10 +35,10 @@ row() {
 }
 echo "Added to each call, as a ratio to two rdtsc reads (medians of $rounds interleaved rounds)"
 row "two rdtsc reads" 2 2
-row "enter and exit" 3 2 "<= 1.6"
-row "  in mutual recursion" 4 2 "<= 1.6"
+row "enter and exit" 4 2 "<= 1.6"
+row "  a routine calling itself" 3 2 "<= 1.6"
 row "  with the profiler off" 7 2
 row "an allocation" 5 2
 row "the user probe, untraced" 6 2
-row "uftrace, to enter and exit" 8 3 ">= 4"
+row "uftrace, to enter and exit" 8 4 ">= 4"
 exit $status

@@ -33,19 +33,23 @@ JLT_INLINE uint64_t advance(jlt_live_tree *tree, uint64_t time) {
 }
 
 JLT_INLINE void move_to(jlt_live_tree *tree, jlt_live_node *node, uint64_t time) {
-    if (node == tree->current)
-        return;
     jlt_stopwatch_set(&tree->current->exclusive, false, time);
     tree->current = node;
     jlt_stopwatch_set(&node->exclusive, true, time);
 }
 
-JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t time) {
+/* A routine that calls itself starts and stops no watch, so it needs only this part of a push. */
+JLT_INLINE jlt_frame count_entry(jlt_live_tree *tree, jlt_live_link *link) {
     uint32_t depth = tree->depth + 1;
     tree->stack[depth] = link;
     atomic_signal_fence(memory_order_seq_cst);
     tree->depth = depth;
     jlt_owner_add(&link->count, 1);
+    return depth;
+}
+
+JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t time) {
+    uint32_t depth = count_entry(tree, link);
     if (!link->routine->outermost) {
         link->routine->outermost = depth;
         jlt_stopwatch_set(&link->amount, true, time);
@@ -54,14 +58,12 @@ JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t tim
     return depth;
 }
 
-JLT_INLINE void pop(jlt_live_tree *tree, uint64_t time) {
-    uint32_t depth = tree->depth;
-    jlt_live_link *link = tree->stack[depth];
+JLT_INLINE void pop(jlt_live_tree *tree, jlt_live_link *link, uint32_t depth, uint64_t time) {
     if (link->routine->outermost == depth) {
         jlt_stopwatch_set(&link->amount, false, time);
         link->routine->outermost = 0;
     }
-    move_to(tree, depth > 1 ? tree->stack[depth - 1]->target : &tree->root, time);
+    move_to(tree, link->source, time);
     atomic_signal_fence(memory_order_seq_cst);
     tree->depth = depth - 1;
 }
@@ -106,7 +108,7 @@ void jlt_routines_pop(jlt_frame frame) {
         return;
     uint64_t time = advance(tree, jlt_profiler_time());
     while (tree->depth >= frame)
-        pop(tree, time);
+        pop(tree, tree->stack[tree->depth], tree->depth, time);
 }
 
 __attribute__((noinline)) static jlt_frame enter_general(jlt_subject routine, jlt_entered how) {
@@ -121,45 +123,62 @@ JLT_INLINE uint64_t cycles_time(uint64_t scale) {
     return jlt_cycles_now(scale) - atomic_load_explicit(&paused, memory_order_relaxed);
 }
 
+/* Called in the hot path, which it leaves. */
+JLT_INLINE jlt_frame enter_by(jlt_live_tree *tree, jlt_live_link *link) {
+    uint64_t scale = jlt_cycles_scale();
+    if (JLT_UNLIKELY(!scale || tree->depth + 1 == tree->stack_size)) {
+        jlt_busy_set(JLT_OUTSIDE);
+        return enter_general(link->id, link->what);
+    }
+    jlt_frame frame = link->target == link->source
+                          ? count_entry(tree, link)
+                          : push(tree, link, advance(tree, cycles_time(scale)));
+    jlt_busy_set(JLT_OUTSIDE);
+    return frame;
+}
+
+__attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, jlt_entered how) {
+    jlt_live_link *link = jlt_live_tree_find(own, how, routine);
+    if (link)
+        return enter_by(own, link);
+    jlt_busy_set(JLT_OUTSIDE);
+    return enter_general(routine, how);
+}
+
 jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
     if (!on)
         return 0;
     jlt_live_tree *tree = own;
-    uint64_t scale = jlt_cycles_scale();
-    if (JLT_LIKELY(tree && scale && !jlt_busy && (unsigned)how <= JLT_ENTERED_COMPILER)) {
-        jlt_busy_set(JLT_IN_HOT_PATH);
-        jlt_live_link *link =
-            *jlt_live_tree_slot(tree, jlt_link_key(tree->current->index, how, routine));
-        if (JLT_LIKELY(link && tree->depth + 1 < tree->stack_size)) {
-            jlt_frame frame = push(tree, link, advance(tree, cycles_time(scale)));
-            jlt_busy_set(JLT_OUTSIDE);
-            return frame;
-        }
-        jlt_busy_set(JLT_OUTSIDE);
-    }
-    return enter_general(routine, how);
+    if (JLT_UNLIKELY(!tree || jlt_busy || (unsigned)how > JLT_ENTERED_COMPILER))
+        return enter_general(routine, how);
+    jlt_busy_set(JLT_IN_HOT_PATH);
+    jlt_live_link *link = jlt_live_tree_recent(tree, how, routine);
+    return link ? enter_by(tree, link) : enter_searching(routine, how);
 }
 
 /* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
 __attribute__((noinline)) static void exit_general(jlt_frame frame) {
+    if (!frame)
+        return;
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN();
     jlt_routines_pop(frame);
-    if (own)
-        jlt_stopwatch_set(&own->current->exclusive, true, own->time);
 }
 
 void jlt_routine_exit(jlt_frame frame) {
-    if (!frame)
-        return;
     jlt_live_tree *tree = own;
     uint64_t scale = jlt_cycles_scale();
-    if (JLT_UNLIKELY(!tree || frame != tree->depth || !scale || jlt_busy || !on)) {
+    if (JLT_UNLIKELY(!frame || !tree || frame != tree->depth || !scale || jlt_busy || !on)) {
         exit_general(frame);
         return;
     }
+    jlt_live_link *link = tree->stack[frame];
+    if (link->target == link->source) {
+        tree->depth = frame - 1;
+        return;
+    }
     jlt_busy_set(JLT_IN_HOT_PATH);
-    pop(tree, advance(tree, cycles_time(scale)));
+    pop(tree, link, frame, advance(tree, cycles_time(scale)));
     jlt_busy_set(JLT_OUTSIDE);
 }
 
@@ -170,8 +189,8 @@ JLT_INLINE void count_allocation(jlt_live_link *link, uint64_t bytes) {
 
 __attribute__((noinline)) static void allocate_general(jlt_heap_type type, uint64_t bytes) {
     JLT_ENTER_OR_RETURN();
-    jlt_live_link *link = find_link(JLT_HEAP_TYPES, JLT_LINK_ALLOCATION, type);
-    if (link)
+    jlt_live_link *link = own ? jlt_live_tree_find(own, JLT_LINK_ALLOCATION, type) : NULL;
+    if (link || (link = find_link(JLT_HEAP_TYPES, JLT_LINK_ALLOCATION, type)))
         count_allocation(link, bytes);
 }
 
@@ -179,34 +198,28 @@ void jlt_allocation_add(jlt_heap_type type, uint64_t bytes) {
     if (!on)
         return;
     jlt_live_tree *tree = own;
-    jlt_live_link *link = NULL;
-    if (JLT_LIKELY(tree && !jlt_busy)) {
-        jlt_busy_set(JLT_IN_HOT_PATH);
-        link = *jlt_live_tree_slot(tree,
-                                   jlt_link_key(tree->current->index, JLT_LINK_ALLOCATION, type));
-        if (JLT_LIKELY(link))
-            count_allocation(link, bytes);
-        jlt_busy_set(JLT_OUTSIDE);
-    }
-    if (JLT_UNLIKELY(!link))
+    jlt_live_link *link =
+        tree && !jlt_busy ? jlt_live_tree_recent(tree, JLT_LINK_ALLOCATION, type) : NULL;
+    if (JLT_UNLIKELY(!link)) {
         allocate_general(type, bytes);
+        return;
+    }
+    jlt_busy_set(JLT_IN_HOT_PATH);
+    count_allocation(link, bytes);
+    jlt_busy_set(JLT_OUTSIDE);
 }
 
 /*
- * Times empty calls through the public functions, in a tree that is thrown away. The fastest batch
- * counts, since the others were interrupted.
+ * Picoseconds for an empty call from the current node, through the public functions. The fastest
+ * batch counts, since the others were interrupted.
  */
-static void measure_cost(void) {
+static uint64_t time_calls(const jlt_live_link *link, uint64_t *inside) {
     enum { BATCHES = 16, CALLS = 250 };
     jlt_frame (*volatile enter)(jlt_subject, jlt_entered) = jlt_routine_enter;
     void (*volatile leave)(jlt_frame) = jlt_routine_exit;
-    jlt_live_tree *real = own, *scratch = jlt_live_tree_create();
-    jlt_live_link *link = scratch ? jlt_live_tree_link(scratch, JLT_ENTERED_DIRECTLY, 0) : NULL;
-    uint64_t best = UINT64_MAX, best_inside = 0;
-    own = scratch;
-    for (int batch = 0; link && batch < BATCHES; batch++) {
-        uint64_t start = jlt_profiler_time();
-        jlt_live_tree_restart(scratch, start);
+    uint64_t best = UINT64_MAX;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        uint64_t start = jlt_profiler_time(), before = link->amount;
         jlt_busy_set(JLT_OUTSIDE);
         for (int call = 0; call < CALLS; call++)
             leave(enter(JLT_NO_SUBJECT, JLT_ENTERED_DIRECTLY));
@@ -214,14 +227,26 @@ static void measure_cost(void) {
         uint64_t taken = jlt_profiler_time() - start;
         if (taken < best) {
             best = taken;
-            best_inside = link->amount / 2;
+            *inside = (link->amount - before) / 2 * 1000 / CALLS;
         }
     }
+    return best * 1000 / CALLS;
+}
+
+/* In a tree that is thrown away. */
+static void measure_cost(void) {
+    jlt_live_tree *real = own, *scratch = jlt_live_tree_create();
+    if (!scratch)
+        return;
+    own = scratch;
+    jlt_live_link *link = jlt_live_tree_link(scratch, JLT_ENTERED_DIRECTLY, JLT_NO_SUBJECT);
+    if (link) {
+        uint64_t inside = 0, none, call = time_calls(link, &inside);
+        push(scratch, link, scratch->time);
+        jlt_routines_set_cost(call, inside, time_calls(link, &none));
+    }
     own = real;
-    if (link)
-        jlt_routines_set_cost(best * 1000 / CALLS, best_inside * 1000 / CALLS);
-    if (scratch)
-        jlt_live_tree_free(scratch);
+    jlt_live_tree_free(scratch);
 }
 
 void jlt_profiler_start(void) {

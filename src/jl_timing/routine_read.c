@@ -68,6 +68,7 @@ static void read_tree(jlt_reader *reader, jlt_cursor *content) {
     tree->saved_at = jlt_reader_saw_time(reader, jlt_get_varint(content));
     all->call_cost = jlt_get_varint(content);
     all->inside_cost = jlt_get_varint(content);
+    all->recursive_cost = jlt_get_varint(content);
     read_nodes(reader, content, &tree->nodes);
     read_links(reader, content, tree);
 }

@@ -39,8 +39,8 @@ typedef struct jlt_profile_collection {
 typedef struct jlt_profile_routines {
     jlt_buffer trees, collections; /* jlt_profile_tree, jlt_profile_collection */
     jlt_buffer invalidations;      /* a jlt_subject for each */
-    /* Picoseconds for an empty call, and how many of them the callee gets. 0 if not measured. */
-    uint64_t call_cost, inside_cost;
+    /* Picoseconds for an empty call, the callee's part, and a call to itself. 0 if unmeasured. */
+    uint64_t call_cost, inside_cost, recursive_cost;
 } jlt_profile_routines;
 
 void jlt_profile_routines_free(jlt_profile_routines *routines);

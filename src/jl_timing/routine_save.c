@@ -10,9 +10,10 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jlt_live_tree *trees;
 static uint32_t trees_in_file;
-static _Atomic uint64_t call_cost, inside_cost;
+static _Atomic uint64_t call_cost, inside_cost, recursive_cost;
 
-void jlt_routines_set_cost(uint64_t call, uint64_t inside) {
+void jlt_routines_set_cost(uint64_t call, uint64_t inside, uint64_t recursive) {
+    recursive_cost = recursive;
     call_cost = call;
     inside_cost = inside;
 }
@@ -57,9 +58,9 @@ static bool put_links(jlt_buffer *record, jlt_live_tree *tree, uint32_t link_cou
         if (!has_changed(&link->saved, count + amount))
             continue;
         jlt_put_varint(record, number);
-        jlt_put_varint(record, jlt_link_key_node(link->key));
-        jlt_put_varint(record, jlt_link_key_what(link->key));
-        jlt_put_varint(record, link->target ? link->target->index : (uint32_t)link->key);
+        jlt_put_varint(record, link->source->index);
+        jlt_put_varint(record, link->what);
+        jlt_put_varint(record, link->target ? link->target->index : link->id);
         jlt_put_varint(record, count);
         jlt_put_varint(record, amount);
     }
@@ -79,6 +80,7 @@ static void save(jlt_live_tree *tree) {
     jlt_put_varint(&record, jlt_now());
     jlt_put_varint(&record, call_cost);
     jlt_put_varint(&record, inside_cost);
+    jlt_put_varint(&record, recursive_cost);
     bool changed = put_nodes(&record, tree);
     if (put_links(&record, tree, link_count) || changed || record.failed)
         jlt_record_append(&record);

@@ -8,8 +8,9 @@
 void jlt_routines_enlist(jlt_live_tree *tree);
 void jlt_routines_retire(jlt_live_tree *tree);
 
-/* Picoseconds for an empty call, and how many of them count as the callee's. */
-void jlt_routines_set_cost(uint64_t call, uint64_t inside);
+/* Picoseconds for an empty call, for the callee's part of that, and for a routine calling itself.
+ */
+void jlt_routines_set_cost(uint64_t call, uint64_t inside, uint64_t recursive);
 
 /* Appends what has changed in each tree since it was last saved. Any thread may call it. */
 void jlt_routines_save(void);

@@ -4,12 +4,38 @@
 
 enum { FIRST_SLOT_BITS = 6, FIRST_STACK_SIZE = 64, LINK_ROUTINE = 7 };
 
+static uint64_t key_of(uint32_t node, unsigned what, uint32_t id) {
+    return (uint64_t)node << 35 | (uint64_t)what << 32 | id;
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+static jlt_live_link **slot_of(const jlt_live_tree *tree, uint64_t key) {
+    size_t at = key * 0x9e3779b97f4a7c15U >> (64 - tree->slot_bits);
+    while (tree->slots[at] && tree->slots[at]->key != key)
+        at = (at + 1) & (((size_t)1 << tree->slot_bits) - 1);
+    return &tree->slots[at];
+}
+
+jlt_live_link *jlt_live_tree_find(const jlt_live_tree *tree, unsigned what, uint32_t id) {
+    jlt_live_link *link = *slot_of(tree, key_of(tree->current->index, what, id));
+    if (link)
+        tree->current->recent[id % JLT_RECENT_LINKS] = link;
+    return link;
+}
+
+static void forget_recent(jlt_live_node *node) {
+    static jlt_live_link none = {.what = UINT32_MAX};
+    for (int i = 0; i < JLT_RECENT_LINKS; i++)
+        node->recent[i] = &none;
+}
+
 jlt_live_tree *jlt_live_tree_create(void) {
     jlt_live_tree *tree = calloc(1, sizeof *tree);
     if (!tree)
         return NULL;
     tree->current = tree->last_node = &tree->root;
     tree->root.kind = JLT_ROUTINE_OUTSIDE;
+    forget_recent(&tree->root);
     tree->slot_bits = FIRST_SLOT_BITS;
     tree->slots = (jlt_live_link **)calloc(1 << FIRST_SLOT_BITS, sizeof *tree->slots);
     if (tree->slots && jlt_live_tree_grow_stack(tree))
@@ -28,7 +54,7 @@ bool jlt_live_tree_grow_stack(jlt_live_tree *tree) {
     return true;
 }
 
-/* At most a quarter full, so that the hot path seldom looks at a second slot. */
+/* At most a quarter full, so that a search seldom looks at a second slot. */
 static bool make_room(jlt_live_tree *tree) {
     size_t size = (size_t)1 << tree->slot_bits;
     if (tree->slots_used < size / 4)
@@ -40,7 +66,7 @@ static bool make_room(jlt_live_tree *tree) {
     tree->slot_bits++;
     for (size_t i = 0; i < size; i++)
         if (old[i])
-            *jlt_live_tree_slot(tree, old[i]->key) = old[i];
+            *slot_of(tree, old[i]->key) = old[i];
     free((void *)old);
     return true;
 }
@@ -49,7 +75,7 @@ static jlt_live_link *add_link(jlt_live_tree *tree, uint64_t key) {
     jlt_live_link *link = make_room(tree) ? calloc(1, sizeof *link) : NULL;
     if (link) {
         link->key = key;
-        *jlt_live_tree_slot(tree, key) = link;
+        *slot_of(tree, key) = link;
         tree->slots_used++;
     }
     return link;
@@ -59,8 +85,7 @@ static jlt_live_link *add_link(jlt_live_tree *tree, uint64_t key) {
 static jlt_live_node *target_of(jlt_live_tree *tree, jlt_live_link *routine, jlt_routine_kind kind,
                                 jlt_subject subject) {
     for (unsigned how = 0; kind == JLT_ROUTINE_PROGRAM && how <= JLT_ENTERED_INLINE; how++) {
-        const jlt_live_link *other =
-            *jlt_live_tree_slot(tree, jlt_link_key(tree->current->index, how, subject));
+        const jlt_live_link *other = *slot_of(tree, key_of(tree->current->index, how, subject));
         if (other)
             return other->target;
     }
@@ -75,6 +100,7 @@ static jlt_live_node *target_of(jlt_live_tree *tree, jlt_live_link *routine, jlt
     if (!node)
         return NULL;
     node->index = tree->last_node->index + 1;
+    forget_recent(node);
     node->subject = subject;
     node->kind = kind;
     node->first_entry = jlt_now();
@@ -87,8 +113,8 @@ static jlt_live_node *target_of(jlt_live_tree *tree, jlt_live_link *routine, jlt
 }
 
 jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t id) {
-    uint64_t key = jlt_link_key(tree->current->index, what, id);
-    jlt_live_link *link = *jlt_live_tree_slot(tree, key), *routine = NULL;
+    uint64_t key = key_of(tree->current->index, what, id);
+    jlt_live_link *link = *slot_of(tree, key), *routine = NULL;
     if (link)
         return link;
     jlt_live_node *target = NULL;
@@ -97,14 +123,17 @@ jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t i
                                 : what == JLT_ENTERED_COMPILER ? JLT_ROUTINE_COMPILER
                                 : what == JLT_LINK_COLLECTION  ? JLT_ROUTINE_COLLECTOR
                                                                : JLT_ROUTINE_PROGRAM;
-        uint64_t routine_key = jlt_link_key(kind, LINK_ROUTINE, id);
-        routine = *jlt_live_tree_slot(tree, routine_key);
+        uint64_t routine_key = key_of(kind, LINK_ROUTINE, id);
+        routine = *slot_of(tree, routine_key);
         routine = routine ? routine : add_link(tree, routine_key);
         if (!routine || !(target = target_of(tree, routine, kind, id)))
             return NULL;
     }
     if (!(link = add_link(tree, key)))
         return NULL;
+    link->id = id;
+    link->what = what;
+    link->source = tree->current;
     link->target = target;
     link->routine = routine;
     if (tree->last_link)

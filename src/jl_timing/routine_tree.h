@@ -36,9 +36,12 @@ JLT_INLINE void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, uint64_t t
                               memory_order_relaxed);
 }
 
+enum { JLT_RECENT_LINKS = 4 };
+
 typedef struct jlt_live_node {
     jlt_stopwatch exclusive;
-    uint32_t index; /* the root's is 0 */
+    struct jlt_live_link *recent[JLT_RECENT_LINKS]; /* by the low bits of their ids; never NULL */
+    uint32_t index;                                 /* the root's is 0 */
     jlt_subject subject;
     jlt_routine_kind kind;
     uint64_t first_entry;
@@ -48,14 +51,15 @@ typedef struct jlt_live_node {
 } jlt_live_node;
 
 typedef struct jlt_live_link {
-    uint64_t key;
+    uint32_t id, what; /* as in its key */
     _Atomic uint64_t count;
     /* Bytes, or a stopwatch for those calls that were the routine's outermost. */
     _Atomic uint64_t amount;
-    jlt_live_node *target;
+    jlt_live_node *source, *target;
     /* A call's `routine` is a link from no node, which holds the depth of its outermost frame. */
     struct jlt_live_link *routine;
     uint32_t outermost;
+    uint64_t key;
     struct jlt_live_link *_Atomic next;
     uint64_t saved; /* the saver's: 1 + the sum of the figures that the file has, or 0 */
 } jlt_live_link;
@@ -76,25 +80,14 @@ typedef struct jlt_live_tree {
 } jlt_live_tree;
 
 /* `what` is a jlt_entered or one of the JLT_LINK_ values; `id` is a subject or a heap type. */
-JLT_INLINE uint64_t jlt_link_key(uint32_t node, unsigned what, uint32_t id) {
-    return (uint64_t)node << 35 | (uint64_t)what << 32 | id;
+JLT_INLINE jlt_live_link *jlt_live_tree_recent(const jlt_live_tree *tree, unsigned what,
+                                               uint32_t id) {
+    jlt_live_link *link = tree->current->recent[id % JLT_RECENT_LINKS];
+    return JLT_LIKELY(link->id == id && link->what == what) ? link : NULL;
 }
 
-JLT_INLINE uint32_t jlt_link_key_node(uint64_t key) {
-    return (uint32_t)(key >> 35);
-}
-
-JLT_INLINE unsigned jlt_link_key_what(uint64_t key) {
-    return (key >> 32) & 7;
-}
-
-/* The slot that holds the key, or the free one where it belongs. */
-JLT_INLINE jlt_live_link **jlt_live_tree_slot(const jlt_live_tree *tree, uint64_t key) {
-    size_t at = key * 0x9e3779b97f4a7c15U >> (64 - tree->slot_bits);
-    while (JLT_UNLIKELY(tree->slots[at] && tree->slots[at]->key != key))
-        at = (at + 1) & (((size_t)1 << tree->slot_bits) - 1);
-    return &tree->slots[at];
-}
+/* The current node's link if it has one, which then is a recent one. */
+jlt_live_link *jlt_live_tree_find(const jlt_live_tree *tree, unsigned what, uint32_t id);
 
 /* These return NULL or false when out of memory. */
 jlt_live_tree *jlt_live_tree_create(void);

@@ -274,6 +274,7 @@ TIMING_TEST(threads_keep_exact_trees_on_the_real_clock_while_they_are_saved) {
     ck_assert_uint_eq(outer.inclusive, outer.exclusive + f.exclusive);
     ck_assert_uint_eq(file->profile.threads[0].parent, parent);
     ck_assert_uint_gt(file->profile.routines.inside_cost, 0);
+    ck_assert_uint_gt(file->profile.routines.recursive_cost, 0);
     ck_assert_uint_gt(file->profile.routines.call_cost, file->profile.routines.inside_cost);
     unload(file);
 }

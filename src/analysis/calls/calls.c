@@ -104,6 +104,10 @@ static void add_calls(builder *b, uint32_t root, const jlt_profile_link *link) {
     add_entries(&callee->figures.entries, &edge.entries);
     callee->figures.inclusive += edge.inclusive;
 
+    if (from == to) {
+        callee->overhead += cost_of(link->count, b->profile->routines.recursive_cost);
+        return;
+    }
     uint64_t whole = b->profile->routines.call_cost, inside = b->profile->routines.inside_cost;
     callee->overhead += cost_of(link->count, inside);
     calls->routines[from->routine].overhead +=

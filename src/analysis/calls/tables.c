@@ -227,14 +227,16 @@ static void print_table(const report *r, const table *t, jlt_page *page) {
     bool text = page->format == JLT_FORMAT_TEXT, alone = r->options->only;
     size_t usual = !alone ? t->usual_rows : text ? TABLE_ROWS : SIZE_MAX;
     size_t top = r->options->top ? r->options->top : usual, count = 0;
-    rank *rows = calloc(t->count + 1, sizeof *rows);
+    const size_t candidates = t->count;
+    rank *rows = calloc(candidates + 1, sizeof *rows);
     if (!rows) {
         page->failed = true;
         return;
     }
-    for (size_t i = 0; i < t->count; i++) {
-        rows[count] = (rank){.index = i};
-        count += t->rank(r, &rows[count]);
+    for (size_t i = 0; i < candidates; i++) {
+        rank row = {.index = i};
+        if (t->rank(r, &row))
+            rows[count++] = row;
     }
     qsort(rows, count, sizeof *rows, compare_ranks);
     jlt_grid *grid = create_grid(t->columns);
@@ -265,7 +267,8 @@ static void print_totals(const jlt_calls *calls, jlt_page *page) {
                  jlt_phrase_count(allocations, "allocation").text, jlt_figure_bytes(bytes).text);
     if (calls->call_cost)
         jlt_page_say(page, "",
-                     "The profiler's own cost is %.1f ns per call, about %s in all (%s). The times "
+                     "The profiler's own cost is %.1f ns per call, and less where a routine calls "
+                     "itself: about %s in all (%s). The times "
                      "include it; 'profiler' is its share of a routine's exclusive time.",
                      (double)calls->call_cost / 1000, jlt_figure_time(calls->overhead).text,
                      jlt_figure_share(calls->overhead, calls->total).text);
