@@ -160,7 +160,7 @@ TIMING_TEST(every_documented_example_gives_rows) {
 TEST(the_page_names_every_column) {
     record_sample();
     char *names = ask("SELECT DISTINCT c.name FROM sqlite_master t, pragma_table_info(t.name) c"
-                      " WHERE t.type = 'view' OR t.name IN ('runs', 'facts', 'counters')",
+                      " WHERE t.name NOT LIKE '%_rows' AND t.name NOT IN ('subjects', 'zones')",
                       "a.jlt");
     const char *page = test_read_file(TEST_SOURCE_DIR "/docs/query.md");
     test_assert_contains(names, "\nage_ns\n");
