@@ -158,17 +158,17 @@ jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
 
 /* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
 __attribute__((noinline)) static void exit_general(jlt_frame frame) {
-    if (!frame)
-        return;
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN();
     jlt_routines_pop(frame);
 }
 
 void jlt_routine_exit(jlt_frame frame) {
+    if (!frame)
+        return;
     jlt_live_tree *tree = own;
     uint64_t scale = jlt_cycles_scale();
-    if (JLT_UNLIKELY(!frame || !tree || frame != tree->depth || !scale || jlt_busy || !on)) {
+    if (JLT_UNLIKELY(!tree || frame != tree->depth || !scale || jlt_busy || !on)) {
         exit_general(frame);
         return;
     }
