@@ -47,7 +47,7 @@ bool jlt_jit_define(jlt_jit *jit, const char *symbol, const void *address, char 
  *
  * A module holds one instance, so all work on it is charged to `subject`, including work on
  * wrappers and on internal or available_externally copies of callees. The caller opens the
- * COMPILE span. gdb and the code log are told of the code, with the module's line table.
+ * COMPILE span. gdb and the code log are told of the code, with its DWARF 4 line table.
  *
  * Call the code from a function marked no_sanitize("function"): clang's check reads the bytes
  * before the callee, which may not be mapped.

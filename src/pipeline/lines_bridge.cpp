@@ -5,15 +5,10 @@
 
 using namespace llvm;
 
-void jlt_bridge_each_line(const void *object, size_t size, jlt_line_visitor *visit, void *context) {
-    MemoryBufferRef bytes(StringRef(static_cast<const char *>(object), size), "");
-    auto file = expectedToOptional(object::ObjectFile::createELFObjectFile(bytes));
-    if (!file)
-        return;
-    /* A line table's addresses count from the start of its section, so nothing needs moving. */
-    auto dwarf = DWARFContext::create(**file, DWARFContext::ProcessDebugRelocations::Ignore);
-    DWARFDataExtractor section(dwarf->getDWARFObj().getLineSection().Data,
-                               (*file)->isLittleEndian(), (*file)->getBytesInAddress());
+void jlt_bridge_each_line(const char *bytes, size_t size, jlt_line_visitor *visit, void *context) {
+    /* Up to DWARF 4 a line table needs no other section, so an empty context serves them all. */
+    thread_local auto dwarf = DWARFContext::create({}, sizeof(void *));
+    DWARFDataExtractor section(StringRef(bytes, size), sys::IsLittleEndianHost, sizeof(void *));
     DWARFDebugLine::LineTable table;
     uint64_t start = 0;
     consumeError(table.parse(section, &start, *dwarf, nullptr, consumeError));

@@ -63,11 +63,21 @@ static void add_line(void *context, uint64_t offset, const char *file, unsigned 
             (uint32_t)offset, (int)line, last && strcmp(last, file) == 0 ? last : strdup(file)};
 }
 
-static jlt_code_id log_code(const gdb_entry *entry, jlt_subject subject, const void *start,
+static void read_lines(const char *object, line_table *table) {
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)object;
+    const ElfW(Shdr) *sections = (const ElfW(Shdr) *)(object + header->e_shoff);
+    const char *names = object + sections[header->e_shstrndx].sh_offset;
+    for (size_t i = 0; i < header->e_shnum; i++)
+        if (strcmp(names + sections[i].sh_name, ".debug_line") == 0)
+            jlt_bridge_each_line(object + sections[i].sh_offset, sections[i].sh_size, add_line,
+                                 table);
+}
+
+static jlt_code_id log_code(const char *object, jlt_subject subject, const void *start,
                             size_t size) {
     line_table table = {0};
     if (jlt_code_wanted() & JLT_CODE_LINES)
-        jlt_bridge_each_line(entry->object, entry->size, add_line, &table);
+        read_lines(object, &table);
     jlt_code_id id = jlt_code_load(subject, start, size, NULL, table.lines, table.count);
     while (table.count--)
         if (starts_file(&table, table.count))
@@ -121,7 +131,7 @@ void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const v
     ElfW(Shdr) *text = &sections[function->st_shndx];
     const char *start = (const char *)address - function->st_value;
     if (jlt_code_wanted())
-        code->id = log_code(&code->entry, subject, start, text->sh_size);
+        code->id = log_code(code->object, subject, start, text->sh_size);
     text->sh_addr = (uintptr_t)start;
     tell_gdb(&code->entry, GDB_REGISTER);
     code->announced = true;
