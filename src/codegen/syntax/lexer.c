@@ -132,9 +132,11 @@ const char *jlt_lexer_name(jlt_lexer *lexer) {
     while (continues_name(code_point(scan_here(lexer))) && !scan_looking_at(lexer, "!="))
         lexer->at.offset += (uint8_t)utf8proc_utf8class[(uint8_t)*scan_here(lexer)];
     uint8_t *normal;
+    // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): the options are flags
     if (utf8proc_map_custom((const uint8_t *)start, scan_here(lexer) - start, &normal,
                             UTF8PROC_STABLE | UTF8PROC_COMPOSE, fold_lookalike, NULL) < 0)
         jlt_runtime_raise(lexer->rt, &lexer->at, "OutOfMemoryError()");
+    // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
     const char *name = jlt_heap_format(lexer->rt, "%s", (const char *)normal);
     free(normal);
     return name;

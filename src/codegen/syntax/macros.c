@@ -47,7 +47,7 @@ static jlt_node *expand_assert(parser *p, const invocation *call) {
     jlt_place place = call->macro.place;
     jlt_node *node =
         pair(p, JLT_NODE_IF, place, first_of(p, call, 2), make(p, JLT_NODE_BLOCK, place));
-    jlt_node *text = call->arguments->children.count == 2
+    jlt_node *text = call->arguments->children.count == 2 || !call->text
                          ? jlt_node_child(call->arguments, 1)
                          : string_literal(p, call->text, strlen(call->text), place);
     return add(p, node, add(p, base_call(p, "__assertion_failed", place), text));
