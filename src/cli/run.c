@@ -1,12 +1,15 @@
 /* jlt run: compile and run a Julia program. */
 #include "cli/timed.h"
+#include "cli/view.h"
 #include "codegen/program.h"
 #include "pipeline/last_words.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 /* Unoptimised frames are larger than Julia's, and recursion that fits there should fit here. */
@@ -18,6 +21,7 @@
 /* LLVM's fatal error handler takes no context, so there is one job, here. */
 static cli_timed timed = CLI_TIMED_DEFAULTS;
 static const char *path;
+static bool instrument;
 
 static int end_early(const char *cause) {
     (void)fflush(stdout);
@@ -69,8 +73,8 @@ static int run_program(void) {
     }
     grow_stack();
     jlt_program_error error;
-    bool ran = jlt_program_run(jit, path, stdout, &error);
-    int status = CLI_OK;
+    int status = jlt_program_run(jit, path, instrument, stdout, &error);
+    bool ran = !error.message;
     if (fflush(stdout) != 0 && ran)
         status = cli_error("cannot write the output: %s", strerror(errno));
     if (!ran && error.path) {
@@ -83,24 +87,58 @@ static int run_program(void) {
     return status;
 }
 
+static int run_timed(void) {
+    int status = cli_timed_begin(&timed, path, NULL);
+    return status != CLI_OK ? status : cli_timed_end(&timed, run_program());
+}
+
+/* The counts live only in a profile. If the user keeps none, a report takes the summary's place. */
+static int run_and_report(void) {
+    static char file[PATH_MAX];
+    const char *folder = getenv("TMPDIR");
+    (void)snprintf(file, sizeof file, "%s/jlt-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    int fd = mkstemp(file);
+    if (fd < 0)
+        return cli_error("cannot create %s: %s", file, strerror(errno));
+    close(fd);
+    timed.profile = file;
+    timed.quiet = true;
+    int status = run_timed();
+    if (status == CLI_OK) {
+        cli_view request = {0};
+        status = cli_view_begin(&request, 1, (char *[]){file});
+        request.page.out = stderr;
+        if (status == CLI_OK)
+            jlt_report_print(&request.view, &(jlt_report_options){.by = JLT_BY_INSTANCE},
+                             &request.page);
+        status = cli_view_end(&request, status);
+    }
+    unlink(file);
+    return status;
+}
+
 static int run(int argc, char **argv) {
-    static const struct option options[] = {CLI_TIMED_OPTIONS, {0}};
+    static const struct option options[] = {
+        CLI_TIMED_OPTIONS, {"instrument", no_argument, NULL, CLI_TIMED_END}, {0}};
     for (int option; (option = cli_next_option(argc, argv, CLI_TIMED_LETTERS, options)) != -1;) {
-        int status = cli_timed_option(&timed, option, optarg);
+        instrument |= option == CLI_TIMED_END;
+        int status = option == CLI_TIMED_END ? CLI_OK : cli_timed_option(&timed, option, optarg);
         if (status != CLI_OK)
             return status;
     }
     if (argc - optind != 1)
         return cli_usage_error("name one program");
+    if (instrument && timed.no_timing)
+        return cli_usage_error("--no-timing leaves --instrument nothing to record with");
     path = argv[optind];
-    int status = cli_timed_begin(&timed, path, NULL);
-    return status != CLI_OK ? status : cli_timed_end(&timed, run_program());
+    bool is_kept = timed.profile || getenv("JL_TIMING_PROFILE");
+    return instrument && !is_kept && !timed.quiet ? run_and_report() : run_timed();
 }
 
 const cli_command cli_run = {
     .name = "run",
     .summary = "compile and run a Julia program, timing every pass of every method instance",
     .usage = "[OPTIONS] PROGRAM.jl",
-    .help = CLI_TIMED_HELP,
+    .help = CLI_TIMED_HELP "  --instrument    count every call and allocation, into the profile\n",
     .run = run,
 };

@@ -53,8 +53,12 @@ void jlt_instance_enqueue(jlt_compiler *c, jlt_instance *instance, jlt_cause cau
 void jlt_instance_compile(jlt_compiler *c, jlt_instance *instance, jlt_cause cause) {
     uint64_t start = jlt_runtime_now() - jlt_heap_collection_ns();
     jlt_instance_enqueue(c, instance, cause);
-    for (size_t i = 0; i < c->queue.count; i++)
-        compile(c, c->queue.items[i]);
+    for (size_t i = 0; i < c->queue.count; i++) {
+        jlt_instance *next = c->queue.items[i];
+        jlt_frame frame = jlt_routine_enter(jlt_instance_subject(c, next), JLT_ENTERED_COMPILER);
+        compile(c, next);
+        jlt_routine_exit(frame);
+    }
     c->queue = (jlt_instance_list){0};
     c->rt->compile_ns += jlt_runtime_now() - jlt_heap_collection_ns() - start;
 }

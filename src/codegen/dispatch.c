@@ -239,6 +239,8 @@ static void invalidate(jlt_compiler *c, jlt_instance *root, const jlt_method *de
     for (size_t i = 0; i < stale.count; i++) {
         jlt_instance *old = stale.items[i];
         jlt_instance_list sharers = {0};
+        if (old->native)
+            jlt_routine_invalidated(old->subject);
         for (size_t j = 0; j < old->callers.count; j++) {
             jlt_instance *caller = old->callers.items[j];
             if (caller->body == old && caller != old)

@@ -13,6 +13,7 @@ typedef struct program {
     jlt_runtime rt;
     jlt_compiler compiler;
     FILE *file;
+    jlt_frame top_level;
 } program;
 
 static const jlt_source *read_source(program *p, const char *path) {
@@ -95,7 +96,9 @@ static void run(program *p, jlt_jit *jit, const char *path, FILE *out) {
                                                strlen(file->text), file->name)));
     rt->convert = jlt_global_base(c, "convert", NULL);
     rt->promote_type = jlt_global_base(c, "promote_type", NULL);
-    jlt_compiler_evaluate(c, &c->main, parse(c, source));
+    const jlt_node *statements = parse(c, source);
+    p->top_level = jlt_routine_enter(c->file, JLT_ENTERED_DIRECTLY);
+    jlt_compiler_evaluate(c, &c->main, statements);
 }
 
 static jlt_program_error describe(const char *message, const jlt_place *place) {
@@ -124,14 +127,22 @@ __attribute__((noinline)) static void attempt(program *p, jlt_jit *jit, const ch
     p->rt.handler = NULL;
 }
 
-bool jlt_program_run(jlt_jit *jit, const char *path, FILE *out, jlt_program_error *error) {
-    program p = {0};
+int jlt_program_run(jlt_jit *jit, const char *path, bool instrument, FILE *out,
+                    jlt_program_error *error) {
+    program p = {.rt.is_instrumented = instrument};
     jlt_mark mark = jlt_mark_get();
+    if (instrument)
+        jlt_profiler_start();
     attempt(&p, jit, path, out);
+    jlt_routine_exit(p.top_level);
     jlt_unwind_to(mark);
+    if (instrument) {
+        jlt_profiler_stop();
+        jlt_counter_add(jlt_counter_intern("allocations"), (int64_t)p.rt.allocations);
+        jlt_counter_add(jlt_counter_intern("allocated bytes"), (int64_t)p.rt.allocated_bytes);
+    }
     if (p.file)
         (void)fclose(p.file);
-    if (p.rt.error)
-        *error = describe(p.rt.error, p.rt.error_place);
-    return !p.rt.error;
+    *error = describe(p.rt.error, p.rt.error ? p.rt.error_place : NULL);
+    return p.rt.error ? 1 : p.rt.exit_status;
 }

@@ -8,7 +8,7 @@
 
 /* A program's error. The strings are valid until the next run. */
 typedef struct jlt_program_error {
-    const char *message;
+    const char *message;   /* NULL if there was none */
     const char *path;      /* NULL if the error has no place */
     unsigned line, column; /* from 1; columns count characters */
     const char *text;      /* the line; it ends at a newline or a NUL */
@@ -16,9 +16,11 @@ typedef struct jlt_program_error {
 } jlt_program_error;
 
 /*
- * Runs the file at `path`, printing to `out`. On failure it fills *error and returns false, with
- * every timing block that it opened closed. Only the process's main thread may call it.
+ * Runs the file at `path`, printing to `out`, and returns its exit status with every timing block
+ * closed. With `instrument`, the profiler counts its calls and allocations. Only the process's
+ * main thread may call it.
  */
-bool jlt_program_run(jlt_jit *jit, const char *path, FILE *out, jlt_program_error *error);
+int jlt_program_run(jlt_jit *jit, const char *path, bool instrument, FILE *out,
+                    jlt_program_error *error);
 
 #endif

@@ -45,6 +45,9 @@ const jlt_type *jlt_promote_numbers(const jlt_runtime *rt, const jlt_type *a, co
 /* The address for a ccall, or NULL. Only the prelude sees the runtime's own functions. */
 void *jlt_native_find(const char *name, bool from_prelude);
 
+/* Is it one of the functions of libjl_timing that programs may call? */
+bool jlt_native_is_librarys(const char *name);
+
 /* The bytes of a string that is passed as a Cstring. It must hold no NUL. */
 const char *jlt_native_string(jlt_runtime *rt, const jlt_string *string);
 

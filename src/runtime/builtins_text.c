@@ -68,6 +68,11 @@ JLT_BUILTIN(raise_error) {
     jlt_runtime_raise(rt, NULL, "%s", jlt_text_end(&text));
 }
 
+JLT_BUILTIN(exit_program) {
+    rt->exit_status = (int)(args[1].bits & 0xff);
+    longjmp(*rt->handler, 1);
+}
+
 /* ---- @elapsed and @time -------------------------------------------------------------------- */
 
 enum { NOW, COMPILING, COLLECTING, ALLOCATIONS, BYTES, COUNTERS };
@@ -128,6 +133,7 @@ const jlt_builtin jlt_text_builtins[] = {
     {"__string_length", string_length, jlt_gives_int, false, 0},
     {"__string_compare", string_compare, jlt_gives_int, false, 0},
     {"__raise", raise_error, jlt_never_returns, false, 0},
+    {"__exit", exit_program, jlt_never_returns, false, 0},
     {"__counters", counters, gives_string, false, 0},
     {"__elapsed", elapsed, gives_float, false, 0},
     {"__time", report_time, gives_second, false, 0},

@@ -2,6 +2,7 @@
 #include "runtime/runtime.h"
 
 #include <gc.h>
+#include <gc/gc_mark.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -10,13 +11,34 @@
 
 /* libgc's callback takes no context, and one collection runs at a time. */
 static uint64_t collection_ns;
+static bool takes_census;
+
+static void add_size(void *object, size_t size, void *sum) {
+    (void)object;
+    *(uint64_t *)sum += size;
+}
+
+/* Without a census, a block with any live object in it counts in full. */
+static uint64_t retained_bytes(void) {
+    uint64_t sum = 0;
+    if (!takes_census)
+        return GC_get_heap_size() - GC_get_free_bytes();
+    GC_enumerate_reachable_objects_inner(add_size, &sum);
+    return sum;
+}
 
 static void time_collection(GC_EventType event) {
     static jlt_block block;
+    static uint64_t in_use;
     if (event == GC_EVENT_START) {
         collection_ns -= jlt_runtime_now();
+        in_use += GC_get_bytes_since_gc();
         block = jlt_block_begin_named("GC", "collect", JLT_NO_SUBJECT);
+        jlt_gc_begin();
     } else if (event == GC_EVENT_END) {
+        uint64_t retained = retained_bytes();
+        jlt_gc_end(retained, in_use > retained ? in_use - retained : 0);
+        in_use = retained;
         jlt_block_end(block);
         collection_ns += jlt_runtime_now();
     }
@@ -26,7 +48,8 @@ uint64_t jlt_heap_collection_ns(void) {
     return collection_ns;
 }
 
-void jlt_heap_start(void) {
+void jlt_heap_start(bool census) {
+    takes_census = census;
     if (GC_is_init_called())
         return;
     GC_set_all_interior_pointers(1);
@@ -55,10 +78,15 @@ void *jlt_heap_alloc_plain(jlt_runtime *rt, size_t size) {
 }
 
 void *jlt_heap_new(jlt_runtime *rt, const jlt_type *type, size_t size, bool has_pointers) {
-    (void)type;
+    void *memory = checked(rt, has_pointers ? GC_MALLOC(size) : GC_MALLOC_ATOMIC(size));
     rt->allocations++;
     rt->allocated_bytes += size;
-    return checked(rt, has_pointers ? GC_MALLOC(size) : GC_MALLOC_ATOMIC(size));
+    if (rt->is_instrumented) {
+        if (!type->heap_type)
+            ((jlt_type *)type)->heap_type = jlt_heap_type_intern(jlt_type_name(rt, type));
+        jlt_allocation_add(type->heap_type, size);
+    }
+    return memory;
 }
 
 void *jlt_heap_copy(jlt_runtime *rt, const void *bytes, size_t size) {

@@ -23,7 +23,7 @@ static uintptr_t find_stack_limit(jlt_runtime *rt) {
 }
 
 void jlt_runtime_init(jlt_runtime *rt, FILE *out) {
-    jlt_heap_start();
+    jlt_heap_start(rt->is_instrumented);
     rt->out = out;
     rt->stack_limit = find_stack_limit(rt);
     jlt_types_init(rt);

@@ -58,12 +58,16 @@ struct jlt_runtime {
     /* What @time reports. */
     uint64_t allocations, allocated_bytes, compile_ns;
 
+    bool is_instrumented; /* calls and allocations go to the profiler */
+    int exit_status;      /* set by `exit`, which jumps to the handler with no error */
+
     jmp_buf *handler;
     const jlt_place *error_place; /* NULL if the error has none */
     const char *error;
 };
 
-/* Starts the collector and finds the stack's limit. `rt` must be on the heap or the stack. */
+/* Starts the collector and finds the stack's limit. `rt` must be on the heap or the stack, and
+ * all zeroes but for is_instrumented. */
 void jlt_runtime_init(jlt_runtime *rt, FILE *out);
 
 /* Raises an error at `place`, or at rt->place if that is NULL. */
@@ -94,7 +98,8 @@ jlt_value jlt_runtime_call(jlt_runtime *rt, const jlt_value *args, size_t count,
 
 /* ---- The heap ------------------------------------------------------------------------------ */
 
-void jlt_heap_start(void);
+/* With `census`, each collection also finds how many bytes it kept, which takes another walk. */
+void jlt_heap_start(bool census);
 
 /* The time that collections have taken so far. */
 uint64_t jlt_heap_collection_ns(void);

@@ -106,6 +106,7 @@ struct jlt_type {
     const char *name;
     const jlt_type *super;
     const jlt_shape *shape;
+    uint32_t heap_type; /* the profiler's id */
 };
 
 /* The built-in types. Those with parameters have wildcards for them. */

@@ -65,6 +65,14 @@ LOOP_TEST(program_does_what_it_says, programs()->gl_pathc) {
 }
 END_TEST
 
+/* Sanitizers are slow, so they get every fourth. */
+enum { STRIDE = TEST_SANITIZED ? 4 : 1 };
+TIMING_LOOP_TEST(program_does_the_same_when_instrumented, programs()->gl_pathc / STRIDE) {
+    assert_does_what_it_says(programs()->gl_pathv[(size_t)_i * STRIDE],
+                             "--instrument --profile t.jlt");
+}
+END_TEST
+
 TEST(julia_agrees_with_every_program) {
     test_output("%s '" PROGRAMS "/../run_in_julia.jl' '" PROGRAMS "'/*.jl", need_julia());
     for (size_t i = 0; i < programs()->gl_pathc; i++) {

@@ -66,3 +66,13 @@ TEST(gdb_shows_the_names_and_lines_of_generated_code) {
     test_assert_contains(test_read_file("out"), " main (argc=");
 }
 END_TEST
+
+PROBE_TEST(a_program_fires_its_own_probe) {
+    test_need_program("gdb");
+    char *out = test_output("ASAN_OPTIONS=detect_leaks=0 gdb -batch -nx -readnever "
+                            "-ex 'break -probe-stap julia:user' -ex run -ex continue "
+                            "-ex 'printf \"%%s=%%d\\n\", $_probe_arg0, $_probe_arg1' "
+                            "--args " RUN TEST_SOURCE_DIR "/examples/markers.jl");
+    test_assert_contains(out, "record=3\n");
+}
+END_TEST

@@ -88,6 +88,9 @@ static jlt_operand call_instance(jlt_emitter *e, jlt_instance *chosen, const jlt
             ? jlt_emit_copy(e, target)
             : LLVMBuildLoad2(e->builder, e->ptr, jlt_emit_address(e, &target->native), "");
     LLVMValueRef value = jlt_emit_call_native(e, target, code, args);
+    jlt_emit_note_call(e, value, jlt_instance_subject(e->c, target),
+                       target->linkage == JLT_CALL_COPY ? JLT_ENTERED_INLINE
+                                                        : JLT_ENTERED_DIRECTLY);
     return target->result == e->rt->types.bottom ? jlt_emit_unreachable(e)
                                                  : (jlt_operand){target->result, value};
 }

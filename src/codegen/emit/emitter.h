@@ -10,6 +10,13 @@ typedef struct jlt_operand {
     LLVMValueRef value;
 } jlt_operand;
 
+/* A call for the instrumenting pass to count. */
+typedef struct jlt_noted_call {
+    LLVMValueRef call;
+    jlt_subject routine;
+    jlt_entered how;
+} jlt_noted_call;
+
 typedef struct jlt_emitter {
     jlt_compiler *c;
     jlt_runtime *rt;
@@ -28,6 +35,7 @@ typedef struct jlt_emitter {
     const jlt_place *place; /* the user's code that is being emitted; NULL in the prelude's own */
     bool may_recurse;       /* the module calls other generated code, or itself */
     size_t struct_stores;   /* into arrays, so far */
+    JLT_LIST(jlt_noted_call) calls;
 } jlt_emitter;
 
 /* Where several paths, each with a value, come together. */
@@ -115,6 +123,11 @@ void jlt_emit_describe(jlt_emitter *e, LLVMValueRef function, const char *name,
 
 /* What is emitted next belongs to this line of the current function. */
 void jlt_emit_line(jlt_emitter *e, const jlt_place *place);
+
+/* ---- instrument.c -------------------------------------------------------------------------- */
+
+void jlt_emit_note_call(jlt_emitter *e, LLVMValueRef call, jlt_subject routine, jlt_entered how);
+void jlt_emit_instrument(jlt_emitter *e);
 
 /* ---- body.c, calls.c and module.c ---------------------------------------------------------- */
 

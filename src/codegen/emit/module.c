@@ -132,6 +132,10 @@ static void emit_entry(jlt_emitter *e, const char *name) {
         }
     }
     jlt_operand result = {e->root->result, jlt_emit_call_native(e, e->root, e->root->copy, args)};
+    /* Boxing the result is the caller's need, so that allocation is the caller's. */
+    jlt_emit_note_call(e, result.value, jlt_instance_subject(e->c, e->root),
+                       e->root->method->is_toplevel ? JLT_ENTERED_DIRECTLY
+                                                    : JLT_ENTERED_BY_DISPATCH);
     LLVMBuildRet(e->builder, jlt_emit_as(e, result, any));
     end_function(e, e->function, e->root->method, false);
 }
@@ -163,6 +167,8 @@ jlt_emitted jlt_emit_module(jlt_compiler *c, jlt_instance *instance) {
         end_function(&e, e.copies.items[i]->copy, e.copies.items[i]->method,
                      i == 0 && e.may_recurse);
     emit_entry(&e, emitted.entry);
+    if (c->rt->is_instrumented)
+        jlt_emit_instrument(&e);
     jlt_emit_lines_end(&e);
     LLVMDisposeBuilder(e.builder);
     LLVMDisposeBuilder(e.prologue);

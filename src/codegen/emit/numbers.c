@@ -68,6 +68,10 @@ JLT_EMITTER(call_c) {
         e, LLVMBuildIntToPtr(e->builder, args[2].value, e->ptr, ""),
         is_void ? LLVMVoidTypeInContext(e->context) : jlt_emit_type(e, result), passed.items,
         passed.count);
+    const char *name = ((const jlt_string *)call->args.items[3]->value.pointer)->bytes;
+    /* The library's own functions are not counted: some of them start and stop the counting. */
+    if (e->rt->is_instrumented && !jlt_native_is_librarys(name))
+        jlt_emit_note_call(e, value, jlt_subject_intern(name, NULL, NULL, 0), JLT_ENTERED_NATIVE);
     return is_void ? jlt_emit_empty(e, result) : (jlt_operand){result, value};
 }
 

@@ -64,6 +64,8 @@ __as(::Type{T}, x::T) where {T} = x
 
 # ---- Errors and strings
 
+exit() = exit(0)
+exit(status::__Real) = __exit(Int32(status))
 error(parts...) = __raise(parts...)
 __assertion_failed(text) = __raise("AssertionError: ", text)
 
