@@ -36,6 +36,19 @@ RECURSION(mutual, jlt_frame frame = jlt_routine_enter(routines[depth % 2], JLT_E
 RECURSION(allocating, jlt_allocation_add(type, 16), sink = 0)
 RECURSION(probing, jlt_user_probe("depth", depth), sink = 0)
 
+/* As many again, in a loop. */
+static void reads_in_loop(int depth) {
+    for (int i = 1; i < 2 << depth; i++) {
+        uint64_t start = __rdtsc();
+        sink = __rdtsc() - start;
+    }
+}
+
+static void calls_in_loop(int depth) {
+    for (int i = 1; i < 2 << depth; i++)
+        jlt_routine_exit(jlt_routine_enter(routines[0], JLT_ENTERED_DIRECTLY));
+}
+
 static double cost(void (*recursion)(int)) {
     struct timespec start, end;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
@@ -59,6 +72,8 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < sizeof variants / sizeof *variants; i++)
             printf(" %f", cost(variants[i]));
         printf(" %f", off);
+        printf(" %f", cost(reads_in_loop));
+        printf(" %f", cost(calls_in_loop));
     }
     putchar('\n');
     return jlt_dropped() != 0;

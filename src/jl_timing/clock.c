@@ -1,6 +1,7 @@
 #include "jl_timing/clock.h"
 
 #include "jl_timing/jl_timing.h"
+#include "jl_timing/routine.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -105,6 +106,7 @@ void jlt_clock_set(uint64_t (*now)(void)) {
     injected = now;
     jlt_cycles.scale = now ? 0 : measured_scale;
     generation++;
+    jlt_routines_clock_changed();
 }
 
 const char *jlt_clock_name(void) {

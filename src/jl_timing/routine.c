@@ -15,6 +15,11 @@ static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool on;
 /* The profiler's time is the recorder's less `paused` while it is on, and `frozen` otherwise. */
 static _Atomic uint64_t paused, frozen;
+/*
+ * The same for the hot path: offset + cycles * rate / 2^64. The rate is 0 while the profiler is
+ * off, and unless the clock is a cycle counter of more than 1 GHz.
+ */
+static _Atomic uint64_t hot_rate, hot_offset;
 
 static JLT_THREAD_LOCAL jlt_live_tree *own;
 static JLT_THREAD_LOCAL jlt_live_tree *inherited; /* from the parent process, until it is needed */
@@ -27,23 +32,46 @@ uint64_t jlt_profiler_time(void) {
     return on ? jlt_now() - paused : frozen;
 }
 
+/* With the switch's lock held. */
+static void set_hot_clock(void) {
+    uint64_t scale = on ? jlt_cycles_scale() : 0;
+    if (scale)
+        hot_offset = jlt_cycles.offset - paused;
+    hot_rate = scale >> 32 ? 0 : scale << 32;
+}
+
+void jlt_routines_clock_changed(void) {
+    pthread_mutex_lock(&switch_lock);
+    set_hot_clock();
+    pthread_mutex_unlock(&switch_lock);
+}
+
+void jlt_routines_recover(void) {
+    if (own)
+        jlt_live_tree_mend(own);
+}
+
 /* A switch on another thread can make a reading look earlier than the one before. */
 JLT_INLINE uint64_t advance(jlt_live_tree *tree, uint64_t time) {
     return tree->time = (int64_t)(time - tree->time) < 0 ? tree->time : time;
 }
 
-JLT_INLINE void move_to(jlt_live_tree *tree, jlt_live_node *node, uint64_t time) {
-    jlt_stopwatch_set(&tree->current->exclusive, false, time);
-    tree->current = node;
-    jlt_stopwatch_set(&node->exclusive, true, time);
+JLT_INLINE void move(jlt_live_tree *tree, jlt_live_node *from, jlt_live_node *to, uint64_t time) {
+    jlt_stopwatch_stop(&from->exclusive, time);
+    tree->current = to;
+    jlt_stopwatch_start(&to->exclusive, time);
 }
 
-/* A routine that calls itself starts and stops no watch, so it needs only this part of a push. */
+/*
+ * A routine that calls itself starts and stops no watch, so it needs only this part of a push. The
+ * fences, here and in pop, keep the order of stores that jlt_live_tree_mend relies on.
+ */
 JLT_INLINE jlt_frame count_entry(jlt_live_tree *tree, jlt_live_link *link) {
     uint32_t depth = tree->depth + 1;
     tree->stack[depth] = link;
     atomic_signal_fence(memory_order_seq_cst);
     tree->depth = depth;
+    atomic_signal_fence(memory_order_seq_cst);
     jlt_owner_add(&link->count, 1);
     return depth;
 }
@@ -52,18 +80,19 @@ JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t tim
     uint32_t depth = count_entry(tree, link);
     if (!link->routine->outermost) {
         link->routine->outermost = depth;
-        jlt_stopwatch_set(&link->amount, true, time);
+        jlt_stopwatch_start(&link->amount, time);
     }
-    move_to(tree, link->target, time);
+    move(tree, link->source, link->target, time);
     return depth;
 }
 
 JLT_INLINE void pop(jlt_live_tree *tree, jlt_live_link *link, uint32_t depth, uint64_t time) {
+    atomic_signal_fence(memory_order_seq_cst);
     if (link->routine->outermost == depth) {
-        jlt_stopwatch_set(&link->amount, false, time);
+        jlt_stopwatch_stop(&link->amount, time);
         link->routine->outermost = 0;
     }
-    move_to(tree, link->source, time);
+    move(tree, link->target, link->source, time);
     atomic_signal_fence(memory_order_seq_cst);
     tree->depth = depth - 1;
 }
@@ -119,41 +148,41 @@ __attribute__((noinline)) static jlt_frame enter_general(jlt_subject routine, jl
     return 0;
 }
 
-JLT_INLINE uint64_t cycles_time(uint64_t scale) {
-    return jlt_cycles_now(scale) - atomic_load_explicit(&paused, memory_order_relaxed);
+JLT_INLINE uint64_t hot_time(uint64_t rate) {
+    return (uint64_t)((unsigned __int128)jlt_cycles_read() * rate >> 64) +
+           atomic_load_explicit(&hot_offset, memory_order_relaxed);
 }
 
 /* Called in the hot path, which it leaves. */
-JLT_INLINE jlt_frame enter_by(jlt_live_tree *tree, jlt_live_link *link) {
-    uint64_t scale = jlt_cycles_scale();
-    if (JLT_UNLIKELY(!scale || tree->depth + 1 == tree->stack_size)) {
+JLT_INLINE jlt_frame enter_by(jlt_live_tree *tree, jlt_live_link *link, uint64_t rate) {
+    if (JLT_UNLIKELY(tree->depth + 1 == tree->stack_size)) {
         jlt_busy_set(JLT_OUTSIDE);
         return enter_general(link->id, link->what);
     }
     jlt_frame frame = link->target == link->source
                           ? count_entry(tree, link)
-                          : push(tree, link, advance(tree, cycles_time(scale)));
+                          : push(tree, link, advance(tree, hot_time(rate)));
     jlt_busy_set(JLT_OUTSIDE);
     return frame;
 }
 
-__attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, jlt_entered how) {
+__attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, jlt_entered how,
+                                                           uint64_t rate) {
     jlt_live_link *link = jlt_live_tree_find(own, how, routine);
     if (link)
-        return enter_by(own, link);
+        return enter_by(own, link, rate);
     jlt_busy_set(JLT_OUTSIDE);
     return enter_general(routine, how);
 }
 
 jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
-    if (!on)
-        return 0;
     jlt_live_tree *tree = own;
-    if (JLT_UNLIKELY(!tree || jlt_busy || (unsigned)how > JLT_ENTERED_COMPILER))
-        return enter_general(routine, how);
+    uint64_t rate = hot_rate;
+    if (JLT_UNLIKELY(!rate || !tree || jlt_busy || (unsigned)how > JLT_ENTERED_COMPILER))
+        return on ? enter_general(routine, how) : 0;
     jlt_busy_set(JLT_IN_HOT_PATH);
     jlt_live_link *link = jlt_live_tree_recent(tree, how, routine);
-    return link ? enter_by(tree, link) : enter_searching(routine, how);
+    return link ? enter_by(tree, link, rate) : enter_searching(routine, how, rate);
 }
 
 /* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
@@ -167,8 +196,8 @@ void jlt_routine_exit(jlt_frame frame) {
     if (!frame)
         return;
     jlt_live_tree *tree = own;
-    uint64_t scale = jlt_cycles_scale();
-    if (JLT_UNLIKELY(!tree || frame != tree->depth || !scale || jlt_busy || !on)) {
+    uint64_t rate = hot_rate;
+    if (JLT_UNLIKELY(!rate || !tree || frame != tree->depth || jlt_busy)) {
         exit_general(frame);
         return;
     }
@@ -178,7 +207,7 @@ void jlt_routine_exit(jlt_frame frame) {
         return;
     }
     jlt_busy_set(JLT_IN_HOT_PATH);
-    pop(tree, link, frame, advance(tree, cycles_time(scale)));
+    pop(tree, link, frame, advance(tree, hot_time(rate)));
     jlt_busy_set(JLT_OUTSIDE);
 }
 
@@ -258,6 +287,7 @@ void jlt_profiler_start(void) {
     if (!on) {
         paused = jlt_now() - frozen;
         on = true;
+        set_hot_clock();
         if (!measured && !jlt_clock_is_injected())
             measure_cost();
         measured = true;
@@ -270,6 +300,7 @@ static void stop_at(uint64_t time) {
     if (on) {
         frozen = time;
         on = false;
+        set_hot_clock();
     }
     pthread_mutex_unlock(&switch_lock);
 }

@@ -15,6 +15,12 @@ jlt_live_tree *jlt_routines_prepare(void);
 jlt_frame jlt_routines_push(unsigned what, jlt_subject subject);
 void jlt_routines_pop(jlt_frame frame);
 
+/* After a signal handler jumped out of the hot path. */
+void jlt_routines_recover(void);
+
+/* After jlt_clock_set. */
+void jlt_routines_clock_changed(void);
+
 /* Closes this thread's frames and stops the profiler. */
 void jlt_routines_finish(void);
 void jlt_routines_thread_ends(void);

@@ -161,6 +161,20 @@ void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time) {
     tree->time = time;
 }
 
+void jlt_live_tree_mend(jlt_live_tree *tree) {
+    if (!tree->depth)
+        return;
+    jlt_live_link *link = tree->stack[tree->depth];
+    if (!link->routine->outermost)
+        link->routine->outermost = tree->depth;
+    if (link->routine->outermost == tree->depth)
+        jlt_stopwatch_set(&link->amount, true, tree->time);
+    if (link->source != link->target)
+        jlt_stopwatch_set(&link->source->exclusive, false, tree->time);
+    jlt_stopwatch_set(&link->target->exclusive, true, tree->time);
+    tree->current = link->target;
+}
+
 void jlt_live_tree_free(jlt_live_tree *tree) {
     for (size_t i = 0; tree->slots && i < (size_t)1 << tree->slot_bits; i++)
         free(tree->slots[i]);

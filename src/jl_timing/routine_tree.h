@@ -28,12 +28,19 @@ JLT_INLINE void jlt_owner_add(_Atomic uint64_t *figure, uint64_t amount) {
                           memory_order_relaxed);
 }
 
-/* Doing either twice does no harm, which mends a change that a signal handler jumped out of. */
-JLT_INLINE void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, uint64_t time) {
-    uint64_t word = atomic_load_explicit(watch, memory_order_relaxed);
-    if (JLT_LIKELY((word & 1) != running))
-        atomic_store_explicit(watch, running ? word - (2 * time - 1) : word + (2 * time - 1),
-                              memory_order_relaxed);
+/* It must be stopped to start, and running to stop. */
+JLT_INLINE void jlt_stopwatch_start(jlt_stopwatch *watch, uint64_t time) {
+    jlt_owner_add(watch, 1 - 2 * time);
+}
+
+JLT_INLINE void jlt_stopwatch_stop(jlt_stopwatch *watch, uint64_t time) {
+    jlt_owner_add(watch, 2 * time - 1);
+}
+
+/* For a watch in either state. */
+static inline void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, uint64_t time) {
+    if ((*watch & 1) != running)
+        jlt_owner_add(watch, running ? 1 - 2 * time : 2 * time - 1);
 }
 
 enum { JLT_RECENT_LINKS = 4 };
@@ -98,6 +105,9 @@ jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t i
 
 /* Zeroes the figures, and goes on from `time` with the frames that are open. */
 void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time);
+
+/* Completes the entry to the innermost frame, after a jump out of that entry or of its exit. */
+void jlt_live_tree_mend(jlt_live_tree *tree);
 void jlt_live_tree_free(jlt_live_tree *tree);
 
 #endif

@@ -165,6 +165,7 @@ void jlt_thread_recover(void) {
     if (!thread)
         return;
     JLT_ENTER();
+    jlt_routines_recover();
     jlt_thread_stack();
     jlt_here.cursor = thread->published;
     jlt_here.time = thread->fold->time;

@@ -4,9 +4,11 @@
 #include "recorder/fixture.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static void start_profiler(void) {
@@ -279,6 +281,46 @@ TIMING_TEST(threads_keep_exact_trees_on_the_real_clock_while_they_are_saved) {
     unload(file);
 }
 END_TEST
+
+/* ThreadSanitizer holds signals back until a call of libc, and the loop makes none. */
+#ifndef __SANITIZE_THREAD__
+static sigjmp_buf catcher;
+
+static void jump_unless_locked(int number) {
+    if (jlt_busy != JLT_INSIDE)
+        siglongjmp(catcher, number);
+}
+
+TIMING_TEST(a_signal_handler_may_jump_out_of_an_entry_or_an_exit) {
+    ck_assert_int_eq(jlt_profile_set_path("run.jlt"), 0);
+    jlt_profiler_start();
+    jlt_subject f = subject("f"), g = subject("g");
+    timer_t timer;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
+    ck_assert_int_eq(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
+    for (volatile int round = 0; round < 1000; round++) {
+        jlt_frame outer = enter("outer", 0);
+        if (!sigsetjmp(catcher, 1)) {
+            signal(SIGUSR1, jump_unless_locked);
+            timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {0, 20000}}, NULL);
+            for (;;) {
+                jlt_frame frame = jlt_routine_enter(f, JLT_ENTERED_DIRECTLY);
+                jlt_routine_exit(jlt_routine_enter(g, JLT_ENTERED_DIRECTLY));
+                jlt_routine_exit(frame);
+            }
+        }
+        signal(SIGUSR1, SIG_IGN);
+        jlt_routine_exit(outer);
+    }
+    loaded *file = finish();
+    sums outer = sums_of(file, "outer", -1), in_f = sums_of(file, "f", -1);
+    ck_assert_uint_eq(outer.entries, 1000);
+    ck_assert_uint_eq(in_f.inclusive, in_f.exclusive + sums_of(file, "g", -1).inclusive);
+    ck_assert_uint_eq(outer.inclusive, outer.exclusive + in_f.inclusive);
+    unload(file);
+}
+END_TEST
+#endif
 
 TIMING_TEST(a_save_writes_only_what_changed) {
     start_profiler();
