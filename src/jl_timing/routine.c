@@ -11,6 +11,9 @@
 #include "jl_timing/routine_save.h"
 #include "jl_timing/thread.h"
 
+/* A frame is its depth, with this bit if its exit needs no clock. */
+#define CALLS_ITSELF 0x80000000U
+
 static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool on;
 /* The profiler's time is the recorder's less `paused` while it is on, and `frozen` otherwise. */
@@ -153,43 +156,47 @@ JLT_INLINE uint64_t hot_time(uint64_t rate) {
            atomic_load_explicit(&hot_offset, memory_order_relaxed);
 }
 
+JLT_INLINE bool has_room(const jlt_live_tree *tree) {
+    return tree->depth + 1 != tree->stack_size;
+}
+
 /* Called in the hot path, which it leaves. */
-JLT_INLINE jlt_frame enter_by(jlt_live_tree *tree, jlt_live_link *link, uint64_t rate) {
-    if (JLT_UNLIKELY(tree->depth + 1 == tree->stack_size)) {
-        jlt_busy_set(JLT_OUTSIDE);
-        return enter_general(link->id, link->what);
-    }
-    jlt_frame frame = link->target == link->source
-                          ? count_entry(tree, link)
-                          : push(tree, link, advance(tree, hot_time(rate)));
-    jlt_busy_set(JLT_OUTSIDE);
-    return frame;
-}
-
 __attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, jlt_entered how,
-                                                           uint64_t rate) {
-    jlt_live_link *link = jlt_live_tree_find(own, how, routine);
-    if (link)
-        return enter_by(own, link, rate);
+                                                           uint64_t time) {
+    jlt_live_tree *tree = own;
+    jlt_live_link *link = has_room(tree) ? jlt_live_tree_find(tree, how, routine) : NULL;
+    jlt_frame frame = link ? push(tree, link, advance(tree, time)) : 0;
     jlt_busy_set(JLT_OUTSIDE);
-    return enter_general(routine, how);
+    return frame ? frame : enter_general(routine, how);
 }
 
+/* rdtsc waits for the loads before it, so here and in exit it comes ahead of all that it can. */
 jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
     jlt_live_tree *tree = own;
     uint64_t rate = hot_rate;
     if (JLT_UNLIKELY(!rate || !tree || jlt_busy || (unsigned)how > JLT_ENTERED_COMPILER))
         return on ? enter_general(routine, how) : 0;
     jlt_busy_set(JLT_IN_HOT_PATH);
-    jlt_live_link *link = jlt_live_tree_recent(tree, how, routine);
-    return link ? enter_by(tree, link, rate) : enter_searching(routine, how, rate);
+    jlt_live_link *link;
+    jlt_frame frame;
+    if (tree->current->subject == routine && (link = jlt_live_tree_recent(tree, how, routine)) &&
+        link->target == link->source && has_room(tree)) {
+        frame = count_entry(tree, link) | CALLS_ITSELF;
+    } else {
+        uint64_t time = hot_time(rate);
+        if (JLT_UNLIKELY(!(link = jlt_live_tree_recent(tree, how, routine)) || !has_room(tree)))
+            return enter_searching(routine, how, time);
+        frame = push(tree, link, advance(tree, time));
+    }
+    jlt_busy_set(JLT_OUTSIDE);
+    return frame;
 }
 
 /* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
 __attribute__((noinline)) static void exit_general(jlt_frame frame) {
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN();
-    jlt_routines_pop(frame);
+    jlt_routines_pop(frame & ~CALLS_ITSELF);
 }
 
 void jlt_routine_exit(jlt_frame frame) {
@@ -197,18 +204,22 @@ void jlt_routine_exit(jlt_frame frame) {
         return;
     jlt_live_tree *tree = own;
     uint64_t rate = hot_rate;
-    if (JLT_UNLIKELY(!rate || !tree || frame != tree->depth || jlt_busy)) {
-        exit_general(frame);
-        return;
+    if (JLT_LIKELY(rate && tree && !jlt_busy)) {
+        uint32_t depth = tree->depth;
+        if (JLT_LIKELY(frame == depth)) {
+            jlt_busy_set(JLT_IN_HOT_PATH);
+            uint64_t time = hot_time(rate);
+            pop(tree, tree->stack[depth], depth, advance(tree, time));
+            jlt_busy_set(JLT_OUTSIDE);
+            return;
+        }
+        if (depth && frame == (depth | CALLS_ITSELF) &&
+            tree->stack[depth]->source == tree->current) {
+            tree->depth = depth - 1;
+            return;
+        }
     }
-    jlt_live_link *link = tree->stack[frame];
-    if (link->target == link->source) {
-        tree->depth = frame - 1;
-        return;
-    }
-    jlt_busy_set(JLT_IN_HOT_PATH);
-    pop(tree, link, frame, advance(tree, hot_time(rate)));
-    jlt_busy_set(JLT_OUTSIDE);
+    exit_general(frame);
 }
 
 JLT_INLINE void count_allocation(jlt_live_link *link, uint64_t bytes) {
@@ -268,6 +279,7 @@ static void measure_cost(void) {
     if (!scratch)
         return;
     own = scratch;
+    jlt_live_tree_restart(scratch, jlt_profiler_time());
     jlt_live_link *link = jlt_live_tree_link(scratch, JLT_ENTERED_DIRECTLY, JLT_NO_SUBJECT);
     if (link) {
         uint64_t inside = 0, none, call = time_calls(link, &inside);
