@@ -53,19 +53,19 @@ static void assert_answer(const char *sql, const char *rows) {
 
 TIMING_TEST(the_tables_hold_the_exact_figures) {
     record_calls();
-    assert_answer(
-        "SELECT instance, kind, entries, direct, dispatched, inlined, inclusive_ns / "
-        "1000000, exclusive_ns / 1000000, first_entry_ns IS NULL, allocations, bytes, "
-        "invalidations, overhead_ns FROM routines",
-        "[outside],outside,0,0,0,0,100,10,0,0,0,0, main(),routine,1,1,0,0,90,10,0,1,32,0, "
-        "[compiler],compiler,2,0,0,0,20,20,0,0,0,0, grow(),routine,4,1,1,2,45,40,0,4,128,1, "
-        "[collector],collector,1,0,0,0,5,5,0,0,0,0, cos,native,3,0,0,0,15,15,0,0,0,0, ");
-    assert_answer(
-        "SELECT id, parent, depth, caller, instance, compiled, inclusive_ns / 1000000, "
-        "(first_entry_ns - (SELECT start_ns FROM threads)) / 1000000 FROM calls",
-        "1,,0,,[outside],,100,0 2,1,1,[outside],main(),,90,0 "
-        "3,2,2,main(),[compiler],grow(),20,10 4,3,3,[compiler],[compiler],leaf(),8,22 "
-        "5,2,2,main(),grow(),,45,30 6,5,3,grow(),[collector],,5,70 7,2,2,main(),cos,,15,75 ");
+    assert_answer("SELECT instance, kind, entries, direct, dispatched, inlined, "
+                  "inclusive_ns / 1000000, exclusive_ns / 1000000, gc_ns / 1000000, allocations, "
+                  "bytes, invalidations, overhead_ns FROM routines",
+                  "[outside],outside,0,0,0,0,100,10,0,0,0,0, "
+                  "main(),routine,1,1,0,0,90,10,0,1,32,0, "
+                  "[compiler],compiler,2,0,0,0,20,20,0,0,0,0, "
+                  "grow(),routine,4,1,1,2,45,45,5,4,128,1, "
+                  "cos,native,3,0,0,0,15,15,0,0,0,0, ");
+    assert_answer("SELECT id, parent, depth, caller, instance, compiled, inclusive_ns / 1000000, "
+                  "first_entry_ns / 1000000 FROM calls",
+                  "1,,0,,[outside],,100,0 2,1,1,[outside],main(),,90,0 "
+                  "3,2,2,main(),[compiler],grow(),20,10 4,3,3,[compiler],[compiler],leaf(),8,22 "
+                  "5,2,2,main(),grow(),,45,30 6,2,2,main(),cos,,15,75 ");
     assert_answer("SELECT caller, entries, inclusive_ns FROM callers WHERE callee = 'grow()'",
                   "main(),1,45000000 grow(),3,0 ");
     assert_answer("SELECT instance, file, line, count, bytes FROM allocations WHERE type = 'Node'",
@@ -83,16 +83,17 @@ TIMING_TEST(files_merge_by_routine) {
     test_output("cp t.jlt u.jlt");
     test_assert_contains(test_output(QUERY "\"SELECT entries, bytes, (SELECT count(*) FROM calls) "
                                            "FROM routines WHERE instance = 'grow()'\" t.jlt u.jlt"),
-                         "8,256,14");
+                         "8,256,12");
     test_assert_contains(test_output(EXPORT "folded t.jlt u.jlt"), "main();grow() 80000000\n");
 }
 
 TIMING_TEST(the_report_has_a_section_for_each_question) {
     record_calls();
-    char *text = test_output(REPORT "t.jlt | tr -s ' \\n' ' '");
+    char *text = test_output("COLUMNS=120 " REPORT "t.jlt | tr -s ' \\n' ' '");
     test_assert_contains(text, "Run time: 100 ms of thread time, of which 20.0 ms compiling and "
                                "5.00 ms in 1 collection. 8 calls; 5 allocations of 160 B.");
-    test_assert_contains(text, "Routines 40.0 ms 40.0% 45.0 ms 4 1 2 grow() (1 invalidation)");
+    test_assert_contains(text,
+                         "Routines 45.0 ms 45.0% 5.00 ms 45.0 ms 4 1 2 grow() (1 invalidation)");
     test_assert_contains(text, "cos (native)");
     test_assert_contains(text, "45.0 ms 1 1 0 main() grow()");
     test_assert_contains(text, "128 B 4 Node grow()");

@@ -114,9 +114,10 @@ const scenarios = {
     const width = (name) => page.$eval(`#calls-flame [title$="· ${name}"]`, (each) => each.style.width);
     assert.equal(await page.textContent("#calls-totals"),
       "100 ms of thread time, of which 20.0 ms compiling and 5.00 ms in 1 collection.");
-    assert.deepEqual(await row(1), ["grow()", "40.0 ms", "45.0 ms", "4", "128 B"]);
+    assert.deepEqual(await row(1), ["grow()", "45.0 ms", "45.0 ms", "4", "128 B"]);
+    assert.match(await page.textContent("#calls-detail"), /5\.00 ms of its exclusive time in collections/);
     assert.deepEqual(await texts(page, "#calls-detail .part"), ["main()1 × · 45.0 ms", "grow()3 × · 0 ns",
-      "[collector]1 × · 5.00 ms", "grow()3 × · 0 ns", "Node4 × · 128 B"]);
+      "grow()3 × · 0 ns", "Node4 × · 128 B"]);
     await press(page, "#calls", "inclusive");
     assert.deepEqual((await row(2)).slice(0, 3), ["main()", "10.0 ms", "90.0 ms"]);
     await press(page, "#calls-tabs", "Collections");

@@ -5,6 +5,7 @@
 typedef struct builder {
     jlt_calls *calls;
     uint32_t *numbers; /* by subject and kind: 1 + the index of the routine */
+    uint32_t *places;  /* for each node of the tree in hand, its index among all nodes */
     uint32_t run;
     const jlt_profile *profile;
 } builder;
@@ -38,14 +39,33 @@ static void add_entries(jlt_entry_counts *sum, const jlt_entry_counts *more) {
         sum->by[how] += more->by[how];
 }
 
+static void add_collecting(jlt_calls *calls, uint32_t at, uint64_t time) {
+    jlt_calls_node *node = &calls->nodes[at];
+    jlt_calls_figures *owners[] = {&node->figures, &calls->routines[node->routine].figures};
+    for (int i = 0; i < 2; i++) {
+        owners[i]->exclusive += time;
+        owners[i]->collecting += time;
+    }
+    node->figures.inclusive += time;
+}
+
 static void add_nodes(builder *b, const jlt_profile_tree *tree, jlt_calls_thread *thread) {
     jlt_calls *calls = b->calls;
     uint32_t root = (uint32_t)calls->node_count;
     for (size_t i = 0; i < JLT_ITEM_COUNT(tree->nodes, jlt_profile_node); i++) {
         const jlt_profile_node *from = &JLT_ITEMS(tree->nodes, jlt_profile_node)[i];
-        const jlt_calls_node *parent = &calls->nodes[root + from->parent];
+        uint32_t above = i ? b->places[from->parent] : root;
+        thread->total += from->exclusive;
+        if (from->kind == JLT_ROUTINE_COLLECTOR) {
+            b->places[i] = above;
+            add_collecting(calls, above, from->exclusive);
+            thread->collecting += from->exclusive;
+            continue;
+        }
+        b->places[i] = (uint32_t)calls->node_count;
+        const jlt_calls_node *parent = &calls->nodes[above];
         bool compiles = from->kind == JLT_ROUTINE_COMPILER;
-        jlt_calls_node node = {.parent = root + from->parent,
+        jlt_calls_node node = {.parent = above,
                                .depth = i ? parent->depth + 1 : 0,
                                .routine = routine_of(b, from->kind, from->subject),
                                .run = b->run,
@@ -60,9 +80,7 @@ static void add_nodes(builder *b, const jlt_profile_tree *tree, jlt_calls_thread
         sum->exclusive += from->exclusive;
         if (node.figures.first_entry < sum->first_entry)
             sum->first_entry = node.figures.first_entry;
-        thread->total += from->exclusive;
         thread->compiling += compiles ? from->exclusive : 0;
-        thread->collecting += from->kind == JLT_ROUTINE_COLLECTOR ? from->exclusive : 0;
     }
     for (size_t at = calls->node_count - 1; at > root; at--)
         calls->nodes[calls->nodes[at].parent].figures.inclusive +=
@@ -88,10 +106,10 @@ static uint64_t cost_of(uint64_t count, uint64_t picoseconds) {
     return (uint64_t)((unsigned __int128)count * picoseconds / 1000);
 }
 
-static void add_calls(builder *b, uint32_t root, const jlt_profile_link *link) {
+static void add_calls(builder *b, const jlt_profile_link *link) {
     jlt_calls *calls = b->calls;
-    jlt_calls_node *from = &calls->nodes[root + link->node];
-    jlt_calls_node *to = &calls->nodes[root + link->target];
+    jlt_calls_node *from = &calls->nodes[b->places[link->node]];
+    jlt_calls_node *to = &calls->nodes[b->places[link->target]];
     jlt_calls_routine *callee = &calls->routines[to->routine];
     /* Compiles are one routine here, so a compile inside another is recursion. */
     bool nested = callee->kind == JLT_ROUTINE_COMPILER && from->in_compiler;
@@ -122,7 +140,6 @@ static int compare_thread(const void *id, const void *thread) {
 
 static void add_tree(builder *b, const jlt_profile_tree *tree, jlt_calls_thread *threads) {
     jlt_calls *calls = b->calls;
-    uint32_t root = (uint32_t)calls->node_count;
     jlt_calls_thread sums = {0};
     add_nodes(b, tree, &sums);
     for (size_t i = 0; i < JLT_ITEM_COUNT(tree->links, jlt_profile_link); i++) {
@@ -130,9 +147,11 @@ static void add_tree(builder *b, const jlt_profile_tree *tree, jlt_calls_thread 
         if (!link->count && !link->amount) /* a forked child inherits such links */
             continue;
         if (link->what == JLT_LINK_ALLOCATION)
-            add_allocation(calls, root + link->node, link);
+            add_allocation(calls, b->places[link->node], link);
+        else if (link->what == JLT_LINK_COLLECTION)
+            calls->nodes[b->places[link->node]].figures.collections += link->count;
         else
-            add_calls(b, root, link);
+            add_calls(b, link);
     }
     calls->total += sums.total;
     calls->compiling += sums.compiling;
@@ -212,7 +231,8 @@ static void merge_allocations(jlt_calls *calls) {
 }
 
 /* Each array gets room for the most that it could hold. */
-static bool reserve(jlt_calls *calls, const jlt_dataset *dataset) {
+static bool reserve(builder *b, const jlt_dataset *dataset) {
+    jlt_calls *calls = b->calls;
     size_t nodes = 1, links = 1, collections = 1, threads = 1, invalidations = 0;
     for (size_t run = 0; run < dataset->run_count; run++) {
         const jlt_profile_routines *all = &dataset->runs[run].profile.routines;
@@ -228,6 +248,7 @@ static bool reserve(jlt_calls *calls, const jlt_dataset *dataset) {
     return nodes + collections + invalidations < UINT32_MAX &&
            (calls->routines =
                 calloc(nodes + collections + invalidations, sizeof *calls->routines)) &&
+           (b->places = calloc(nodes, sizeof *b->places)) &&
            (calls->nodes = calloc(nodes, sizeof *calls->nodes)) &&
            (calls->edges = calloc(links, sizeof *calls->edges)) &&
            (calls->allocations = calloc(links, sizeof *calls->allocations)) &&
@@ -240,14 +261,17 @@ bool jlt_calls_sum(jlt_calls *calls, const jlt_dataset *dataset) {
     *calls = (jlt_calls){.dataset = dataset};
     size_t subjects = (size_t)jlt_name_count(&dataset->names.of[JLT_SUBJECTS]) + 1;
     builder b = {.calls = calls};
-    if (!reserve(calls, dataset) ||
-        !(b.numbers = calloc(subjects * JLT_ROUTINE_KINDS, sizeof *b.numbers)))
+    if (!reserve(&b, dataset) ||
+        !(b.numbers = calloc(subjects * JLT_ROUTINE_KINDS, sizeof *b.numbers))) {
+        free(b.places);
         return false;
+    }
     for (; b.run < dataset->run_count; b.run++) {
         b.profile = &dataset->runs[b.run].profile;
         add_run(&b);
     }
     free(b.numbers);
+    free(b.places);
     merge_edges(calls);
     merge_allocations(calls);
     for (size_t i = 0; i < calls->routine_count; i++) {

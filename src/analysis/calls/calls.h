@@ -4,7 +4,7 @@
 
 #include "analysis/dataset.h"
 
-/* Entries by jlt_entered. Calls of native code, compiles and collections are only in `all`. */
+/* Entries by jlt_entered. Calls of native code and compiles are only in `all`. */
 typedef struct jlt_entry_counts {
     uint64_t all, by[JLT_ENTERED_INLINE + 1];
 } jlt_entry_counts;
@@ -13,6 +13,8 @@ typedef struct jlt_entry_counts {
 typedef struct jlt_calls_figures {
     jlt_entry_counts entries;
     uint64_t inclusive, exclusive, first_entry;
+    uint64_t collecting;         /* the part of `exclusive` in collections that it caused */
+    uint64_t collections;        /* their number, for a node */
     uint64_t allocations, bytes; /* its own, without its callees' */
 } jlt_calls_figures;
 
@@ -25,7 +27,10 @@ typedef struct jlt_calls_routine {
     uint64_t overhead; /* the estimate of how much of the exclusive time is the profiler's */
 } jlt_calls_routine;
 
-/* A thread's root is its own parent. Any other node comes after its parent. */
+/*
+ * A thread's root is its own parent. Any other node comes after its parent. The profile's nodes for
+ * the collector join their parents, so that the tree does not depend on when the heap filled up.
+ */
 typedef struct jlt_calls_node {
     uint32_t parent, depth, routine, run, thread;
     jlt_subject compiled;

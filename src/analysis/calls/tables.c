@@ -40,6 +40,7 @@ static void put_entries(jlt_grid *grid, const jlt_entry_counts *entries) {
 
 static const jlt_column routine_columns[] = {{"exclusive_ns", "exclusive"},
                                              {"share", "share"},
+                                             {"gc_ns", "collecting"},
                                              {"inclusive_ns", "inclusive"},
                                              {"entries", "entries"},
                                              {"direct", NULL},
@@ -72,6 +73,7 @@ static void put_routine(const report *r, size_t index, jlt_grid *grid) {
     const char *name = jlt_calls_routine_name(&r->calls, index);
     jlt_grid_time(grid, routine->figures.exclusive);
     jlt_grid_share(grid, routine->figures.exclusive, r->calls.total);
+    jlt_grid_time(grid, routine->figures.collecting);
     jlt_grid_time(grid, routine->figures.inclusive);
     put_entries(grid, &routine->figures.entries);
     jlt_grid_count(grid, routine->figures.allocations);
@@ -218,7 +220,8 @@ static jlt_grid *create_grid(const jlt_column *columns) {
     jlt_grid *grid = jlt_grid_create(columns, count);
     for (size_t i = 0; i < count; i++)
         if (columns[i].key &&
-            (strcmp(columns[i].key, "dispatched") == 0 || strcmp(columns[i].key, "inlined") == 0))
+            (strcmp(columns[i].key, "gc_ns") == 0 || strcmp(columns[i].key, "dispatched") == 0 ||
+             strcmp(columns[i].key, "inlined") == 0))
             jlt_grid_spare(grid, i);
     return grid;
 }

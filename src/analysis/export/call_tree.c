@@ -157,7 +157,13 @@ static void add_routines(jlt_call_tree *tree) {
         values[JLT_CALL_ENTRIES] += node->figures.entries.all;
         values[JLT_CALL_ALLOCATIONS] += node->figures.allocations;
         values[JLT_CALL_BYTES] += node->figures.bytes;
-        values[JLT_CALL_RUN_TIME] += node->figures.exclusive;
+        values[JLT_CALL_RUN_TIME] += node->figures.exclusive - node->figures.collecting;
+        if (!node->figures.collections && !node->figures.collecting)
+            continue;
+        key = (jlt_call_node){ids[i], JLT_FRAME_ROUTINE, .zone = JLT_ROUTINE_COLLECTOR};
+        uint32_t collector = node->depth < JLT_CALL_MAX_DEPTH ? intern(tree, key) : ids[i];
+        tree->nodes[collector].values[JLT_CALL_ENTRIES] += node->figures.collections;
+        tree->nodes[collector].values[JLT_CALL_RUN_TIME] += node->figures.collecting;
     }
     free(ids);
     jlt_calls_clear(&calls);

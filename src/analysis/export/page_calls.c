@@ -23,7 +23,7 @@ static void put_routine(const jlt_calls *calls, size_t index, yajl_gen json) {
     END_ROW(json, (uint64_t)subject->line, routine->kind, sum->exclusive, sum->inclusive,
             sum->entries.all, sum->entries.by[JLT_ENTERED_BY_DISPATCH],
             sum->entries.by[JLT_ENTERED_INLINE], sum->bytes, routine->invalidations,
-            routine->overhead);
+            routine->overhead, sum->collecting);
 }
 
 static void put_edge(const jlt_calls *calls, size_t index, yajl_gen json) {

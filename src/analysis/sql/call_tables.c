@@ -4,7 +4,7 @@
 #define ENTRIES "entries INTEGER, direct INTEGER, dispatched INTEGER, inlined INTEGER"
 #define FIGURES                                                                                    \
     ENTRIES ",\n  inclusive_ns INTEGER, exclusive_ns INTEGER, first_entry_ns INTEGER,\n"           \
-            "  allocations INTEGER, bytes INTEGER"
+            "  gc_ns INTEGER, allocations INTEGER, bytes INTEGER"
 
 const char jlt_sql_calls_schema[] =
     "CREATE TABLE routines (" SUBJECT ", kind TEXT,\n  " FIGURES ",\n"
@@ -43,6 +43,7 @@ static void put_figures(inserter *to, size_t routine, const jlt_calls_figures *f
     put_figure(to, figures->inclusive);
     put_figure(to, figures->exclusive);
     put_figure_if(to, figures->first_entry != UINT64_MAX, figures->first_entry);
+    put_figure(to, figures->collecting);
     put_figure(to, figures->allocations);
     put_figure(to, figures->bytes);
 }

@@ -10,7 +10,7 @@
  * @property {number} callCost in picoseconds; 0 if it was not measured
  * @property {[name: string, file: string, line: number, kind: number, exclusive: number,
  *     inclusive: number, entries: number, dispatched: number, inlined: number, bytes: number,
- *     invalidations: number, overhead: number][]} routines
+ *     invalidations: number, overhead: number, collecting: number][]} routines
  * @property {[caller: number, callee: number, inclusive: number, entries: number][]} edges
  * @property {[type: string, routine: number, bytes: number, count: number][]} allocations
  * @property {[cause: number, duration: number, sequence: number, start: number, retained: number,
@@ -79,7 +79,7 @@ function heaviestParts(heading, parts) {
 
 /** @param {Calls} calls @param {number} routine */
 function routineDetail(calls, routine) {
-  const [name, file, line, kind, , , entries, dispatched, inlined, , invalidations] = calls.routines[routine];
+  const [name, file, line, kind, , , entries, dispatched, inlined, , invalidations, , collecting] = calls.routines[routine];
   const neighbours = (/** @type {0 | 1} */ end) => calls.edges.filter((edge) => edge[1 - end] === routine);
   const edgeList = (/** @type {string} */ heading, /** @type {0 | 1} */ end) =>
     heaviestParts(heading, neighbours(end).map((edge) =>
@@ -88,6 +88,7 @@ function routineDetail(calls, routine) {
   if (dispatched) counts.push(`${formatCount(dispatched)} by dispatch`);
   if (inlined) counts.push(`${formatCount(inlined)} inlined`);
   if (invalidations) counts.push(counted(invalidations, "invalidation"));
+  if (collecting) counts.push(`${formatTime(collecting)} of its exclusive time in collections`);
   return [
     element("h3", {}, shorten(name)),
     element("p", { className: "hint" }, file ? `${shorten(file)}:${line}` : ROUTINE_KINDS[kind].note),
