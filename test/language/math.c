@@ -42,7 +42,7 @@ static double random_number(uint64_t *seed) {
     switch (test_random(seed) % 10) {
     case 0:
         return copysign(edges[size % (sizeof edges / sizeof *edges)], unit) *
-               (1 + size / 700 * 0x1p-52);
+               (1 + floor(size / 700.0) * 0x1p-52);
     case 1:
         return ldexp(unit, size - 1075);
     case 2:
