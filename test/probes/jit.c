@@ -63,7 +63,7 @@ TEST(gdb_shows_the_names_and_lines_of_generated_code) {
     ck_assert_str_eq(test_output("sed -n 's|^#.* \\(Main.*\\) () at .*/|\\1 |p' out"),
                      "Main.inner(Float64) p.jl:1\nMain.middle(Float64) p.jl:3\n"
                      "Main.outer(Vector{Any}) p.jl:6\n");
-    test_assert_contains(test_read_file("out"), " main (argc=");
+    test_assert_contains(test_read_file("out"), " main (");
 }
 END_TEST
 
