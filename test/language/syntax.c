@@ -2,6 +2,8 @@
 #include "codegen/syntax/syntax.h"
 #include "language/language.h"
 
+#include <sys/resource.h>
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static void print_tree(jlt_runtime *rt, const jlt_node *node) {
@@ -109,7 +111,7 @@ static const char *const trees[][2] = {
     {"V{T} where A<:T<:B", "12: unsupported: lower bounds on type variables"},
     {"Base.__raise", "5: unsupported: Base.__raise"},
     {"import Printf", "0: unsupported: import from a module other than Base"},
-    {"ccall((:f, \"libz\"), T, ())", "11: unsupported: ccall into a library other than libc and libm"},
+    {"ccall((:f, \"libz\"), T, ())", "11: unsupported: ccall into a library other than libc, libm and libjl_timing"},
     {"ccall(:f, T, (T,))", "0: ParseError: ccall needs one type for each argument"},
     {"\"doc\"\nprint(1)", "0: unsupported: a docstring on anything but a definition"},
     {"170141183460469231731687303715884105728", "0: unsupported: integer literals beyond 128 bits"},
@@ -152,6 +154,11 @@ TEST(every_kind_of_nesting_has_a_limit) {
         "for ", "struct ", "if ", "x where ", "x::", "a.", "a < ", "[1 for ",
         "[1 for x in v if ", "a, b = ", "return "};
     // clang-format on
+    /* A sanitizer's frames need the stack that jlt asks for. */
+    struct rlimit stack;
+    ck_assert_int_eq(getrlimit(RLIMIT_STACK, &stack), 0);
+    stack.rlim_cur = stack.rlim_max < (64 << 20) ? stack.rlim_max : 64 << 20;
+    ck_assert_int_eq(setrlimit(RLIMIT_STACK, &stack), 0);
     jlt_runtime rt = {0};
     jlt_runtime_init(&rt, stdout);
     for (size_t i = 0; i < COUNT(openings); i++) {

@@ -7,4 +7,4 @@ println(scaled([1]))
 println(scaled(Int[]))
 
 # expect: [3]
-# error: 4:5: unsupported: an empty result whose element type is not inferred
+# error: 4:5: unsupported: an empty result whose element type is not inferred; write T[...]
