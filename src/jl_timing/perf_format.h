@@ -12,6 +12,12 @@
 
 #include <stdint.h>
 
+/*
+ * Our own addition, for a dump that another writer fills with symbols. A file named as the dump,
+ * with this ending added, holds pairs: a symbol and its NUL, then its instance and its NUL.
+ */
+#define JLT_DUMP_NAMES ".names"
+
 enum { JLT_DUMP_MAGIC = 0x4A695444, JLT_DUMP_VERSION = 1 };
 enum { JLT_DUMP_CYCLE_STAMPS = 1 }; /* a flag: the times are not CLOCK_MONOTONIC's */
 

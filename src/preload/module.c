@@ -10,6 +10,7 @@
 #include "preload/hooks.h"
 #include "preload/host.h"
 #include "preload/instance.h"
+#include "preload/perf_names.h"
 
 #include <stdatomic.h>
 
@@ -197,6 +198,7 @@ static void *end_emit(void *result) {
 /* orc::SimpleCompiler::operator()(result, this, module), the JIT's back end */
 static void *compile(HOST_PARAMETERS) {
     begin_emit(third);
+    perf_names_add(third);
     return end_emit(real_compile(HOST_ARGUMENTS));
 }
 
