@@ -13,8 +13,7 @@ enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
 static int account_of_instance(const char *instance) {
     if (jlt_is_module(instance))
         return MODULES;
-    return *instance && !jlt_is_bookkeeping(instance) && !jlt_is_header(instance) ? NAMED
-                                                                                  : ACCOUNTS;
+    return jlt_is_instance(instance) ? NAMED : ACCOUNTS;
 }
 
 static int account_of_zone(const jlt_name *zone, int otherwise) {

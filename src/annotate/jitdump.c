@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -201,13 +202,13 @@ static bool read_header(jlt_jitdump *dump, jlt_dump_header *header) {
     return true;
 }
 
-static bool load_file(jlt_jitdump *dump, const char *path) {
+/* Returns the cause of a failure, or NULL. */
+static const char *load_file(jlt_buffer *bytes, const char *path) {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
-        return fail(dump, "%s", strerror(errno));
+        return strerror(errno);
     struct stat info;
     bool regular = fstat(fd, &info) == 0 && S_ISREG(info.st_mode);
-    jlt_buffer *bytes = &dump->bytes;
     bytes->capacity = regular ? (size_t)info.st_size : 0;
     int error = (bytes->data = malloc(bytes->capacity + !bytes->capacity)) ? 0 : ENOMEM;
     for (ssize_t got = 1; !error && got && bytes->size < bytes->capacity;) {
@@ -218,16 +219,54 @@ static bool load_file(jlt_jitdump *dump, const char *path) {
             bytes->size += (size_t)got;
     }
     close(fd);
-    return (regular && !error) ||
-           fail(dump, "%s", regular ? strerror(error) : "a jitdump must be a regular file");
+    return !regular ? "it must be a regular file" : error ? strerror(error) : NULL;
+}
+
+static int compare_symbols(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* A pair that is cut short is left out. False when out of memory. */
+static bool rename_functions(jlt_jitdump *dump) {
+    jlt_buffer symbols = {0};
+    jlt_cursor from = {dump->names.data, dump->names.data + dump->names.size, false};
+    while (!from.failed) {
+        const char *symbol = jlt_get_string(&from);
+        if (*jlt_get_string(&from))
+            jlt_put_bytes(&symbols, (const void *)&symbol, sizeof symbol);
+    }
+    size_t count = JLT_ITEM_COUNT(symbols, const char *);
+    if (count)
+        qsort(symbols.data, count, sizeof(const char *), compare_symbols);
+    for (size_t i = 0; count && i < dump->function_count; i++) {
+        const char **name = &dump->functions[i].name;
+        const char **symbol = (const char **)bsearch((const void *)name, symbols.data, count,
+                                                     sizeof(const char *), compare_symbols);
+        if (symbol)
+            *name = *symbol + strlen(*symbol) + 1;
+    }
+    free(symbols.data);
+    return !symbols.failed;
+}
+
+static bool read_names(jlt_jitdump *dump, const char *dump_path) {
+    char path[PATH_MAX + sizeof JLT_DUMP_NAMES];
+    snprintf(path, sizeof path, "%s" JLT_DUMP_NAMES, dump_path);
+    if (access(path, F_OK) != 0)
+        return true;
+    const char *fault = load_file(&dump->names, path);
+    if (!fault && !rename_functions(dump))
+        fault = strerror(ENOMEM);
+    return !fault || fail(dump, "cannot read the " JLT_DUMP_NAMES " file beside it: %s", fault);
 }
 
 bool jlt_jitdump_read(const char *path, jlt_jitdump *dump) {
     *dump = (jlt_jitdump){0};
     reader r = {.dump = dump, .lowest_offset = UINT64_MAX};
     jlt_dump_header header = {0};
-    bool whole =
-        load_file(dump, path) && read_header(dump, &header) && read_records(&r, header.size);
+    const char *fault = load_file(&dump->bytes, path);
+    bool whole = fault ? fail(dump, "%s", fault)
+                       : read_header(dump, &header) && read_records(&r, header.size);
     jlt_counts_clear(&r.numbers);
     dump->functions = JLT_ITEMS(r.functions, jlt_dumped_function);
     dump->function_count = JLT_ITEM_COUNT(r.functions, jlt_dumped_function);
@@ -236,13 +275,14 @@ bool jlt_jitdump_read(const char *path, jlt_jitdump *dump) {
     if (whole && !r.functions.failed && !dump->lines.failed && !dump->stays.failed)
         dump->map = jlt_code_map_create(JLT_ITEMS(dump->stays, jlt_stay),
                                         JLT_ITEM_COUNT(dump->stays, jlt_stay));
-    return whole && (dump->map || fail(dump, "%s", strerror(ENOMEM)));
+    return whole && (dump->map ? read_names(dump, path) : fail(dump, "%s", strerror(ENOMEM)));
 }
 
 void jlt_jitdump_clear(jlt_jitdump *dump) {
     jlt_code_map_free(dump->map);
     free(dump->functions);
     free(dump->bytes.data);
+    free(dump->names.data);
     free(dump->lines.data);
     free(dump->stays.data);
     *dump = (jlt_jitdump){0};

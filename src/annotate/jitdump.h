@@ -33,10 +33,13 @@ typedef struct jlt_jitdump {
     jlt_code_map *map;
     char error[200]; /* the cause, without the path */
 
-    jlt_buffer bytes, lines, stays;
+    jlt_buffer bytes, names, lines, stays;
 } jlt_jitdump;
 
-/* On failure it sets dump->error. Either way the caller clears the dump. */
+/*
+ * Symbols that are in a file of names beside it get their instances' names. On failure it sets
+ * dump->error. Either way the caller clears the dump.
+ */
 bool jlt_jitdump_read(const char *path, jlt_jitdump *dump);
 void jlt_jitdump_clear(jlt_jitdump *dump);
 

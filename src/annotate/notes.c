@@ -44,28 +44,31 @@ static bool note_dump(const jlt_dump_file *dump, jlt_page *page) {
                       "record again with room on the disk.",
                       dump->path, content->cut_at,
                       jlt_phrase_count(content->function_count, "function").text);
-    if (content->line_shift)
-        jlt_page_note(page, "The writer of %s adds 64 to the addresses of lines. That is undone.",
-                      basename(dump->path));
     if (content->bad_line_tables)
         jlt_page_note(page, "%s has %s that cannot be read.", basename(dump->path),
                       jlt_phrase_count(content->bad_line_tables, "line table").text);
-    return dump->missing || content->cut_at || content->line_shift || content->bad_line_tables;
+    return dump->missing || content->cut_at || content->bad_line_tables;
 }
 
 void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page) {
     const jlt_buffer *all = &samples->processes.all;
     size_t dumps = 0, notes = 0;
+    const char *shifted = NULL;
     for (size_t i = 0; i < JLT_ITEM_COUNT(*all, jlt_process *); i++)
         for (const jlt_dump_file *dump = JLT_ITEMS(*all, jlt_process *)[i]->dumps; dump;
-             dump = dump->next, dumps++)
+             dump = dump->next, dumps++) {
             notes += notes < MOST_NOTES && note_dump(dump, page);
+            shifted = dump->content.line_shift ? dump->path : shifted;
+        }
     if (notes == MOST_NOTES)
         jlt_page_note(page, "Further jitdumps may have such faults too.");
+    if (shifted)
+        jlt_page_note(page, "The writer of %s adds 64 to the addresses of lines. That is undone.",
+                      basename(shifted));
     if (!dumps && count_unnamed(samples, false))
         jlt_page_note(page, "No process wrote a jitdump, so generated code has no names. A host "
                             "of jl_timing that logs its code writes one with "
-                            "JL_TIMING_PERF=jitdump.");
+                            "JL_TIMING_PERF=jitdump, and Julia with ENABLE_JITPROFILING=1.");
     if (samples->lost)
         jlt_page_note(page, "perf lost %s. Record with a lower -F or a larger -m.",
                       jlt_phrase_count(samples->lost, "event").text);

@@ -1,6 +1,7 @@
 /* Joins the two halves by name: the code log names a function after its subject's instance. */
 #include "annotate/views.h"
 
+#include "analysis/report/nesting.h"
 #include "analysis/text_table.h"
 #include "jl_timing/reader.h"
 
@@ -18,6 +19,7 @@ typedef struct ledger {
     instance *instances;
     size_t count;
     uint64_t sample_ns;
+    uint64_t codeless, codeless_ns; /* the instances that have only a compile time */
 } ledger;
 
 static instance *entry_for(ledger *l, const char *name) {
@@ -68,9 +70,15 @@ static bool open_ledger(ledger *l, const jlt_samples *samples, const jlt_snapsho
     if (jlt_snapshot_each(compiles, JLT_BY_INSTANCE, add_compile, l) != 0 || l->buffer.failed)
         return false;
     l->instances = JLT_ITEMS(l->buffer, instance);
-    for (size_t i = 0; i < JLT_ITEM_COUNT(l->buffer, instance); i++)
-        if (l->instances[i].bytes && l->instances[i].compile_ns)
-            l->instances[l->count++] = l->instances[i];
+    for (size_t i = 0; i < JLT_ITEM_COUNT(l->buffer, instance); i++) {
+        const instance *entry = &l->instances[i];
+        if (entry->bytes && entry->compile_ns) {
+            l->instances[l->count++] = *entry;
+        } else if (entry->compile_ns && jlt_is_instance(entry->name)) {
+            l->codeless++;
+            l->codeless_ns += entry->compile_ns;
+        }
+    }
     return true;
 }
 
@@ -143,8 +151,10 @@ static void say_losses(const ledger *l, jlt_page *page) {
         sum.run_ns += l->instances[i].run_ns;
     }
     if (!l->count) {
-        jlt_page_note(page, "No timed instance is in a jitdump, so none has a run time. The host "
-                            "must log its code with jlt_code_load.");
+        jlt_page_note(page,
+                      "No timed instance is in a jitdump, so none has a run time. A host must "
+                      "log its code with jlt_code_load. Julia must run under 'jlt record "
+                      "--perf', without ENABLE_JITPROFILING=0.");
         return;
     }
     jlt_page_gap(page);
@@ -156,6 +166,12 @@ static void say_losses(const ledger *l, jlt_page *page) {
                      jlt_figure_time(sum.compile_ns).text, jlt_figure_time(sum.run_ns).text);
     else
         jlt_page_say(page, "", "No instance cost more to compile than it ran.");
+    if (l->codeless)
+        jlt_page_note(page,
+                      "Not in these tables: %s (%s) with no code in a jitdump, such as those that "
+                      "were only inferred, only inlined, or saved in a package image.",
+                      jlt_phrase_count(l->codeless, "instance").text,
+                      jlt_figure_time(l->codeless_ns).text);
 }
 
 void jlt_payoff_print(const jlt_samples *samples, const jlt_snapshot *compiles, size_t top,

@@ -51,16 +51,17 @@ static uint32_t pid_in_dump_name(const char *path) {
     return pid && strcmp(rest, ".dump") == 0 ? (uint32_t)pid : 0;
 }
 
-/* Where it was written, or else beside the recording, in case the two were moved together. */
+/* Where it was written, or else in or below the recording's folder, in case both were moved. */
 static char *locate_dump(const char *recorded, const char *recording) {
-    char *beside;
-    if (access(recorded, F_OK) == 0 ||
-        asprintf(&beside, "%.*s%s", (int)(basename(recording) - recording), recording,
-                 basename(recorded)) < 0)
-        return strdup(recorded);
-    if (access(beside, F_OK) == 0)
-        return beside;
-    free(beside);
+    int folder = (int)(basename(recording) - recording);
+    const char *tail = access(recorded, F_OK) == 0 ? NULL : recorded;
+    for (char *near; tail; tail = strchr(tail + 1, '/')) {
+        if (asprintf(&near, "%.*s%s", folder, recording, tail + 1) < 0)
+            return NULL;
+        if (access(near, F_OK) == 0)
+            return near;
+        free(near);
+    }
     return strdup(recorded);
 }
 

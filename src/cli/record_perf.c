@@ -24,9 +24,11 @@ int record_perf_prepare(record_perf *perf, const char *folder) {
     const char *asked = getenv("JL_TIMING_PERF");
     if (asprintf(&formats, "jitdump%s%s", asked ? "," : "", asked ? asked : "") < 0)
         return cli_error("out of memory");
-    int status = setenv("JL_TIMING_PERF", formats, 1) == 0 ? CLI_OK : cli_error("out of memory");
+    /* The second has stock Julia write a jitdump of its own. */
+    bool set =
+        setenv("JL_TIMING_PERF", formats, 1) == 0 && setenv("ENABLE_JITPROFILING", "1", 0) == 0;
     free(formats);
-    return status;
+    return set ? CLI_OK : cli_error("out of memory");
 }
 
 /* perf answers a command only once it is recording. If it fails, the line closes. */

@@ -95,3 +95,14 @@ TEST(a_cut_dump_is_used_up_to_the_cut) {
     test_output("echo some text >$(echo jit-*.dump)");
     assert_refused("annotate perf.data", ".dump: not a jitdump");
 }
+
+TEST(names_beside_a_dump_are_used_as_far_as_they_are_whole) {
+    record("", CODE_HOST " every 3 50");
+    test_output("printf 'f1(Int64)\\0one\\0absent\\0x\\0f2(Int64)\\0cu' >$(echo jit-*.dump).names");
+    char *symbols = annotated_symbols("perf.data");
+    ck_assert_int_gt(count_of(symbols, "f0(Int64)"), 0);
+    ck_assert_int_gt(count_of(symbols, "one"), 0);
+    ck_assert_int_gt(count_of(symbols, "f2(Int64)"), 0);
+    test_output("rm *.names && mkfifo $(echo jit-*.dump).names");
+    assert_refused("annotate perf.data", "the .names file beside it: it must be a regular file");
+}

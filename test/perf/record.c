@@ -54,13 +54,42 @@ TEST(a_folder_that_cannot_be_made_is_refused_before_the_command_runs) {
     assert_refused("record --perf-dir file -- echo ran", "Not a directory");
 }
 
-TEST(stock_julias_own_jitdump_names_its_code) {
+/* The two orbits have one name in Julia's dump, apart from their numbers. */
+static const char *julia_command(bool lts) {
+    test_write_file("p.jl", "function orbit(x, n)\n"
+                            "    for i in 1:n; x = 3.7x * (1 - x); end\n"
+                            "    x\n"
+                            "end\n"
+                            "@inline start() = 0.3\n"
+                            "go(n) = Base.invokelatest(orbit, start(), n) > 0\n"
+                            "print(go(100_000_000), go(0x01))\n");
+    return test_format("'%s' --startup-file=no p.jl", test_julia_path(lts));
+}
+
+TIMING_LOOP_TEST(stock_julia_gets_both_times_also_from_a_folder_that_has_moved, 2) {
     need_perf();
     test_result result =
-        test_run("ENABLE_JITPROFILING=1 " TEST_JLT " record --perf -- '%s' --startup-file=no -e "
-                 "'function orbit(x); for i in 1:50_000_000; x = 3.7x * (1 - x); end; x; end; "
-                 "print(Base.invokelatest(orbit, 0.3) > 0)'",
-                 test_julia_path(false));
-    ck_assert_str_eq(result.out, "true");
-    test_assert_contains(result.err, " julia_orbit_");
+        test_run(TEST_JLT " record --perf-dir out --profile p.jlt -- %s", julia_command(_i));
+    ck_assert_str_eq(result.out, "truetrue");
+    const char *both = strstr(result.err, "Compile time and run time\n");
+    ck_assert_msg(both, "%s", result.err);
+    test_assert_contains(both, " Main.orbit(Float64, Int64)\n");
+    test_assert_contains(both, "Not in these tables: ");
+
+    test_output("mv out moved");
+    ck_assert_str_eq(annotate("--profile p.jlt moved/perf.data",
+                              "sorted(f\"{i['instance']} {i['run_ns'] > 5e7}\" "
+                              "for i in instances if 'orbit' in i['instance'])"),
+                     "Main.orbit(Float64, Int64) True\nMain.orbit(Float64, UInt8) False\n");
+    ck_assert_str_eq(annotate(NULL, "[l['instance'] for l in losses if 'UInt8' in l['instance'] "
+                                    "and 'orbit' in l['instance']]"),
+                     "Main.orbit(Float64, UInt8)\n");
+}
+
+TIMING_TEST(a_julia_that_is_told_to_write_no_dump_is_explained) {
+    need_perf();
+    test_result result = test_run(
+        "COLUMNS=999 ENABLE_JITPROFILING=0 " TEST_JLT " record --perf -- %s", julia_command(false));
+    test_assert_contains(result.err, "none has a run time");
+    test_assert_contains(result.err, "without ENABLE_JITPROFILING=0");
 }

@@ -51,6 +51,11 @@ bool jlt_is_bookkeeping(const char *instance) {
            !jlt_is_module(instance) && !jlt_is_header(instance);
 }
 
+bool jlt_is_instance(const char *instance) {
+    return *instance && !jlt_is_module(instance) && !jlt_is_header(instance) &&
+           !jlt_is_bookkeeping(instance);
+}
+
 static subject_state *state_of(const jlt_nesting *nesting, jlt_subject subject) {
     return (subject_state *)nesting->subjects.data + subject;
 }

@@ -30,5 +30,6 @@ jlt_nest jlt_nesting_get(const jlt_nesting *nesting, jlt_subject subject);
 bool jlt_is_module(const char *instance);
 bool jlt_is_header(const char *instance);
 bool jlt_is_bookkeeping(const char *instance); /* any but those two */
+bool jlt_is_instance(const char *instance);    /* none of the three, and not empty */
 
 #endif

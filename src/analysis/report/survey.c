@@ -19,7 +19,7 @@ bool jlt_sum_is_named(const jlt_survey *survey, const jlt_sum *sum) {
 }
 
 bool jlt_sum_is_instance(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_sum_is_named(survey, sum) && !jlt_sum_is_module(survey, sum);
+    return jlt_is_instance(jlt_survey_subject(survey, sum->subject)->subject.instance);
 }
 
 bool jlt_sum_is_module(const jlt_survey *survey, const jlt_sum *sum) {
