@@ -68,14 +68,7 @@ static bool write_row(const jlt_row *row, void *context) {
     w->line.size = w->subject_size;
     put_next_text(&w->line, row->subsystem);
     put_next_text(&w->line, row->zone);
-    const uint64_t figures[] = {row->count,
-                                row->total_ns,
-                                row->self_ns,
-                                row->min_ns,
-                                row->max_ns,
-                                jlt_row_quantile(row, 0.5),
-                                jlt_row_quantile(row, 0.9),
-                                jlt_row_quantile(row, 0.99)};
+    const uint64_t figures[] = JLT_CSV_FIGURES(row);
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         put_next_number(&w->line, figures[i]);
     jlt_put_bytes(&w->line, "\n", 1);

@@ -27,4 +27,15 @@ bool jlt_csv_write_text(const char *text, FILE *out); /* false if it failed */
 /* Does this text get a leading apostrophe in a cell? A reader takes one off where the rest does. */
 bool jlt_csv_needs_apostrophe(const char *text);
 
+/* The initialiser of a row's figures, in the order of the CSV's columns from count on. */
+#define JLT_CSV_FIGURES(row)                                                                       \
+    {(row)->count,                                                                                 \
+     (row)->total_ns,                                                                              \
+     (row)->self_ns,                                                                               \
+     (row)->min_ns,                                                                                \
+     (row)->max_ns,                                                                                \
+     jlt_row_quantile(row, 0.5),                                                                   \
+     jlt_row_quantile(row, 0.9),                                                                   \
+     jlt_row_quantile(row, 0.99)}
+
 #endif

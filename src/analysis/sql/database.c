@@ -106,16 +106,9 @@ static void fill_cells(inserter *to, const jlt_dataset *dataset, cell_writer *wr
 }
 
 static void write_timing(inserter *to, jlt_subject subject, jlt_zone zone, const jlt_row *row) {
-    const uint64_t figures[] = {subject,
-                                zone,
-                                row->count,
-                                row->total_ns,
-                                row->self_ns,
-                                row->min_ns,
-                                row->max_ns,
-                                jlt_row_quantile(row, 0.5),
-                                jlt_row_quantile(row, 0.9),
-                                jlt_row_quantile(row, 0.99)};
+    put_integer(to, subject);
+    put_integer(to, zone);
+    const uint64_t figures[] = JLT_CSV_FIGURES(row);
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         put_figure(to, figures[i]);
     end_row(to);
