@@ -9,16 +9,24 @@
 /* Symbols are numbered from 1, as the set of names does. 0 is a failure, for want of memory. */
 typedef uint32_t symbol_id;
 
+typedef struct sample {
+    uint64_t number; /* from 1, among those that count */
+    const jlt_process *process;
+    uint64_t time, period;
+} sample;
+
 typedef struct counter {
     jlt_samples *samples;
     jlt_buffer symbols;
     jlt_counts hits, calls;
     bool chains_have_addresses;
 
+    jlt_buffer chainless; /* the samples that came with no frame */
+    size_t next_chainless;
+
     /* The sample in hand. */
     bool counts;
-    const jlt_process *process;
-    uint64_t time, period;
+    sample sample;
     symbol_id callee; /* of the last frame, or 0 before the first */
 } counter;
 
@@ -51,7 +59,8 @@ static jlt_code_kind kind_of(const counter *c, const jlt_script_event *frame) {
                      {"libgc.", JLT_KIND_RUNTIME},    {"libc.", JLT_KIND_LIBC},
                      {"libc-", JLT_KIND_LIBC},        {"libm.", JLT_KIND_LIBC},
                      {"libm-", JLT_KIND_LIBC},        {"libpthread", JLT_KIND_LIBC},
-                     {"ld-", JLT_KIND_LIBC},          {"[vdso]", JLT_KIND_KERNEL}};
+                     {"ld-", JLT_KIND_LIBC},          {"[vdso]", JLT_KIND_KERNEL},
+                     {"sys.so", JLT_KIND_RUNTIME}};
     if (is_kernel_address(frame->address))
         return JLT_KIND_KERNEL;
     if (is_anonymous(frame->file))
@@ -61,7 +70,7 @@ static jlt_code_kind kind_of(const counter *c, const jlt_script_event *frame) {
             return libraries[i].kind;
     if (frame->name && starts_with(frame->name, "llvm::"))
         return JLT_KIND_LLVM;
-    const char *executable = c->process ? c->process->executable : NULL;
+    const char *executable = c->sample.process ? c->sample.process->executable : NULL;
     return executable && strcmp(executable, frame->file) == 0 ? JLT_KIND_RUNTIME : JLT_KIND_OTHER;
 }
 
@@ -103,7 +112,8 @@ static symbol_id resolve(counter *c, const jlt_script_event *frame, uint64_t *of
     c->chains_have_addresses |= in_file && frame->in_chain && frame->address >> 40;
     bool is_offset = frame->in_chain && !c->chains_have_addresses;
     const jlt_mapping *mapping =
-        in_file ? jlt_process_mapping(c->process, frame->file, frame->address, is_offset) : NULL;
+        in_file ? jlt_process_mapping(c->sample.process, frame->file, frame->address, is_offset)
+                : NULL;
     uint64_t address =
         frame->address + (mapping && is_offset ? mapping->address - mapping->offset : 0);
 
@@ -111,7 +121,8 @@ static symbol_id resolve(counter *c, const jlt_script_event *frame, uint64_t *of
     bool returns = c->callee && symbol_at(c, c->callee)->kind != JLT_KIND_KERNEL;
     jlt_dump_file *dump;
     const jlt_stay *stay =
-        in_kernel ? NULL : jlt_process_code(c->process, address - returns, c->time, &dump);
+        in_kernel ? NULL
+                  : jlt_process_code(c->sample.process, address - returns, c->sample.time, &dump);
     if (stay && (!mapping || !frame->name || mapping->time <= stay->from)) {
         *offset = address - stay->start;
         return generated_symbol(c, dump, stay->function);
@@ -132,7 +143,7 @@ static symbol_id resolve(counter *c, const jlt_script_event *frame, uint64_t *of
 
 /* Recursion counts once for each sample, whose number is the stamp. */
 static bool count_frame(counter *c, const jlt_script_event *frame) {
-    uint64_t offset, stamp = c->samples->count;
+    uint64_t offset, stamp = c->sample.number;
     symbol_id id = resolve(c, frame, &offset);
     if (!id)
         return false;
@@ -145,22 +156,23 @@ static bool count_frame(counter *c, const jlt_script_event *frame) {
     jlt_sampled_symbol *symbol = symbol_at(c, id);
     if (!c->callee) {
         symbol->samples++;
-        symbol->period += c->period;
+        symbol->period += c->sample.period;
     }
     if (symbol->stamp != stamp) {
         symbol->stamp = stamp;
         symbol->chain_samples++;
-        symbol->chain_period += c->period;
+        symbol->chain_period += c->sample.period;
     }
     c->samples->has_chains |= frame->in_chain;
     c->callee = id;
     return true;
 }
 
-/* A call chain may be empty. */
 static bool end_sample(counter *c) {
-    static const jlt_script_event nowhere = {JLT_SCRIPT_FRAME, .file = ""};
-    return !c->counts || c->callee || count_frame(c, &nowhere);
+    if (c->counts && !c->callee)
+        jlt_put_bytes(&c->chainless, &c->sample, sizeof c->sample);
+    c->counts = false;
+    return !c->chainless.failed;
 }
 
 /* "cpu-clock" stands for "cpu-clock:u" and "cpu-clock/period=1000/" too. */
@@ -175,12 +187,10 @@ static bool begin_sample(counter *c, const jlt_script_event *event) {
     c->counts = is_event(event->name, samples->event);
     if (!c->counts)
         return samples->other_event || (samples->other_event = strdup(event->name));
-    c->process = jlt_processes_find(&samples->processes, event->pid);
-    c->time = event->time;
-    c->period = event->size;
+    c->sample = (sample){++samples->count, jlt_processes_find(&samples->processes, event->pid),
+                         event->time, event->size};
     c->callee = 0;
-    samples->count++;
-    samples->period += c->period;
+    samples->period += event->size;
     return true;
 }
 
@@ -204,10 +214,44 @@ static bool visit(const jlt_script_event *event, void *context) {
     }
 }
 
+static bool count_next_chainless(counter *c, const jlt_script_event *frame) {
+    c->sample = JLT_ITEMS(c->chainless, sample)[c->next_chainless++];
+    c->callee = 0;
+    return count_frame(c, frame) || out_of_memory(c->samples);
+}
+
+static bool visit_again(const jlt_script_event *event, void *context) {
+    counter *c = context;
+    if (event->kind == JLT_SCRIPT_SAMPLE) {
+        c->counts = is_event(event->name, c->samples->event);
+        c->sample.number += c->counts;
+    }
+    bool wanted = event->kind == JLT_SCRIPT_FRAME && c->counts &&
+                  c->next_chainless < JLT_ITEM_COUNT(c->chainless, sample) &&
+                  JLT_ITEMS(c->chainless, sample)[c->next_chainless].number == c->sample.number;
+    return !wanted || count_next_chainless(c, event);
+}
+
+/*
+ * In code without frame pointers a chain holds any words. Where one looks like a marker of perf's,
+ * perf drops the whole chain, and tells the sample's place only when it is asked for no chains.
+ */
+static bool count_chainless(counter *c, const char *path) {
+    static const jlt_script_event nowhere = {JLT_SCRIPT_FRAME, .file = ""};
+    if (!end_sample(c))
+        return out_of_memory(c->samples);
+    size_t count = JLT_ITEM_COUNT(c->chainless, sample);
+    c->sample.number = 0;
+    bool going = !count || jlt_script_read(path, false, visit_again, c, c->samples->error);
+    while (going && c->next_chainless < count)
+        going = count_next_chainless(c, &nowhere);
+    return going;
+}
+
 static bool hand_over(counter *c) {
     jlt_samples *samples = c->samples;
     size_t hit_count;
-    if (!end_sample(c) || !(samples->hits = jlt_counts_sorted(&c->hits, &hit_count)) ||
+    if (!(samples->hits = jlt_counts_sorted(&c->hits, &hit_count)) ||
         !(samples->calls = jlt_counts_sorted(&c->calls, &samples->call_count)))
         return out_of_memory(samples);
     for (size_t i = hit_count; i-- > 0;) {
@@ -228,10 +272,12 @@ bool jlt_samples_read(const char *path, const char *event, jlt_samples *samples)
     if (stat(path, &info) == 0)
         samples->written = info.st_mtim;
     counter c = {.samples = samples};
-    bool whole = jlt_script_read(path, visit, &c, samples->error) &&
-                 jlt_processes_check(&samples->processes) && hand_over(&c);
+    bool whole = jlt_script_read(path, true, visit, &c, samples->error) &&
+                 jlt_processes_check(&samples->processes) && count_chainless(&c, path) &&
+                 hand_over(&c);
     samples->symbols = JLT_ITEMS(c.symbols, jlt_sampled_symbol);
     samples->symbol_count = JLT_ITEM_COUNT(c.symbols, jlt_sampled_symbol);
+    free(c.chainless.data);
     jlt_counts_clear(&c.hits);
     jlt_counts_clear(&c.calls);
     return whole;

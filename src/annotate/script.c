@@ -24,6 +24,7 @@
 typedef struct parser {
     jlt_script_visitor *visit;
     void *context;
+    bool chains;
 } parser;
 
 static bool skip(char **at, const char *text) {
@@ -178,6 +179,7 @@ static bool run_perf(const parser *p, const char *path, jlt_perf_tool *tool) {
                            "--show-task-events",
                            "--show-lost-events",
                            "--fields=pid,time,period,event,ip,sym,symoff,dso",
+                           p->chains ? NULL : "--hide-call-graph",
                            NULL};
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -201,12 +203,12 @@ static bool run_perf(const parser *p, const char *path, jlt_perf_tool *tool) {
     return parsed && finished;
 }
 
-bool jlt_script_read(const char *path, jlt_script_visitor *visit, void *context,
+bool jlt_script_read(const char *path, bool chains, jlt_script_visitor *visit, void *context,
                      char error[JLT_SCRIPT_ERROR_BYTES]) {
     jlt_perf_tool tool = {0};
     const char *fault = find_fault(path);
     *error = '\0';
-    if (!fault && run_perf(&(parser){visit, context}, path, &tool))
+    if (!fault && run_perf(&(parser){visit, context, chains}, path, &tool))
         return true;
     if (!*error)
         snprintf(error, JLT_SCRIPT_ERROR_BYTES, "%s: %s", path, fault ? fault : tool.error);

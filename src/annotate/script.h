@@ -29,10 +29,11 @@ typedef bool jlt_script_visitor(const jlt_script_event *event, void *context);
 
 /*
  * Visits the events in the order of time. It fails if `visit` does, which then has set `error`;
- * otherwise it sets the cause there itself.
+ * otherwise it sets the cause there itself. Without `chains`, a sample has its own place as its
+ * one frame.
  */
 enum { JLT_SCRIPT_ERROR_BYTES = 8192 };
-bool jlt_script_read(const char *path, jlt_script_visitor *visit, void *context,
+bool jlt_script_read(const char *path, bool chains, jlt_script_visitor *visit, void *context,
                      char error[JLT_SCRIPT_ERROR_BYTES]);
 
 #endif

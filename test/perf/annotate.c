@@ -46,6 +46,20 @@ LOOP_TEST(perf_names_every_function_and_annotate_gives_the_same_counts,
                          count_of(counts, scenes[_i].names[1]));
 }
 
+/* Its frame pointer leads to a return address of -1, for which perf drops the whole chain. */
+TEST(a_sample_whose_chain_is_dropped_keeps_its_symbol) {
+    test_write_file("wild.c",
+                    "__attribute__((noinline)) void wild(long turns) {\n"
+                    "    static long frame[] = {0, -1};\n"
+                    "    __asm__ volatile(\"xchg %1, %%rbp; 1: dec %0; jne 1b; xchg %1, %%rbp\"\n"
+                    "                     : \"+c\"(turns) : \"d\"(frame));\n"
+                    "}\n"
+                    "int main(void) { wild(500000000); }\n");
+    test_output(TEST_CC " -o wild wild.c");
+    record("-g", "./wild");
+    ck_assert_int_ge(count_of(assert_counts_equal_perfs(" wild$"), "wild"), ENOUGH);
+}
+
 TEST(every_table_adds_up_and_unlogged_code_is_unaccounted) {
     record("", CODE_HOST " unlogged");
     char *total = test_output(PERF " script -F ip | wc -l");
