@@ -100,38 +100,18 @@ function routineDetail(calls, routine) {
   ];
 }
 
-/**
- * Buttons of which one is pressed, at first the first.
- * @param {HTMLElement} host @param {[label: string, choose: () => void][]} choices
- */
-function addChoices(host, choices) {
-  const buttons = choices.map(([label, choose]) => element("button", {
-    onclick() {
-      for (const button of buttons) button.setAttribute("aria-pressed", String(button === this));
-      choose();
-    },
-  }, label));
-  host.append(...buttons);
-  buttons[0].click();
-}
-
 class CallTables {
   /** @param {Calls} calls */
   constructor(calls) {
     const tabs = makeCallTabs(calls);
-    this.calls = calls;
     this.tab = tabs[0];
     this.column = 0;
     this.ascending = false;
     /** @type {CallRow[]} */
     this.rows = [];
-    /** @type {HTMLElement[]} */
-    this.headers = [];
-    this.head = element("tr");
-    this.body = element("tbody");
-    byId("calls").append(element("thead", {}, this.head), this.body);
-    this.pager = new Pager(byId("calls-pager"), 12, (/** @type {CallRow[]} */ rows) => this.draw(rows));
-    addTableKeys(this.body, this.pager);
+    /** @type {RowTable<CallRow>} */
+    this.table = new RowTable("calls", 12, (row) => this.cells(row), (row) =>
+      byId("calls-detail").replaceChildren(...(row?.routine === undefined ? [] : routineDetail(calls, row.routine))));
     this.searchBox = /** @type {HTMLInputElement} */ (byId("calls-search"));
     this.searchBox.oninput = () => this.search();
     addChoices(byId("calls-tabs"), tabs.map((tab) => [tab.label, () => this.open(tab)]));
@@ -141,10 +121,10 @@ class CallTables {
   open(tab) {
     this.tab = tab;
     this.rows = tab.rows();
-    this.headers = tab.columns.map(([label, format], i) => Object.assign(
+    this.table.headers = tab.columns.map(([label, format], i) => Object.assign(
       sortHeader(label, () => this.sort(i, i === this.column ? !this.ascending : !format)),
       { className: format ? "" : "wide" }));
-    this.head.replaceChildren(...this.headers);
+    this.table.head.replaceChildren(...this.table.headers);
     this.sort(tab.columns.findIndex(([, format]) => format), false);
   }
 
@@ -152,7 +132,7 @@ class CallTables {
   sort(column, ascending) {
     this.column = column;
     this.ascending = ascending;
-    markSorted(this.headers, column, ascending);
+    markSorted(this.table.headers, column, ascending);
     this.rows.sort(({ cells: a }, { cells: b }) =>
       (Number(a[column] > b[column]) - Number(a[column] < b[column])) * (ascending ? 1 : -1));
     this.search();
@@ -160,28 +140,15 @@ class CallTables {
 
   search() {
     const words = this.searchBox.value.toLowerCase().split(" ").filter(Boolean);
-    this.pager.show(this.rows.filter(({ cells }) => words.every((word) =>
+    this.table.pager.show(this.rows.filter(({ cells }) => words.every((word) =>
       cells.some((cell) => typeof cell === "string" && cell.toLowerCase().includes(word)))));
   }
 
-  /** @param {CallRow[]} rows */
-  draw(rows) {
-    this.body.replaceChildren(...rows.map((row) => {
-      const line = element("tr", { tabIndex: -1 }, ...this.tab.columns.map(([, format], i) => format
-        ? element("td", {}, format(Number(row.cells[i])))
-        : element("td", { className: "wide" }, fittedName(String(row.cells[i])))));
-      line.onfocus = line.onclick = () => this.select(row, line);
-      return line;
-    }));
-    this.select(rows[0], this.body.rows[0]);
-  }
-
-  /** @param {CallRow | undefined} row @param {HTMLElement | undefined} line */
-  select(row, line) {
-    this.body.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    line?.setAttribute("aria-current", "true");
-    if (line) setTabStop(this.body, line);
-    byId("calls-detail").replaceChildren(...(row?.routine === undefined ? [] : routineDetail(this.calls, row.routine)));
+  /** @param {CallRow} row */
+  cells(row) {
+    return this.tab.columns.map(([, format], i) => format
+      ? element("td", {}, format(Number(row.cells[i])))
+      : element("td", { className: "wide" }, fittedName(String(row.cells[i]))));
   }
 }
 

@@ -67,7 +67,7 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      tables.select(cell ? new CellRow(row, cell) : row);
+      tables.table.select(cell ? new CellRow(row, cell) : row);
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;

@@ -64,32 +64,24 @@ function stackedBar(row, full) {
 
 class Tables {
   constructor() {
-    this.tabs = makeTabs();
-    this.tab = this.tabs[0];
+    const tabs = makeTabs();
+    this.tab = tabs[0];
     this.query = "";
     this.column = 1;
     this.ascending = false;
     /** @type {Row[]} */
     this.sorted = [];
-    /** @type {HTMLElement[]} */
-    this.headers = [];
-    this.head = element("tr");
-    this.body = element("tbody");
-    byId("table").append(element("thead", {}, this.head), this.body);
-    this.pager = new Pager(byId("table-pager"), 14, (rows) => this.draw(rows));
-    addTableKeys(this.body, this.pager);
-    this.buttons = this.tabs.map((tab) => element("button", { onclick: () => this.open(tab) }, tab.label));
-    byId("tabs").append(...this.buttons);
-    this.open(this.tab);
+    /** @type {RowTable<Row>} */
+    this.table = new RowTable("table", 14, (row) => this.cells(row), showDetail);
+    addChoices(byId("tabs"), tabs.map((tab) => [tab.label, () => this.open(tab)]));
   }
 
   /** @param {Tab} tab */
   open(tab) {
     this.tab = tab;
-    this.buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(this.tabs[i] === tab)));
-    this.headers = tab.columns.map(({ label }, i) =>
+    this.table.headers = tab.columns.map(({ label }, i) =>
       sortHeader(label, () => this.sort(i, i === this.column ? !this.ascending : i === 0)));
-    this.head.replaceChildren(...this.headers, element("th", { scope: "col" }, "by subsystem"));
+    this.table.head.replaceChildren(...this.table.headers, element("th", { scope: "col" }, "by subsystem"));
     this.sort(1, false);
   }
 
@@ -97,7 +89,7 @@ class Tables {
   sort(column, ascending) {
     this.column = column;
     this.ascending = ascending;
-    markSorted(this.headers, column, ascending);
+    markSorted(this.table.headers, column, ascending);
     const rows = this.tab.rows();
     this.sorted = column === 1 && !ascending ? rows : sortedBy(rows, this.tab.columns[column].key, ascending);
     this.search(this.query);
@@ -106,27 +98,13 @@ class Tables {
   /** @param {string} query */
   search(query) {
     this.query = query;
-    this.pager.show(matching(this.sorted, query));
+    this.table.pager.show(matching(this.sorted, query));
   }
 
-  /** @param {Row[]} rows */
-  draw(rows) {
-    const full = this.tab.rows()[0]?.figures[SELF];
-    this.body.replaceChildren(...rows.map((row) => {
-      const cells = this.tab.columns.map((column) => element("td", {}, column.text(row)));
-      cells[0].replaceChildren(fittedName(row.name));
-      const line = element("tr", { tabIndex: -1 }, ...cells, element("td", {}, stackedBar(row, full)));
-      line.onfocus = line.onclick = () => this.select(row, line);
-      return line;
-    }));
-    this.select(rows[0], this.body.rows[0]);
-  }
-
-  /** @param {Row | undefined} row @param {HTMLElement} [line] where the table shows it */
-  select(row, line) {
-    this.body.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    line?.setAttribute("aria-current", "true");
-    if (line) setTabStop(this.body, line);
-    showDetail(row);
+  /** @param {Row} row */
+  cells(row) {
+    const cells = this.tab.columns.map((column) => element("td", {}, column.text(row)));
+    cells[0].replaceChildren(fittedName(row.name));
+    return [...cells, element("td", {}, stackedBar(row, this.tab.rows()[0].figures[SELF]))];
   }
 }

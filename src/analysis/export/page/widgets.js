@@ -196,3 +196,56 @@ function markSorted(headers, chosen, ascending) {
   for (const header of headers) header.removeAttribute("aria-sort");
   headers[chosen].setAttribute("aria-sort", ascending ? "ascending" : "descending");
 }
+
+/**
+ * Buttons of which one is pressed, at first the first.
+ * @param {HTMLElement} host @param {[label: string, choose: () => void][]} choices
+ */
+function addChoices(host, choices) {
+  const buttons = choices.map(([label, choose]) => element("button", {
+    onclick() {
+      for (const button of buttons) button.setAttribute("aria-pressed", String(button === this));
+      choose();
+    },
+  }, label));
+  host.append(...buttons);
+  buttons[0].click();
+}
+
+/**
+ * A paged table in which one row is selected, at first the page's first.
+ * @template T
+ */
+class RowTable {
+  /**
+   * @param {string} id of the table; that of its pager adds "-pager"
+   * @param {number} size of a page
+   * @param {(row: T) => HTMLElement[]} cellsOf
+   * @param {(row: T | undefined) => void} showDetail
+   */
+  constructor(id, size, cellsOf, showDetail) {
+    this.showDetail = showDetail;
+    /** @type {HTMLElement[]} */
+    this.headers = [];
+    this.head = element("tr");
+    this.body = element("tbody");
+    byId(id).append(element("thead", {}, this.head), this.body);
+    this.pager = new Pager(byId(`${id}-pager`), size, (/** @type {T[]} */ rows) => {
+      this.body.replaceChildren(...rows.map((row) => {
+        const line = element("tr", { tabIndex: -1 }, ...cellsOf(row));
+        line.onfocus = line.onclick = () => this.select(row, line);
+        return line;
+      }));
+      this.select(rows[0], this.body.rows[0]);
+    });
+    addTableKeys(this.body, this.pager);
+  }
+
+  /** @param {T | undefined} row @param {HTMLElement} [line] where the table shows it */
+  select(row, line) {
+    this.body.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    line?.setAttribute("aria-current", "true");
+    if (line) setTabStop(this.body, line);
+    this.showDetail(row);
+  }
+}
