@@ -167,6 +167,13 @@ static int line_width(const layout *columns, size_t count, int widest_name) {
     return total;
 }
 
+static bool is_all_zero(const jlt_grid *grid, size_t column) {
+    for (size_t r = 1; r <= jlt_grid_rows(grid); r++)
+        if (strcmp(string_at(grid, cell_at(grid, r, column)->exact), "0") != 0)
+            return false;
+    return true;
+}
+
 /* Numbers are never cut. Of the names, the widest columns give way first. */
 static void lay_out(const jlt_grid *grid, int screen, layout *columns) {
     for (size_t c = 0; c < grid->columns; c++) {
@@ -182,6 +189,10 @@ static void lay_out(const jlt_grid *grid, int screen, layout *columns) {
         }
         columns[c].numbers = numbers && !names;
     }
+    for (size_t c = 0; c < grid->columns; c++)
+        if (cell_at(grid, 0, c)->spare && line_width(columns, grid->columns, screen) > screen &&
+            is_all_zero(grid, c))
+            columns[c].width = 0;
     for (size_t c = 0; c < grid->columns; c++)
         if (cell_at(grid, 0, c)->spare &&
             line_width(columns, grid->columns, READABLE_NAME) > screen)

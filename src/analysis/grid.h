@@ -48,7 +48,10 @@ void jlt_grid_number(jlt_grid *grid, const char *shown, const char *exact);
 /* Draws the eye to the row of the last cell, where there is colour. */
 void jlt_grid_highlight(jlt_grid *grid);
 
-/* Text leaves such columns out, from the left, before it cuts names beyond recognition. */
+/*
+ * Text leaves such columns out, from the left, before it cuts names beyond recognition. One that
+ * holds only zeros goes before any name is cut.
+ */
 void jlt_grid_spare(jlt_grid *grid, size_t column);
 
 size_t jlt_grid_rows(const jlt_grid *grid);

@@ -87,6 +87,24 @@ TIMING_TEST(a_narrow_terminal_loses_columns_before_it_loses_names) {
                          "1.00 ms 100.0% 1.00 ms 1 Main.a_name_of_some_length model.jl:7");
 }
 
+TEST(a_spare_column_of_zeros_goes_before_any_name_is_cut) {
+    static const jlt_column columns[] = {{"a", "some"}, {"b", "none"}, {"name", "name"}};
+    const char *name = test_format("%050d", 7);
+    jlt_grid *grid = jlt_grid_create(columns, 3);
+    jlt_grid_spare(grid, 0);
+    jlt_grid_spare(grid, 1);
+    jlt_grid_count(grid, 1);
+    jlt_grid_count(grid, 0);
+    jlt_grid_text(grid, name);
+    FILE *out = fopen("grid", "w");
+    ck_assert_ptr_nonnull(out);
+    setenv("COLUMNS", "60", 1);
+    ck_assert_int_eq(jlt_grid_print(grid, JLT_FORMAT_TEXT, out), 0);
+    fclose(out);
+    jlt_grid_free(grid);
+    ck_assert_str_eq(test_read_file("grid"), test_format("  some  name\n     1  %s\n", name));
+}
+
 static const char *printed(jlt_format format) {
     static const jlt_column columns[] = {{"ns", "change"}, {"name", "name"}, {"only", NULL}};
     jlt_grid *grid = jlt_grid_create(columns, 3);
