@@ -67,3 +67,11 @@ bool jlt_dataset_is_repeat(const jlt_dataset *dataset, const jlt_run *run) {
     }
     return run->self_ns == profiles || run->self_ns == traces || run->self_ns == profiles + traces;
 }
+
+void jlt_run_rename(jlt_run *run, const char *name) {
+    char *copy = strdup(name);
+    if (copy) {
+        free(run->path);
+        run->path = copy;
+    }
+}

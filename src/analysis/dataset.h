@@ -71,4 +71,7 @@ bool jlt_dataset_quantiles_are_estimates(const jlt_dataset *dataset, jlt_group b
 /* Is this a CSV whose time equals that of a profile or trace, or of all of one kind or of both? */
 bool jlt_dataset_is_repeat(const jlt_dataset *dataset, const jlt_run *run);
 
+/* What messages call it from now on. When out of memory it keeps its path. */
+void jlt_run_rename(jlt_run *run, const char *name);
+
 #endif

@@ -233,11 +233,7 @@ int record_files_open(record_files *files, const char *pattern) {
 static void relabel(jlt_run *run, const record_file *file) {
     char process[32];
     snprintf(process, sizeof process, "process %d", file->pid);
-    char *label = strdup(file->name ? file->name : process);
-    if (label) {
-        free(run->path);
-        run->path = label;
-    }
+    jlt_run_rename(run, file->name ? file->name : process);
 }
 
 jlt_dataset *record_files_load(record_files *files) {

@@ -5,6 +5,7 @@
 #include "pipeline/last_words.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,28 +93,51 @@ static int run_timed(void) {
     return status != CLI_OK ? status : cli_timed_end(&timed, run_program());
 }
 
-/* The counts live only in a profile. If the user keeps none, a report takes the summary's place. */
-static int run_and_report(void) {
-    static char file[PATH_MAX];
+/* Starts a profile that has no name, so that no ending can leave it behind. Sets `fd` to it. */
+static int begin_nameless(int *fd) {
+    static char pattern[2 * PATH_MAX];
+    char file[PATH_MAX];
     const char *folder = getenv("TMPDIR");
     (void)snprintf(file, sizeof file, "%s/jlt-XXXXXX", folder && *folder ? folder : P_tmpdir);
-    int fd = mkstemp(file);
-    if (fd < 0)
+    if ((*fd = mkstemp(file)) < 0)
         return cli_error("cannot create %s: %s", file, strerror(errno));
-    close(fd);
-    timed.profile = file;
-    timed.quiet = true;
-    int status = run_timed();
-    if (status == CLI_OK) {
-        cli_view request = {0};
-        status = cli_view_begin(&request, 1, (char *[]){file});
-        request.page.out = stderr;
-        if (status == CLI_OK)
-            jlt_report_print(&request.view, &(jlt_report_options){.by = JLT_BY_INSTANCE},
-                             &request.page);
-        status = cli_view_end(&request, status);
-    }
+    close(*fd);
+    for (size_t from = 0, to = 0; (pattern[to++] = file[from]); from++)
+        if (file[from] == '%')
+            pattern[to++] = '%';
+    timed.profile = pattern;
+    int status = cli_timed_begin(&timed, path, NULL);
+    /* The recorder has put a file of its own in that one's place. */
+    if (status == CLI_OK && (*fd = open(file, O_RDONLY | O_CLOEXEC)) < 0)
+        status = cli_error("cannot read %s: %s", file, strerror(errno));
     unlink(file);
+    return status;
+}
+
+static int report_nameless(int fd) {
+    char link[32];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    cli_view request = {0};
+    int status = cli_view_begin(&request, 1, (char *[]){link});
+    request.page.out = stderr;
+    if (status == CLI_OK) {
+        jlt_run_rename(request.view.dataset->runs, path);
+        jlt_report_print(&request.view,
+                         &(jlt_report_options){.by = JLT_BY_INSTANCE, .input_is_gone = true},
+                         &request.page);
+    }
+    return cli_view_end(&request, status);
+}
+
+/* The counts live only in a profile. If the user keeps none, a report takes the summary's place. */
+static int run_and_report(void) {
+    timed.quiet = true;
+    int fd, status = begin_nameless(&fd);
+    if (status != CLI_OK)
+        return status;
+    status = cli_timed_end(&timed, run_program());
+    status = status == CLI_OK ? report_nameless(fd) : status;
+    close(fd);
     return status;
 }
 
@@ -131,8 +155,8 @@ static int run(int argc, char **argv) {
     if (instrument && timed.no_timing)
         return cli_usage_error("--no-timing leaves --instrument nothing to record with");
     path = argv[optind];
-    bool is_kept = timed.profile || getenv("JL_TIMING_PROFILE");
-    return instrument && !is_kept && !timed.quiet ? run_and_report() : run_timed();
+    return instrument && !cli_timed_profile(&timed) && !timed.quiet ? run_and_report()
+                                                                    : run_timed();
 }
 
 const cli_command cli_run = {

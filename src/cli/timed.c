@@ -42,6 +42,10 @@ static const char *path_from(const char *option, const char *variable) {
     return path && *path ? path : NULL;
 }
 
+const char *cli_timed_profile(const cli_timed *timed) {
+    return path_from(timed->profile, "JL_TIMING_PROFILE");
+}
+
 static bool is_same_file(const char *first, const char *second) {
     struct stat a, b;
     if (!first || !second || strcmp(first, "-") == 0 || strcmp(second, "-") == 0)
@@ -67,7 +71,7 @@ int cli_timed_begin(const cli_timed *timed, const char *input, const char *outpu
     if (timed->no_timing && (timed->csv || timed->profile))
         return cli_usage_error("--no-timing leaves nothing to write to --csv or --profile");
     const char *csv = path_from(timed->csv, "JL_TIMING_CSV");
-    const char *profile = path_from(timed->profile, "JL_TIMING_PROFILE");
+    const char *profile = cli_timed_profile(timed);
     int status = check_files_differ(input, (const char *[]){output, csv, profile}, 3);
     if (status != CLI_OK || timed->no_timing)
         return status;

@@ -30,6 +30,9 @@ enum { CLI_PASSES = 256, CLI_CSV, CLI_PROFILE, CLI_QUIET, CLI_NO_TIMING, CLI_TIM
     "  --quiet         print no summary\n"                                                         \
     "  --no-timing     install no hook at all\n"
 
+/* The path of --profile or of JL_TIMING_PROFILE, or NULL. */
+const char *cli_timed_profile(const cli_timed *timed);
+
 /* Each returns an exit status, and has printed the cause if that is not CLI_OK. */
 
 /* Takes one of the options above, as cli_next_option returned it. */

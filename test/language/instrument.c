@@ -134,11 +134,22 @@ TIMING_TEST(the_pass_is_timed_and_runs_only_when_asked) {
 }
 END_TEST
 
-TIMING_TEST(without_a_profile_the_counts_are_reported) {
+TIMING_LOOP_TEST(without_a_profile_the_counts_are_reported, 2) {
     test_result result =
-        test_run("TMPDIR=$PWD " TEST_JLT " run --instrument " PROGRAMS "/trees.jl");
+        test_run("mkdir %%p && %s TMPDIR=%%p " TEST_JLT " run --instrument " PROGRAMS "/trees.jl",
+                 _i ? "JL_TIMING_PROFILE=" : "");
     test_assert_contains(result.err, "40,940");
+    test_assert_contains(result.err, "trees.jl: ");
+    test_assert_contains(result.err, "Next: keep a profile");
     ck_assert_str_eq(result.out, "40940\n739085\n");
-    ck_assert_str_eq(test_output("find . -name 'jlt-*'"), "");
+    ck_assert_str_eq(test_output("ls -A %%p"), "");
+}
+END_TEST
+
+TIMING_LOOP_TEST(without_a_profile_a_sudden_end_leaves_no_file, 2) {
+    test_write_file("p.jl", test_format("ccall(:%s, Cvoid, (Cint,), 9)", _i ? "raise" : "exit"));
+    ck_assert_int_eq(test_run("mkdir t && TMPDIR=t " TEST_JLT " run --instrument p.jl").status,
+                     _i ? 128 + 9 : 9);
+    ck_assert_str_eq(test_output("ls -A t"), "");
 }
 END_TEST

@@ -128,8 +128,10 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
     print_appendix(view, page);
     jlt_page_gap(page);
     jlt_page_say(page, "Next: ",
-                 "'jlt why INSTANCE' for its trigger and callees, 'jlt hist' for a pass or a "
-                 "method, --by and --match for more rows.");
+                 options->input_is_gone
+                     ? "keep a profile with --profile, for more rows, 'jlt why' and 'jlt export'."
+                     : "'jlt why INSTANCE' for its trigger and callees, 'jlt hist' for a pass or a "
+                       "method, --by and --match for more rows.");
 }
 
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {

@@ -10,7 +10,8 @@ typedef struct jlt_report_options {
     jlt_group by;
     jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
     jlt_order order;
-    size_t top; /* 0 for the usual number */
+    size_t top;         /* 0 for the usual number */
+    bool input_is_gone; /* so no other command can look at it */
 } jlt_report_options;
 
 /* Each returns false, having told page->aside why, if the input has no answer. */
