@@ -50,6 +50,16 @@ static bool note_dump(const jlt_dump_file *dump, jlt_page *page) {
     return dump->missing || content->cut_at || content->bad_line_tables;
 }
 
+static bool has_names_from_a_map(const jlt_samples *samples) {
+    for (size_t i = 0; i < samples->symbol_count; i++) {
+        const jlt_sampled_symbol *symbol = &samples->symbols[i];
+        if (symbol->samples && symbol->kind == JLT_KIND_GENERATED && !symbol->function &&
+            !symbol->in_file)
+            return true;
+    }
+    return false;
+}
+
 void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page) {
     const jlt_buffer *all = &samples->processes.all;
     size_t dumps = 0, notes = 0;
@@ -69,6 +79,9 @@ void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page) {
         jlt_page_note(page, "No process wrote a jitdump, so generated code has no names. A host "
                             "of jl_timing that logs its code writes one with "
                             "JL_TIMING_PERF=jitdump, and Julia with ENABLE_JITPROFILING=1.");
+    if (!dumps && has_names_from_a_map(samples))
+        jlt_page_note(page, "A perf map has only names. For the lines and instructions of "
+                            "generated code, record with a jitdump.");
     if (samples->lost)
         jlt_page_note(page, "perf lost %s. Record with a lower -F or a larger -m.",
                       jlt_phrase_count(samples->lost, "event").text);

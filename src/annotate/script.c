@@ -203,6 +203,15 @@ static bool run_perf(const parser *p, const char *path, jlt_perf_tool *tool) {
     return parsed && finished;
 }
 
+/* What to do when perf refuses a file. Its own hints are options that jlt does not have. */
+static const char *advice_for(const char *error) {
+    if (strstr(error, "not owned by"))
+        return "; with jlt, chown the file or read a copy of it";
+    bool damaged = strstr(error, "failed to process type") || strstr(error, "data size field") ||
+                   strstr(error, "incompatible file format");
+    return damaged ? "; the recording is cut short or damaged: copy it whole, or record again" : "";
+}
+
 bool jlt_script_read(const char *path, bool chains, jlt_script_visitor *visit, void *context,
                      char error[JLT_SCRIPT_ERROR_BYTES]) {
     jlt_perf_tool tool = {0};
@@ -211,6 +220,7 @@ bool jlt_script_read(const char *path, bool chains, jlt_script_visitor *visit, v
     if (!fault && run_perf(&(parser){visit, context, chains}, path, &tool))
         return true;
     if (!*error)
-        snprintf(error, JLT_SCRIPT_ERROR_BYTES, "%s: %s", path, fault ? fault : tool.error);
+        snprintf(error, JLT_SCRIPT_ERROR_BYTES, "%s: %s%s", path, fault ? fault : tool.error,
+                 advice_for(tool.error));
     return false;
 }

@@ -27,6 +27,7 @@ TEST(what_a_recording_lacks_is_named) {
                    "no call chains; record again with 'perf record -g'");
     test_output("head -c 200 perf.data >cut.data");
     assert_refused("annotate cut.data", "cut.data: perf failed: ");
+    assert_refused("annotate cut.data", "cut short or damaged: copy it whole, or record again");
     record("-c 10000000000", "true");
     assert_refused("annotate perf.data", "has no samples; record for longer");
 }
@@ -65,6 +66,15 @@ TEST(a_host_that_wrote_no_dump_gets_advice) {
     need_perf();
     test_output(PERF_RECORD " " CODE_HOST " many 1 20");
     test_assert_contains(test_output(TEST_JLT " annotate perf.data"), "JL_TIMING_PERF=jitdump");
+}
+
+TEST(a_host_that_wrote_only_a_map_gets_advice) {
+    need_perf();
+    test_output("JL_TIMING_PERF=map " PERF_RECORD " sh -c 'echo $$ >pid; exec " CODE_HOST
+                " many 1 20'");
+    test_result result = test_run(TEST_JLT " annotate perf.data; rm /tmp/perf-$(cat pid).map");
+    test_assert_contains(result.out, " f0(Int64)\n");
+    test_assert_contains(result.out, "A perf map has only names");
 }
 
 LOOP_TEST(a_dump_from_an_earlier_or_a_later_process_is_refused, 2) {
