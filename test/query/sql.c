@@ -105,6 +105,11 @@ TEST(a_csv_answers_what_it_can_and_says_what_it_lacks) {
     assert_fails(1, "query 'SELECT count(*) FROM compiles' a.jlt a.csv", "a.csv is a CSV");
     assert_fails(1, "query 'SELECT * FROM histograms' a.csv", "the table histograms");
     assert_fails(1, "query 'SELECT * FROM open_blocks' a.csv", "the table open_blocks");
+    static const char *const of_calls[] = {"routines",         "calls", "callers", "allocations",
+                                           "call_allocations", "gcs",   "threads"};
+    for (size_t i = 0; i < sizeof of_calls / sizeof *of_calls; i++)
+        assert_fails(1, test_format("query 'SELECT * FROM %s' a.csv", of_calls[i]),
+                     test_format("the table %s:", of_calls[i]));
 }
 
 TIMING_TEST(names_stay_text) {
