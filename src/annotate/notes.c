@@ -63,18 +63,12 @@ static bool has_names_from_a_map(const jlt_samples *samples) {
 void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page) {
     const jlt_buffer *all = &samples->processes.all;
     size_t dumps = 0, notes = 0;
-    const char *shifted = NULL;
     for (size_t i = 0; i < JLT_ITEM_COUNT(*all, jlt_process *); i++)
         for (const jlt_dump_file *dump = JLT_ITEMS(*all, jlt_process *)[i]->dumps; dump;
-             dump = dump->next, dumps++) {
+             dump = dump->next, dumps++)
             notes += notes < MOST_NOTES && note_dump(dump, page);
-            shifted = dump->content.line_shift ? dump->path : shifted;
-        }
     if (notes == MOST_NOTES)
         jlt_page_note(page, "Further jitdumps may have such faults too.");
-    if (shifted)
-        jlt_page_note(page, "The writer of %s adds 64 to the addresses of lines. That is undone.",
-                      basename(shifted));
     if (!dumps && count_unnamed(samples, false))
         jlt_page_note(page, "No process wrote a jitdump, so generated code has no names. A host "
                             "of jl_timing that logs its code writes one with "
@@ -88,4 +82,16 @@ void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page) {
     if (samples->other_event)
         jlt_page_note(page, "Only %s is counted. Choose another, such as %s, with --event.",
                       samples->event, samples->other_event);
+}
+
+void jlt_samples_note_shift(const jlt_samples *samples, jlt_page *page) {
+    for (size_t i = 0; i < samples->symbol_count; i++) {
+        const jlt_sampled_symbol *symbol = &samples->symbols[i];
+        if (symbol->dump && symbol->dump->line_shift) {
+            jlt_page_note(page,
+                          "The writer of %s adds 64 to the addresses of lines. That is undone.",
+                          basename(symbol->library));
+            return;
+        }
+    }
 }

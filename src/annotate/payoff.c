@@ -174,6 +174,21 @@ static void say_losses(const ledger *l, jlt_page *page) {
                       jlt_figure_time(l->codeless_ns).text);
 }
 
+static void note_images(const jlt_samples *samples, jlt_page *page) {
+    uint64_t ns = 0;
+    for (size_t i = 0; i < samples->symbol_count; i++) {
+        const jlt_sampled_symbol *symbol = &samples->symbols[i];
+        if (symbol->kind != JLT_KIND_GENERATED && strncmp(symbol->name, "julia_", 6) == 0 &&
+            strncmp(basename(symbol->library), "libjulia", 8) != 0)
+            ns += symbol->period;
+    }
+    if (ns)
+        jlt_page_note(page,
+                      "%s ran in Julia's system image and package images. That is the run time "
+                      "of no instance here.",
+                      jlt_figure_time(ns).text);
+}
+
 void jlt_payoff_print(const jlt_samples *samples, const jlt_snapshot *compiles, size_t top,
                       jlt_page *page) {
     ledger l;
@@ -181,6 +196,7 @@ void jlt_payoff_print(const jlt_samples *samples, const jlt_snapshot *compiles, 
         jlt_page_table(page, "instances", grid_of(&l, samples->has_chains, false, top));
         jlt_page_table(page, "losses", grid_of(&l, samples->has_chains, true, top));
         say_losses(&l, page);
+        note_images(samples, page);
     } else {
         page->failed = true;
     }

@@ -18,6 +18,9 @@ jlt_grid *jlt_lines_grid(const jlt_samples *samples, size_t top);
 void jlt_samples_say_total(const jlt_samples *samples, jlt_page *page);
 void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page);
 
+/* Says once if lines are not where perf's own tools would show them. */
+void jlt_samples_note_shift(const jlt_samples *samples, jlt_page *page);
+
 /* ---- listing.c: disassembly of the top symbols that have code ------------------------------ */
 
 typedef struct jlt_listing_options {

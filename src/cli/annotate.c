@@ -151,6 +151,7 @@ static int answer(const request *r, const jlt_samples *samples, const jlt_datase
     else
         print(r, samples, compiles, &page);
     jlt_samples_note_gaps(samples, &page);
+    jlt_samples_note_shift(samples, &page);
     return jlt_page_end(&page) == 0 ? CLI_OK : cli_error("out of memory");
 }
 

@@ -75,6 +75,7 @@ TIMING_LOOP_TEST(stock_julia_gets_both_times_also_from_a_folder_that_has_moved, 
     ck_assert_msg(both, "%s", result.err);
     test_assert_contains(both, " Main.orbit(Float64, Int64)\n");
     test_assert_contains(both, "Not in these tables: ");
+    test_assert_contains(both, " ran in Julia's system image");
 
     test_output("mv out moved");
     ck_assert_str_eq(annotate("--profile p.jlt moved/perf.data",
