@@ -226,7 +226,7 @@ static int run_opt(int argc, char **argv) {
 
 const cli_command cli_opt = {
     .name = "opt",
-    .summary = "time LLVM's passes on a file of IR or bitcode",
+    .summary = "Time LLVM's passes on a file of IR or bitcode",
     .usage = "[-O0..3] [--passes P] [--emit obj|bc|ll|none] [-o OUT] INPUT",
     .help =
         CLI_TIMED_HELP "  --emit KIND     obj (default), bc, ll, or none to stop after the passes\n"

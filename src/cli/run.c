@@ -161,7 +161,7 @@ static int run(int argc, char **argv) {
 
 const cli_command cli_run = {
     .name = "run",
-    .summary = "compile and run a Julia program, timing every pass of every method instance",
+    .summary = "Compile and run a Julia program, timing every pass of every method instance",
     .usage = "[OPTIONS] PROGRAM.jl",
     .help = CLI_TIMED_HELP "  --instrument    count every call and allocation, into the profile\n",
     .run = run,

@@ -111,7 +111,7 @@ static int run(int argc, char **argv) {
 
 const cli_command cli_trace = {
     .name = "trace",
-    .summary = "run a bpftrace script on the probes of a process",
+    .summary = "Run a bpftrace script on the probes of a process",
     .usage = "[OPTIONS] SCRIPT [PARAMETER...] (-p PID | -- COMMAND...)",
     .help = "  SCRIPT          the name of a shipped script, or a bpftrace file\n"
             "  -p PID          trace a running process until it ends, or until Ctrl-C\n"
