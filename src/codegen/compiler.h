@@ -62,7 +62,8 @@ typedef struct jlt_method {
     jlt_inlining inlining;
     bool is_helper;           /* it is expanded into its callers */
     bool is_toplevel;         /* a statement of the file, run as a method with no arguments */
-    jlt_instance_list shared; /* its instances for @nospecialize */
+    jlt_instance_list shared; /* its instances for @nospecialize, and for long tuples */
+    size_t long_count;        /* of its instances that are specialised on a long tuple */
 } jlt_method;
 
 /* A function has methods, or else is a builtin, an intrinsic, or both. */
@@ -107,6 +108,7 @@ struct jlt_instance {
     bool queued;
     jlt_cause cause;
     const jlt_method *invalidated_by; /* the definition that dropped its earlier code */
+    const char *name; /* once jlt_instance_name has made it */
     jlt_subject subject;
     LLVMValueRef copy; /* in the module that is number `copy_module` */
     size_t copy_module;
@@ -186,7 +188,7 @@ jlt_instance *jlt_instance_find(jlt_compiler *c, const jlt_type *signature);
 /* Raises the error that says why the instance has no method. */
 _Noreturn void jlt_instance_reject(jlt_compiler *c, const jlt_instance *instance);
 
-const char *jlt_instance_name(jlt_runtime *rt, const jlt_instance *instance);
+const char *jlt_instance_name(jlt_runtime *rt, jlt_instance *instance);
 jlt_subject jlt_instance_subject(jlt_compiler *c, jlt_instance *instance);
 
 /* ---- infer.c, compile.c and evaluate.c ----------------------------------------------------- */

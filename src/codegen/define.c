@@ -28,9 +28,10 @@ static void note_uses(const jlt_runtime *rt, const jlt_type *type, bool inside) 
         ((jlt_type *)type)->uses++;
         note_uses(rt, type->bound, false);
     }
-    inside |= type->family && type->family != rt->types.tuple->family;
+    bool has_parameters = type->family && type->family != rt->types.tuple->family;
     for (size_t i = 0; type->has_vars && i < type->count; i++)
-        note_uses(rt, type->params[i], inside);
+        note_uses(rt, type->params[i],
+                  inside || (has_parameters && type->params[i]->kind != JLT_TYPE_WILDCARD));
 }
 
 static void add(jlt_compiler *c, jlt_method *method, jlt_type_vector types) {

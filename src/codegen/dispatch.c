@@ -96,26 +96,48 @@ static jlt_method *dispatch(const jlt_compiler *c, const jlt_type *signature) {
 
 /* ---- Instances ----------------------------------------------------------------------------- */
 
-/* A @nospecialize argument keeps its declared type, unless a variable of the method needs it. */
+/* LLVM's time grows fast with a tuple's length, so a method gets code for only a few long ones. */
+enum { LONG_TUPLE = 32, SPECIALISED_LONG = 4, MAX_LONG = 48 };
+
+static bool is_long(const jlt_compiler *c, const jlt_type *type) {
+    return type->family == c->rt->types.tuple->family && type->count > LONG_TUPLE;
+}
+
+static bool has_long(const jlt_compiler *c, const jlt_type *signature) {
+    for (size_t i = 0; i < signature->count; i++)
+        if (is_long(c, signature->params[i]) && jlt_type_is_concrete(signature->params[i]))
+            return true;
+    return false;
+}
+
+/* An unspecialised argument keeps its declared type, unless a variable of the method needs it. */
 static const jlt_type *compiled_signature(jlt_compiler *c, const jlt_method *method,
                                           const jlt_type *signature) {
     jlt_type_vector types = {0};
     for (size_t i = 0; i < signature->count; i++) {
-        size_t at = i < method->parameters.count ? i : method->parameters.count - 1;
+        size_t at = i < method->signature->count ? i : method->signature->count - 1;
         const jlt_type *declared = method->signature->params[at];
         declared = declared->kind == JLT_TYPE_VARARG ? declared->params[0] : declared;
-        bool widen = at < 64 && method->unspecialised >> at & 1 && !declared->has_vars;
-        JLT_PUSH(c->rt, types, widen ? declared : signature->params[i]);
+        bool widen = (at < 64 && method->unspecialised >> at & 1) ||
+                     (method->long_count >= SPECIALISED_LONG && is_long(c, signature->params[i]));
+        JLT_PUSH(c->rt, types, widen && !declared->has_vars ? declared : signature->params[i]);
     }
     return jlt_type_tuple(c->rt, types.items, types.count);
 }
 
 static void bind(jlt_compiler *c, jlt_instance *instance, jlt_method *method) {
+    const jlt_type *signature = instance->target.signature;
     instance->method = method;
     instance->body = instance;
-    if (!method || !method->unspecialised)
+    if (!method || !(method->unspecialised || has_long(c, signature)))
         return;
-    const jlt_type *signature = compiled_signature(c, method, instance->target.signature);
+    signature = compiled_signature(c, method, signature);
+    if (has_long(c, signature) && ++method->long_count > MAX_LONG)
+        jlt_runtime_refuse(c->rt, NULL,
+                           "compiling %s for more than %d types of tuple with over %d elements",
+                           method->name, MAX_LONG, LONG_TUPLE);
+    if (!method->unspecialised && signature == instance->target.signature)
+        return;
     size_t i = 0;
     while (i < method->shared.count && method->shared.items[i]->target.signature != signature)
         i++;
@@ -193,7 +215,7 @@ void jlt_instance_reject(jlt_compiler *c, const jlt_instance *instance) {
 }
 
 /* "Main.square(Int64)", "Main.Dual{Float64}(Float64, Float64)", "(::Poly)(Int64)" */
-const char *jlt_instance_name(jlt_runtime *rt, const jlt_instance *instance) {
+static const char *make_name(jlt_runtime *rt, const jlt_instance *instance) {
     const jlt_method *method = instance->method;
     if (method->is_toplevel)
         return jlt_heap_format(rt, "%s at line %u", method->name, method->place.line);
@@ -207,6 +229,12 @@ const char *jlt_instance_name(jlt_runtime *rt, const jlt_instance *instance) {
         head = jlt_heap_format(rt, "(::%s)", jlt_type_name(rt, callee));
     return jlt_heap_format(rt, "%s(%s)", head,
                            jlt_type_list(rt, signature->params + 1, signature->count - 1, ""));
+}
+
+const char *jlt_instance_name(jlt_runtime *rt, jlt_instance *instance) {
+    if (!instance->name)
+        instance->name = make_name(rt, instance);
+    return instance->name;
 }
 
 jlt_subject jlt_instance_subject(jlt_compiler *c, jlt_instance *instance) {

@@ -43,7 +43,7 @@ ptrdiff_t jlt_field_index(jlt_runtime *rt, const jlt_type *type, jlt_value selec
 const jlt_type *jlt_promote_numbers(const jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
 
 /* The address for a ccall, or NULL. Only the prelude sees the runtime's own functions. */
-void *jlt_native_find(const char *name, bool from_prelude);
+void *jlt_native_find(const char *name, const char *library, bool from_prelude);
 
 /* Is it one of the functions of libjl_timing that programs may call? */
 bool jlt_native_is_librarys(const char *name);

@@ -46,12 +46,13 @@ bool jlt_native_is_librarys(const char *name) {
     return find(of_library, name) != NULL;
 }
 
-void *jlt_native_find(const char *name, bool from_prelude) {
-    void *own = find(from_prelude ? for_prelude : of_library, name);
-    if (own)
+void *jlt_native_find(const char *name, const char *library, bool from_prelude) {
+    bool is_ours = library && strcmp(library, "libjl_timing") == 0;
+    void *own = library && !is_ours ? NULL : find(from_prelude ? for_prelude : of_library, name);
+    if (own || is_ours)
         return own;
-    /* The search goes on into libc, which libm needs. */
-    return dlsym(dlopen(LIBM_SO, RTLD_LAZY), name);
+    /* From libm, the search goes on into libc. */
+    return dlsym(dlopen(library ? library : LIBM_SO, RTLD_LAZY), name);
 }
 
 const char *jlt_native_string(jlt_runtime *rt, const jlt_string *string) {

@@ -9,32 +9,76 @@ static bool is_free(const jlt_type *type, const jlt_type_env *env) {
            env->vars.items[type->index] == type;
 }
 
-static bool bind_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *var,
-                         jlt_type_env *env) {
-    const jlt_type *known = env->types[var->index];
-    if (env->exact[var->index])
-        return a == known;
-    if (var->is_member && a->kind == JLT_TYPE_UNION)
+static bool raise_least(jlt_runtime *rt, const jlt_type *a, const jlt_type *var,
+                        jlt_type_env *env) {
+    const jlt_type **least = &env->types[var->index];
+    bool was_in_bound = env->in_bound;
+    env->in_bound = true;
+    bool fits = jlt_type_match(rt, a, var->bound, env);
+    env->in_bound = was_in_bound;
+    a = env->most[var->index] ? a : jlt_type_of_values(rt, a);
+    *least = !fits ? *least : *least ? jlt_type_union(rt, *least, a) : a;
+    return fits;
+}
+
+/* As a parameter, the variable lies between two types, which differ only for Union{T, Nothing}. */
+static bool bind_between(jlt_runtime *rt, const jlt_type *least, const jlt_type *most,
+                         const jlt_type *var, jlt_type_env *env) {
+    const jlt_type **known = &env->most[var->index];
+    if (most->kind == JLT_TYPE_WILDCARD || (var->is_member && most->kind == JLT_TYPE_UNION))
         return false;
-    if (a->kind == JLT_TYPE_WILDCARD || (known && !jlt_type_is_sub(rt, known, a)) ||
-        !jlt_type_match(rt, a, var->bound, env))
-        return false;
-    env->types[var->index] = a;
-    return env->exact[var->index] = true;
+    if (least != most)
+        most = jlt_type_narrow(rt, most, var->bound->has_vars ? rt->types.any : var->bound, true);
+    *known = *known && *known != most ? jlt_type_narrow(rt, *known, most, true) : most;
+    return raise_least(rt, least, var, env) &&
+           jlt_type_is_sub(rt, env->types[var->index], *known) &&
+           jlt_type_is_sub(rt, env->types[var->index], most);
 }
 
 static bool bind(jlt_runtime *rt, const jlt_type *a, const jlt_type *var, jlt_type_env *env) {
-    const jlt_type *known = env->types[var->index];
-    if (env->exact[var->index])
-        return jlt_type_is_sub(rt, a, known);
-    if (!jlt_type_match(rt, a, var->bound, env))
+    const jlt_type *most = env->most[var->index];
+    if ((most && !jlt_type_is_sub(rt, a, most)) || !raise_least(rt, a, var, env))
         return false;
-    a = jlt_type_of_values(rt, a);
-    /* The diagonal rule: a variable that is only the type of arguments is one concrete type. */
-    if (known && !var->is_invariant)
-        return a == known && (jlt_type_is_leaf(rt, a) || a->kind == JLT_TYPE_VAR);
-    env->types[var->index] = known ? jlt_type_union(rt, known, a) : a;
-    return true;
+    if (var->is_invariant)
+        return true;
+    /* The diagonal rule: a variable that is the type of several elements is one concrete type. */
+    env->elements[var->index] += !env->in_bound;
+    a = env->types[var->index];
+    return env->elements[var->index] < 2 || jlt_type_is_leaf(rt, a) || a->kind == JLT_TYPE_VAR;
+}
+
+const jlt_type *jlt_type_env_value(const jlt_runtime *rt, const jlt_type_env *env, size_t index) {
+    const jlt_type *least = env->types[index], *most = env->most[index];
+    /* A tuple's type does not say which type it holds, so Tuple{Type{T}} leaves T undefined. */
+    if (!least || least->has_vars)
+        return NULL;
+    return (most ? least == most || least != rt->types.bottom : jlt_type_is_leaf(rt, least)) ? least
+                                                                                             : NULL;
+}
+
+/* Each wildcard stands for some one type, about which only the bound is known. */
+static const jlt_type *open_parameter(jlt_runtime *rt, const jlt_type *type, size_t index) {
+    const jlt_type *given = type->params[index];
+    if (given->kind != JLT_TYPE_WILDCARD)
+        return given;
+    return jlt_type_var(
+        rt, "_", 0, (given == rt->types.wildcard ? type->family->vars.items[index] : given)->bound);
+}
+
+static const jlt_type *open_type(jlt_runtime *rt, const jlt_type *type) {
+    if (type->kind != JLT_TYPE_DATA || jlt_type_is_concrete(type))
+        return type;
+    jlt_type_vector params = {0};
+    while (params.count < type->count)
+        JLT_PUSH(rt, params, open_parameter(rt, type, params.count));
+    return jlt_type_apply(rt, type->family, params.items, params.count);
+}
+
+static bool has_vars_since(const jlt_type *type, size_t serial) {
+    for (size_t i = 0; type->has_vars && i < type->count; i++)
+        if (has_vars_since(type->params[i], serial))
+            return true;
+    return type->kind == JLT_TYPE_VAR && type->serial >= serial;
 }
 
 /* ---- Subtyping ----------------------------------------------------------------------------- */
@@ -53,10 +97,13 @@ static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
     if (b_rest ? a_fixed < b_fixed : a_rest || a_fixed != b_fixed)
         return false;
     /* A repeated element is tried twice, for the diagonal rule. */
-    for (size_t i = 0; i < a_fixed + (a_rest ? 2 : 0); i++)
+    for (size_t i = 0; i < a_fixed + (a_rest ? 2 : 0); i++) {
+        if (env)
+            env->in_bound = false;
         if (!match(rt, i < a_fixed ? a->params[i] : a_rest->params[0],
                    i < b_fixed ? b->params[i] : b_rest->params[0], env))
             return false;
+    }
     if (!b_rest || b_rest->count == 1)
         return match != match_exactly || !a_rest == !b_rest;
     const jlt_type *length =
@@ -70,16 +117,18 @@ static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
 static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
                           jlt_type_env *env) {
     if (is_free(b, env))
-        return bind_exactly(rt, a, b, env);
+        return bind_between(rt, a, a, b, env);
     if (!env || !b->has_vars || b->kind == JLT_TYPE_VAR)
         return a == b;
     if (b->kind == JLT_TYPE_UNION) { /* Union{Nothing, T}, whose last member takes the rest */
+        const jlt_type *rest = a, *last = b->params[b->count - 1];
         for (size_t i = 0; i + 1 < b->count; i++) {
             if (!jlt_type_is_sub(rt, b->params[i], a))
                 return false;
-            a = jlt_type_narrow(rt, a, b->params[i], false);
+            rest = jlt_type_narrow(rt, rest, b->params[i], false);
         }
-        return match_exactly(rt, a, b->params[b->count - 1], env);
+        return is_free(last, env) ? bind_between(rt, rest, a, last, env)
+                                  : match_exactly(rt, rest, last, env);
     }
     if (a->kind != b->kind || a->family != b->family)
         return false;
@@ -95,28 +144,36 @@ static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
  */
 static bool match_bound(jlt_runtime *rt, const jlt_type *a, const jlt_type *bound,
                         jlt_type_env *env) {
+    if (!env)
+        return jlt_type_is_sub(rt, a, bound);
     size_t first_new = rt->types.count;
+    env->in_bound = true;
     if (!jlt_type_match(rt, a, bound, env))
         return false;
-    for (size_t i = 0; env && i < env->vars.count; i++)
-        if (env->types[i] && env->types[i]->kind == JLT_TYPE_VAR &&
-            env->types[i]->serial >= first_new)
+    for (size_t i = 0; i < env->vars.count; i++) {
+        if (!env->types[i] || !has_vars_since(env->types[i], first_new))
+            continue;
+        if (env->most[i] || env->types[i]->kind != JLT_TYPE_VAR)
             return false;
+        env->types[i] = env->types[i]->bound;
+    }
     return true;
 }
 
 static bool match_parameter(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, size_t index,
                             jlt_type_env *env) {
-    const jlt_type *given = a->params[index], *wanted = b->params[index];
+    const jlt_type *wanted = b->params[index];
     if (wanted == rt->types.wildcard)
         return true;
-    /* It stands for some one type, about which only the bound is known. */
-    if (given->kind == JLT_TYPE_WILDCARD)
-        given = jlt_type_var(rt, "_", 0,
-                             given == rt->types.wildcard ? a->family->vars.items[index]->bound
-                                                         : given->bound);
+    const jlt_type *given = open_parameter(rt, a, index);
     return wanted->kind == JLT_TYPE_WILDCARD ? match_bound(rt, given, wanted->bound, env)
                                              : match_exactly(rt, given, wanted, env);
+}
+
+static const jlt_type *ancestor(jlt_runtime *rt, const jlt_type *type, const jlt_family *family) {
+    while (type && type->family != family)
+        type = jlt_type_super(rt, type);
+    return type;
 }
 
 static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
@@ -127,7 +184,7 @@ static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
             continue;
         }
         jlt_type_env trial = *env;
-        if (jlt_type_match(rt, a, b->params[i], &trial)) {
+        if (jlt_type_match(rt, env->in_bound ? open_type(rt, a) : a, b->params[i], &trial)) {
             *env = trial;
             return true;
         }
@@ -152,14 +209,16 @@ bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_t
         return jlt_type_match(rt, a->bound, b, env);
     if (a->kind != JLT_TYPE_DATA || b->kind != JLT_TYPE_DATA)
         return false;
-    while (a && a->family != b->family)
-        a = jlt_type_super(rt, a);
-    if (a && b->family == rt->types.tuple->family)
-        return match_tuples(rt, a, b, env, jlt_type_match);
-    for (size_t i = 0; a && i < b->count; i++)
-        if (!match_parameter(rt, a, b, i, env))
+    const jlt_type *super = ancestor(rt, a, b->family);
+    if (super && b->family == rt->types.tuple->family)
+        return match_tuples(rt, super, b, env, jlt_type_match);
+    /* With B{T} <: A{Vector{T}}, a bare B is within A{Vector{T}} for some T, not A{Vector}. */
+    if (super && super != a && b->count)
+        super = ancestor(rt, open_type(rt, a), b->family);
+    for (size_t i = 0; super && i < b->count; i++)
+        if (!match_parameter(rt, super, b, i, env))
             return false;
-    return a != NULL;
+    return super != NULL;
 }
 
 bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
@@ -215,9 +274,7 @@ static const jlt_type *join(jlt_runtime *rt, const jlt_type *a, const jlt_type *
     }
     if (b->kind == JLT_TYPE_UNION)
         return join(rt, b, a);
-    const jlt_type *other = b;
-    while (other && other->family != a->family)
-        other = jlt_type_super(rt, other);
+    const jlt_type *other = ancestor(rt, b, a->family);
     if (!other)
         return join(rt, jlt_type_super(rt, a), b);
     if (a->family == rt->types.tuple->family)

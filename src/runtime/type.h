@@ -190,9 +190,14 @@ ptrdiff_t jlt_type_unset_mark(jlt_runtime *rt, const jlt_type *type);
 /* What the variables of a signature stand for. Set `vars`, and leave the rest zero. */
 typedef struct jlt_type_env {
     jlt_type_vector vars;
-    const jlt_type *types[JLT_MAX_TYPE_VARS];
-    bool exact[JLT_MAX_TYPE_VARS]; /* it was bound as a parameter, as in Vector{T} */
+    const jlt_type *types[JLT_MAX_TYPE_VARS]; /* the least that each can be, or NULL */
+    const jlt_type *most[JLT_MAX_TYPE_VARS];  /* NULL until it is met as a parameter: Vector{T} */
+    unsigned elements[JLT_MAX_TYPE_VARS];     /* how often it was met as one of a tuple */
+    bool in_bound;                            /* the match is at the T of <:T */
 } jlt_type_env;
+
+/* After a match, a variable's value in the method's body. NULL where Julia leaves it undefined. */
+const jlt_type *jlt_type_env_value(const jlt_runtime *rt, const jlt_type_env *env, size_t index);
 
 /* Is a <: b? The variables of `env` are bound; any other stands for every type in its bound. */
 bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);

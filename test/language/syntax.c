@@ -85,7 +85,7 @@ static const char *const trees[][2] = {
     {"[\n1,\n2\n]", "(vector 1 2)"},
     {"[1 2; 3]", "(block 1 2 3 (call Base.__raise 'ArgumentError: the rows of the matrix differ in length'))"},
     {"T[x\n for x in v if c]", "(call Base.__comprehension T Base.identity v (lambda (tuple x) c))"},
-    {"ccall((:cos, \"libm\"), D, (D,), x)", "(ccall:cos D (tuple D) x)"},
+    {"ccall((:cos, \"libm.so.6\"), D, (D,), x)", "(ccall:cos D (tuple D) x)"},
     {"f(@nospecialize(x::T), y) = 1", "(function (call f @(declare T x) y) 1)"},
     {"function f(x, y::T, z...)\n@nospecialize y z\n@noinline\nend",
      "noinline(function (call f x @(declare T y) @(splat z)) (block nothing noinlinenothing))"},

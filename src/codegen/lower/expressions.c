@@ -127,10 +127,7 @@ static const jlt_type *lower_c_type(lowerer *l, const jlt_node *node, bool is_re
 
 static jlt_instr *lower_ccall(lowerer *l, const jlt_node *node) {
     const jlt_node *types = jlt_node_child(node, 1);
-    if (types->children.count + 2 != node->children.count)
-        jlt_runtime_raise(l->rt, l->place, "syntax: ccall has %zu types and %zu arguments",
-                          types->children.count, node->children.count - 2);
-    void *address = jlt_native_find(node->name, l->method->module == &l->c->base);
+    void *address = jlt_native_find(node->name, node->library, l->method->module == &l->c->base);
     jlt_instr_list args = {0};
     JLT_PUSH(l->rt, args, lower_base(l, "__ccall"));
     JLT_PUSH(l->rt, args, lower_type_value(l, lower_c_type(l, jlt_node_child(node, 0), true)));
@@ -144,7 +141,8 @@ static jlt_instr *lower_ccall(lowerer *l, const jlt_node *node) {
                           args.items[i + 4]);
     if (!address)
         return LOWER_CALL(l, "__raise", lower_text(l, "could not load symbol \""), args.items[3],
-                          lower_text(l, "\" from libc or libm"));
+                          lower_text(l, "\" from "),
+                          lower_text(l, node->library ? node->library : "libc or libm"));
     return lower_call(l, args.items, args.count);
 }
 

@@ -15,10 +15,8 @@ static lowerer begin(jlt_compiler *c, const jlt_method *method, const jlt_type *
     *env = (jlt_type_env){.vars = method->vars};
     if (signature && method->vars.count)
         jlt_type_match(c->rt, signature, method->signature, env);
-    /* A tuple's type does not say which type it holds, so Tuple{Type{T}} leaves T undefined. */
     for (size_t i = 0; signature && i < method->vars.count; i++)
-        if (env->types[i] && env->types[i]->has_vars)
-            env->types[i] = NULL;
+        env->types[i] = jlt_type_env_value(c->rt, env, i);
     return l;
 }
 
@@ -131,17 +129,17 @@ static jlt_instr *generate_new(lowerer *l, const jlt_type *type, const jlt_type 
     return object;
 }
 
-/* The length of a tuple is in its type. That of an array has to wait for the run. */
+/* The length of a tuple is in its type, if that is known. That of an array has to wait for the run. */
 static jlt_instr *generate_splat(lowerer *l, const jlt_type *signature) {
-    bool has_array = false;
+    bool at_run_time = false;
     for (size_t i = 2; i < signature->count; i++)
-        has_array |= signature->params[i]->family == l->rt->types.array->family;
+        at_run_time |= signature->params[i]->layout != JLT_LAYOUT_STRUCT;
     jlt_instr_list args = {0};
-    if (has_array)
+    if (at_run_time)
         JLT_PUSH(l->rt, args, lower_base(l, "__apply_any"));
     for (size_t i = 1; i < signature->count; i++) {
         jlt_instr *group = argument(l, signature, i);
-        if (has_array || i == 1)
+        if (at_run_time || i == 1)
             JLT_PUSH(l->rt, args, group);
         else
             for (size_t j = 0; j < signature->params[i]->count; j++)

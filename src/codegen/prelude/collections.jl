@@ -110,7 +110,7 @@ __spread(c) = __indexable(c isa AbstractRange ? Any[x for x in c] : c, -1)
 # ---- Sizes
 
 length(v::Array) = __length(v)
-length(::T) where {T<:Tuple} = __tuple_length(T)
+length(t::Tuple) = __tuple_length(typeof(t))
 length(::Number) = 1
 length(::Nothing) = __absent
 

@@ -59,9 +59,10 @@ static jlt_node *ccall(parser *p, jlt_place place) {
         jlt_token library = {.kind = JLT_TOKEN_NAME, .place = peek(p)->place};
         library.text = c_name(p);
         if (!*library.text || strchr(library.text, ' ') ||
-            !is_one_of(&library, "libc libm libc.so.6 libm.so.6 libjl_timing"))
+            !is_one_of(&library, "libc.so.6 libm.so.6 libjl_timing"))
             jlt_runtime_refuse(p->rt, &library.place,
-                               "ccall into a library other than libc, libm and libjl_timing");
+                               "ccall into a library not named libc.so.6, libm.so.6 or libjl_timing");
+        node->library = library.text;
     }
     if (parenthesised)
         expect(p, ")");

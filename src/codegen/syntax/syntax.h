@@ -72,6 +72,7 @@ typedef struct jlt_node {
     const struct jlt_type *closure; /* of a LAMBDA or a local FUNCTION, once lowering has made it */
     jlt_inlining inlining;          /* of a function */
     const char *name;
+    const char *library; /* of a CCALL, if it names one */
     jlt_value value; /* of a literal */
     JLT_LIST(struct jlt_node *) children;
 } jlt_node;
