@@ -67,8 +67,11 @@ jlt_code *jlt_code_lower(jlt_compiler *c, const jlt_method *method, const jlt_ty
                          jlt_subject subject);
 
 /* The type that an annotation in the method's signature names. */
-const jlt_type *jlt_code_lower_type(jlt_compiler *c, const jlt_method *method,
-                                    const jlt_node *node);
+const jlt_type *jlt_code_lower_type(jlt_compiler *c, const jlt_method *method, const jlt_node *node,
+                                    bool keep_alias);
+
+/* Adds the variable for T or T <: Bound to the method's. */
+void jlt_code_add_variable(jlt_compiler *c, jlt_method *method, const jlt_node *node);
 
 /* The result of a call of a pure builtin whose arguments are known. It has no type otherwise. */
 jlt_value jlt_code_fold(jlt_compiler *c, const jlt_instr *call);

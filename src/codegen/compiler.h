@@ -35,7 +35,7 @@ typedef struct jlt_capture {
     const char *name;
     bool is_global, is_boxed;
     const jlt_node *type;  /* that it was declared with, or NULL */
-    bool is_type_variable; /* of the method around, named in the signature; held as a Type{T} */
+    bool is_type_variable; /* of a method around; held as a Type{T} */
 } jlt_capture;
 
 /* Code that is written from the types of the arguments, and has no syntax. */
@@ -71,6 +71,7 @@ typedef struct jlt_function {
     jlt_module *module;
     JLT_LIST(jlt_method *) methods;
     jlt_instance_list instances;
+    bool is_vacant; /* it is Base's, but the subset has none of Base's methods for it */
     const jlt_builtin *builtin;
     const struct jlt_intrinsic *intrinsic;
 } jlt_function;
@@ -108,7 +109,7 @@ struct jlt_instance {
     bool queued;
     jlt_cause cause;
     const jlt_method *invalidated_by; /* the definition that dropped its earlier code */
-    const char *name; /* once jlt_instance_name has made it */
+    const char *name;                 /* once jlt_instance_name has made it */
     jlt_subject subject;
     LLVMValueRef copy; /* in the module that is number `copy_module` */
     size_t copy_module;
@@ -119,10 +120,10 @@ typedef struct jlt_compiler {
     jlt_runtime *rt;
     jlt_jit *jit;
     jlt_module base, main;
-    jlt_subject file;          /* pays for what belongs to no instance */
-    jlt_function constructors; /* those for any type within a bound, as (::Type{T})(x) is */
-    jlt_family *arguments;     /* holds the plain arguments of a call with a splat */
-    const jlt_type *as;        /* of __as, the conversion that assignments make */
+    jlt_subject file;      /* pays for what belongs to no instance */
+    jlt_function general;  /* methods for several families: (::Type{T})(x), (s::Shape)(x) */
+    jlt_family *arguments; /* holds the plain arguments of a call with a splat */
+    const jlt_type *as;    /* of __as, the conversion that assignments make */
     size_t closure_count;
     jlt_instance *instances;   /* by signature */
     jlt_instance_list pending; /* being inferred, or waiting for the rest of their cycle */
@@ -165,11 +166,9 @@ _Noreturn void jlt_local_undefined(jlt_compiler *c, const char *name);
 void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
 void jlt_define_type(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
 
-/* Makes the type for a LAMBDA or a local FUNCTION. `method` has its module and captures set. */
-const jlt_type *jlt_define_closure(jlt_compiler *c, jlt_method *method, const jlt_node *definition);
-
-/* The variable for NAME or NAME <: BOUND, added to the method's. */
-const jlt_type *jlt_define_variable(jlt_compiler *c, jlt_method *method, const jlt_node *node);
+/* Makes the type for a LAMBDA or a local FUNCTION. `shared` has its module and captures set. */
+const jlt_type *jlt_define_closure(jlt_compiler *c, const jlt_method *shared, const char *name,
+                                   const jlt_node *definition);
 
 /* ---- dispatch.c ---------------------------------------------------------------------------- */
 

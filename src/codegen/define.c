@@ -6,20 +6,6 @@ static bool is_bounded(const jlt_node *node) {
            jlt_node_child(node, 0)->name && strcmp(jlt_node_child(node, 0)->name, "<:") == 0;
 }
 
-const jlt_type *jlt_define_variable(jlt_compiler *c, jlt_method *method, const jlt_node *node) {
-    const jlt_type *bound = c->rt->types.any;
-    if (is_bounded(node)) {
-        bound = jlt_code_lower_type(c, method, jlt_node_child(node, 2));
-        node = jlt_node_child(node, 1);
-    }
-    if (node->kind != JLT_NODE_NAME)
-        jlt_runtime_refuse(c->rt, &node->place, "a type variable that is not T or T<:Bound");
-    const jlt_type *var = jlt_type_var(c->rt, node->name, method->vars.count, bound);
-    ((jlt_type *)var)->is_member = method->module == &c->base && bound->kind == JLT_TYPE_UNION;
-    JLT_PUSH(c->rt, method->vars, var);
-    return var;
-}
-
 /* ---- Methods ------------------------------------------------------------------------------- */
 
 static void note_uses(const jlt_runtime *rt, const jlt_type *type, bool inside) {
@@ -43,6 +29,20 @@ static void add(jlt_compiler *c, jlt_method *method, jlt_type_vector types) {
     jlt_method_add(c, method);
 }
 
+/* Gives the method a copy of each of the family's variables, and returns `type` in terms of them.
+ */
+static const jlt_type *adopt(jlt_runtime *rt, jlt_method *method, const jlt_family *family,
+                             const jlt_type *type, const char *name) {
+    const jlt_type *copies[JLT_MAX_TYPE_VARS];
+    for (size_t i = 0; i < family->vars.count; i++) {
+        const jlt_type *var = family->vars.items[i];
+        copies[i] = jlt_type_var(rt, name ? name : var->name, method->vars.count,
+                                 jlt_type_substitute(rt, var->bound, family->vars, copies));
+        JLT_PUSH(rt, method->vars, copies[i]);
+    }
+    return jlt_type_substitute(rt, type, family->vars, copies);
+}
+
 /* x, x::T, ::T or (a, b), perhaps followed by dots. Returns the type. */
 static const jlt_type *read_parameter(jlt_compiler *c, jlt_method *method, const jlt_node *node) {
     jlt_runtime *rt = c->rt;
@@ -54,7 +54,9 @@ static const jlt_type *read_parameter(jlt_compiler *c, jlt_method *method, const
     if ((shared || node->no_specialize) && method->parameters.count < 64)
         method->unspecialised |= (uint64_t)1 << method->parameters.count;
     if (node->kind == JLT_NODE_DECLARE) {
-        type = jlt_code_lower_type(c, method, jlt_node_child(node, 0));
+        type = jlt_code_lower_type(c, method, jlt_node_child(node, 0), !repeats);
+        const jlt_type *expanded = jlt_alias_try_expand(rt, type);
+        type = expanded ? expanded : adopt(rt, method, type->family, type->family->alias, "_");
         node = node->children.count == 2 ? jlt_node_child(node, 1) : NULL;
     }
     if (type == rt->types.bottom)
@@ -76,7 +78,7 @@ static const jlt_node *read_head(jlt_compiler *c, jlt_method *method, const jlt_
     method->is_helper = method->module == &c->base && method->inlining != JLT_INLINE_NEVER;
     if (head->kind == JLT_NODE_WHERE) {
         for (size_t i = 1; i < head->children.count; i++)
-            jlt_define_variable(c, method, jlt_node_child(head, i));
+            jlt_code_add_variable(c, method, jlt_node_child(head, i));
         head = jlt_node_child(head, 0);
     }
     if (head->kind == JLT_NODE_DECLARE && head->children.count == 2) {
@@ -103,16 +105,21 @@ static const jlt_type *read_callee(jlt_compiler *c, jlt_method *method, const jl
     jlt_runtime *rt = c->rt;
     if (node->kind == JLT_NODE_DECLARE) {
         const jlt_type *type = read_parameter(c, method, node), *made = jlt_type_denoted(rt, type);
-        if (!made && (!type->family || type->family->layout == JLT_LAYOUT_BOXED))
-            jlt_runtime_refuse(rt, &node->place, "making an abstract type callable");
+        if (!made && (!type->family || !type->family->is_users))
+            jlt_runtime_refuse(rt, &node->place,
+                               "making anything but one of the program's types callable");
         return type;
     }
     JLT_PUSH(rt, method->parameters, NULL);
-    if (node->kind == JLT_NODE_NAME)
-        return jlt_global_function(c, method->module, node->name, &node->place).type;
+    if (node->kind == JLT_NODE_NAME) {
+        const jlt_type *type =
+            jlt_global_function(c, method->module, node->name, &node->place).type;
+        if (!jlt_type_denoted(rt, type))
+            return type;
+    }
     if (node->kind == JLT_NODE_BASE)
         return jlt_global_base(c, node->name, &node->place).type;
-    return jlt_type_singleton(rt, jlt_code_lower_type(c, method, node));
+    return jlt_type_singleton(rt, jlt_code_lower_type(c, method, node, false));
 }
 
 static const char *name_of_callee(jlt_compiler *c, const jlt_type *callee) {
@@ -147,10 +154,10 @@ void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *defi
                            "a function definition that is not name(arguments)");
 }
 
-/* A closure's type has a parameter for each value that it holds. Its method reads from those
- * the type variables that its signature borrows. */
-const jlt_type *jlt_define_closure(jlt_compiler *c, jlt_method *method,
-                                   const jlt_node *definition) {
+/* A closure's type has a parameter for each value that it holds. Its methods read from those the
+ * type variables that they borrow. */
+static void define_closure_method(jlt_compiler *c, jlt_method *method, jlt_family *family,
+                                  const jlt_node *definition) {
     jlt_runtime *rt = c->rt;
     jlt_type_vector held = {0};
     for (size_t i = 0; i < method->captures.count; i++) {
@@ -164,19 +171,25 @@ const jlt_type *jlt_define_closure(jlt_compiler *c, jlt_method *method,
             JLT_PUSH(rt, held, rt->types.wildcard);
         }
     }
-    const jlt_node *head = read_head(c, method, definition);
-    const jlt_node *name = head->kind == JLT_NODE_CALL ? jlt_node_child(head, 0) : NULL;
-    jlt_family *family =
-        JLT_NEW(rt, jlt_family, .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function,
-                .is_closure = true, .is_users = method->module == &c->main,
-                .name = jlt_heap_format(rt, "%s#%zu", name ? name->name : "", ++c->closure_count));
     while (family->vars.count < held.count)
         JLT_PUSH(rt, family->vars, jlt_type_var(rt, "T", 0, rt->types.any));
-    const jlt_type *type = jlt_type_bare(rt, family);
-    method->name = name_of_callee(c, type);
-    JLT_PUSH(rt, method->parameters, name);
-    finish(c, method, jlt_type_apply(rt, family, held.items, held.count), head);
-    return type;
+    const jlt_type *callee = jlt_type_apply(rt, family, held.items, held.count);
+    const jlt_node *head = read_head(c, method, definition);
+    method->name = name_of_callee(c, callee);
+    JLT_PUSH(rt, method->parameters, head->kind == JLT_NODE_CALL ? jlt_node_child(head, 0) : NULL);
+    finish(c, method, callee, head);
+}
+
+const jlt_type *jlt_define_closure(jlt_compiler *c, const jlt_method *shared, const char *name,
+                                   const jlt_node *definition) {
+    jlt_runtime *rt = c->rt;
+    jlt_family *family =
+        JLT_NEW(rt, jlt_family, .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function,
+                .is_closure = true, .is_users = shared->module == &c->main,
+                .name = jlt_heap_format(rt, "%s#%zu", name ? name : "", ++c->closure_count));
+    for (; definition; definition = definition->next_method)
+        define_closure_method(c, jlt_heap_copy(rt, shared, sizeof *shared), family, definition);
+    return jlt_type_bare(rt, family);
 }
 
 /* ---- Types --------------------------------------------------------------------------------- */
@@ -190,14 +203,9 @@ static void add_default_constructor(jlt_compiler *c, const jlt_method *scope, bo
                 .constructs = scope->constructs, .is_helper = true,
                 .generator = JLT_GENERATE_DEFAULT_CONSTRUCTOR,
                 .name = name_of_callee(c, jlt_type_singleton(rt, scope->constructs)));
-    for (size_t i = 0; i < family->vars.count; i++) {
-        const jlt_type *var = family->vars.items[i];
-        JLT_PUSH(
-            rt, method->vars,
-            jlt_type_var(rt, var->name, i,
-                         jlt_type_substitute(rt, var->bound, family->vars, method->vars.items)));
-    }
-    const jlt_type *full = jlt_type_apply(rt, family, method->vars.items, method->vars.count);
+    const jlt_type *full =
+        adopt(rt, method, family,
+              jlt_type_apply(rt, family, family->vars.items, family->vars.count), NULL);
     jlt_type_vector types = {0};
     JLT_PUSH(rt, types, jlt_type_singleton(rt, inferred ? scope->constructs : full));
     for (size_t i = 0; i < family->fields.count; i++)
@@ -219,7 +227,7 @@ static void add_default_constructor(jlt_compiler *c, const jlt_method *scope, bo
 static const jlt_type *read_supertype(jlt_compiler *c, const jlt_method *scope,
                                       const jlt_node *node) {
     jlt_runtime *rt = c->rt;
-    const jlt_type *super = jlt_code_lower_type(c, scope, node);
+    const jlt_type *super = jlt_code_lower_type(c, scope, node, false);
     bool valid = super->family && super->family->layout == JLT_LAYOUT_BOXED &&
                  super->family != scope->constructs->family &&
                  super->family->super != rt->types.type;
@@ -240,7 +248,7 @@ static void read_field(jlt_compiler *c, const jlt_method *scope, const jlt_node 
     jlt_family *family = scope->constructs->family;
     const jlt_type *type = rt->types.any;
     if (node->kind == JLT_NODE_DECLARE && node->children.count == 2) {
-        type = jlt_code_lower_type(c, scope, jlt_node_child(node, 0));
+        type = jlt_code_lower_type(c, scope, jlt_node_child(node, 0), false);
         node = jlt_node_child(node, 1);
     }
     if (node->kind != JLT_NODE_NAME || type == rt->types.bottom || type->kind == JLT_TYPE_VARARG)
@@ -259,7 +267,7 @@ void jlt_define_type(jlt_compiler *c, jlt_module *module, const jlt_node *defini
     head = super ? jlt_node_child(head, 1) : head;
     jlt_method *scope = JLT_NEW(rt, jlt_method, .module = module, .place = definition->place);
     for (size_t i = 1; head->kind == JLT_NODE_CURLY && i < head->children.count; i++)
-        jlt_define_variable(c, scope, jlt_node_child(head, i));
+        jlt_code_add_variable(c, scope, jlt_node_child(head, i));
     head = head->kind == JLT_NODE_CURLY ? jlt_node_child(head, 0) : head;
     if (head->kind != JLT_NODE_NAME)
         jlt_runtime_raise(rt, &head->place, "syntax: invalid type signature");

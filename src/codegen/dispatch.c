@@ -5,7 +5,16 @@
 static jlt_function **table_of(const jlt_compiler *c, const jlt_type *callee) {
     const jlt_type *denoted = jlt_type_denoted(c->rt, callee);
     jlt_family *family = (denoted ? denoted : callee)->family;
-    return !family ? NULL : denoted ? &family->constructors : &family->calls;
+    if (!family || (!denoted && family->layout == JLT_LAYOUT_BOXED))
+        return NULL;
+    return denoted ? &family->constructors : &family->calls;
+}
+
+/* Might a method for several families apply? Only types and the program's structs have those. */
+static bool may_use_general(const jlt_compiler *c, const jlt_type *callee) {
+    const jlt_family *family = callee->family;
+    return jlt_type_denoted(c->rt, callee) ||
+           (family->is_users && !family->function_name && !family->is_closure);
 }
 
 jlt_function *jlt_function_of(const jlt_compiler *c, const jlt_type *callee) {
@@ -26,7 +35,7 @@ static jlt_function *open_table(jlt_compiler *c, const jlt_type *callee) {
         *table =
             JLT_NEW(c->rt, jlt_function,
                     .module = (denoted ? denoted : callee)->family->is_users ? &c->main : &c->base);
-    return table ? *table : &c->constructors;
+    return table ? *table : &c->general;
 }
 
 /* ---- Choosing ------------------------------------------------------------------------------ */
@@ -57,7 +66,7 @@ static bool is_absent(const jlt_compiler *c, const jlt_method *method) {
 static method_list candidates(const jlt_compiler *c, const jlt_type *signature) {
     const jlt_type *callee = signature->params[0];
     const jlt_function *tables[] = {jlt_function_of(c, callee),
-                                    jlt_type_denoted(c->rt, callee) ? &c->constructors : NULL};
+                                    may_use_general(c, callee) ? &c->general : NULL};
     method_list found = {0}, absent = {0};
     for (size_t t = 0; t < 2; t++) {
         for (size_t i = 0; tables[t] && i < tables[t]->methods.count; i++) {
@@ -107,7 +116,7 @@ static bool has_long(const jlt_compiler *c, const jlt_type *signature) {
     for (size_t i = 0; i < signature->count; i++)
         if (is_long(c, signature->params[i]) && jlt_type_is_concrete(signature->params[i]))
             return true;
-    return false;
+    return is_long(c, signature);
 }
 
 /* An unspecialised argument keeps its declared type, unless a variable of the method needs it. */
@@ -134,7 +143,7 @@ static void bind(jlt_compiler *c, jlt_instance *instance, jlt_method *method) {
     signature = compiled_signature(c, method, signature);
     if (has_long(c, signature) && ++method->long_count > MAX_LONG)
         jlt_runtime_refuse(c->rt, NULL,
-                           "compiling %s for more than %d types of tuple with over %d elements",
+                           "compiling %s for more than %d tuples or calls of over %d values",
                            method->name, MAX_LONG, LONG_TUPLE);
     if (!method->unspecialised && signature == instance->target.signature)
         return;
@@ -163,8 +172,8 @@ jlt_instance *jlt_instance_find(jlt_compiler *c, const jlt_type *signature) {
     HASH_ADD_PTR(c->instances, target.signature, instance);
     if (table_of(c, callee))
         JLT_PUSH(rt, open_table(c, callee)->instances, instance);
-    if (jlt_type_denoted(rt, callee))
-        JLT_PUSH(rt, c->constructors.instances, instance);
+    if (may_use_general(c, callee))
+        JLT_PUSH(rt, c->general.instances, instance);
     return instance;
 }
 
@@ -195,14 +204,16 @@ void jlt_instance_reject(jlt_compiler *c, const jlt_instance *instance) {
     const jlt_type *denoted = jlt_type_denoted(rt, callee);
     const jlt_function *function = jlt_function_of(c, callee);
     const char *name = callee->family->function_name;
-    if (!name && !denoted && !function->methods.count)
+    method_list all = candidates(c, signature);
+    if (!name && !denoted && !function->methods.count && !all.count)
         jlt_runtime_raise(rt, NULL, "MethodError: objects of type %s are not callable",
                           jlt_type_name(rt, callee));
     const char *call =
         jlt_heap_format(rt, "%s(%s)", name ? name : jlt_type_name(rt, denoted ? denoted : callee),
                         jlt_type_list(rt, signature->params + 1, signature->count - 1, "::"));
-    method_list all = candidates(c, signature);
     bool is_bases = !function || function->module == &c->base;
+    if (function && function->is_vacant && !all.count)
+        jlt_runtime_refuse(rt, NULL, "the method Base.%s", call);
     if (all.count ? is_absent(c, all.items[0]) : !is_bases || has_users_struct(rt, signature))
         jlt_runtime_raise(rt, NULL, "MethodError: no method matching %s", call);
     const jlt_method *best = favourite(c, all);
@@ -285,8 +296,9 @@ static void invalidate(jlt_compiler *c, jlt_instance *root, const jlt_method *de
     }
 }
 
-/* Julia's Base would use such a method in ways that the prelude cannot follow. */
-static void refuse_piracy(jlt_compiler *c, const jlt_function *function, const jlt_method *method) {
+/* Refuses a method that Julia's Base would use in ways that the prelude cannot follow. */
+static void check_extension(jlt_compiler *c, const jlt_function *function,
+                            const jlt_method *method) {
     if (method->module == &c->base || function->module != &c->base)
         return;
     if (function->builtin)
@@ -296,17 +308,27 @@ static void refuse_piracy(jlt_compiler *c, const jlt_function *function, const j
         (strcmp(method->name, "Base.+") == 0 || strcmp(method->name, "Base.*") == 0))
         jlt_runtime_refuse(c->rt, &method->place, "a method of %s for more than two arguments",
                            method->name);
+    bool is_piracy = function->is_vacant;
     for (size_t i = 0; !mentions_users(method->signature) && i < function->methods.count; i++) {
         const jlt_method *own = function->methods.items[i];
-        if (own->module == &c->base && !is_absent(c, own) && applies(c, own, method->signature))
-            jlt_runtime_refuse(c->rt, &method->place, "changing %s for Base's own types",
-                               method->name);
+        is_piracy |=
+            own->module == &c->base && !is_absent(c, own) && applies(c, own, method->signature);
     }
+    if (is_piracy && !mentions_users(method->signature))
+        jlt_runtime_refuse(c->rt, &method->place, "changing %s for Base's own types", method->name);
+    if (strcmp(method->name, "Base.show") != 0)
+        return;
+    const jlt_family *shown =
+        method->signature->count == 3 ? method->signature->params[2]->family : NULL;
+    if (!shown || !shown->is_users || shown->function_name)
+        jlt_runtime_refuse(c->rt, &method->place,
+                           "a method of Base.show that is not show(io, x::YourType)");
+    c->rt->show = jlt_global_base(c, "show", NULL);
 }
 
 void jlt_method_add(jlt_compiler *c, jlt_method *method) {
     jlt_function *function = open_table(c, method->signature->params[0]);
-    refuse_piracy(c, function, method);
+    check_extension(c, function, method);
     /* The prelude never writes a signature twice. */
     size_t i = method->module == &c->base && !method->generator ? function->methods.count : 0;
     while (i < function->methods.count &&

@@ -86,15 +86,63 @@ static jlt_value run(jlt_compiler *c, jlt_module *module, const jlt_node *node) 
     return result;
 }
 
-static void define_constant(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
-    const jlt_node *assignment = jlt_node_child(node, 0);
-    if (assignment->kind != JLT_NODE_ASSIGN || jlt_node_child(assignment, 0)->kind != JLT_NODE_NAME)
-        jlt_runtime_refuse(c->rt, &node->place, "`const` before anything but name = value");
-    const jlt_node *name = jlt_node_child(assignment, 0), *value = jlt_node_child(assignment, 1);
-    if (value->kind == JLT_NODE_ASSIGN)
-        jlt_runtime_refuse(c->rt, &node->place, "`const` before a chain of assignments");
-    jlt_value result = run(c, module, value);
-    jlt_global_define(c, jlt_global_own(c, module, name->name, &name->place), result, &name->place);
+static jlt_value call_base(jlt_compiler *c, const char *name, jlt_value value, size_t number,
+                           const jlt_place *place) {
+    jlt_value args[] = {jlt_global_base(c, name, place), value,
+                        jlt_value_int(c->rt, (int64_t)number)};
+    return jlt_runtime_call(c->rt, args, 3, &(jlt_call_site){.place = place});
+}
+
+/* Makes each name in `target` a constant with its part of the value. */
+static void define_constants(jlt_compiler *c, jlt_module *module, const jlt_node *target,
+                             jlt_value value) {
+    jlt_runtime *rt = c->rt;
+    if (target->kind == JLT_NODE_TUPLE) {
+        size_t count = target->children.count;
+        jlt_value items = call_base(c, "__indexable", value, count, &target->place);
+        for (size_t i = 0; i < count; i++)
+            define_constants(c, module, jlt_node_child(target, i),
+                             call_base(c, "getindex", items, i + 1, &target->place));
+    } else if (target->kind != JLT_NODE_NAME) {
+        jlt_runtime_refuse(rt, &target->place, "`const` before anything but plain names");
+    } else if (!jlt_name_is_placeholder(target->name)) {
+        jlt_global_define(c, jlt_global_own(c, module, target->name, &target->place), value,
+                          &target->place);
+        if (module == &c->main && jlt_type_denoted(rt, value.type))
+            jlt_alias_declare(rt, target->name, jlt_type_denoted(rt, value.type));
+    }
+}
+
+static void run_const(jlt_compiler *c, jlt_module *module, const jlt_node *assignment) {
+    const jlt_node *source = jlt_node_child(assignment, 1);
+    if (source->kind == JLT_NODE_ASSIGN)
+        jlt_runtime_refuse(c->rt, &source->place, "`const` before a chain of assignments");
+    const jlt_method scope = {.module = module, .place = source->place};
+    /* Only the program's aliases are kept as such: Base's are all plain types with wildcards. */
+    bool keep_alias = module == &c->main;
+    define_constants(c, module, jlt_node_child(assignment, 0),
+                     source->kind == JLT_NODE_WHERE
+                         ? jlt_value_type(c->rt, jlt_code_lower_type(c, &scope, source, keep_alias))
+                         : run(c, module, source));
+}
+
+/* Is it a definition, or a block or an `if` with one among its statements? */
+static bool defines(const jlt_node *node) {
+    bool is_if = node->kind == JLT_NODE_IF;
+    for (size_t i = is_if; (is_if || node->kind == JLT_NODE_BLOCK) && i < node->children.count; i++)
+        if (defines(jlt_node_child(node, i)))
+            return true;
+    return node->kind == JLT_NODE_FUNCTION || node->kind == JLT_NODE_STRUCT ||
+           node->kind == JLT_NODE_ABSTRACT || node->kind == JLT_NODE_CONST;
+}
+
+static void run_if(jlt_compiler *c, jlt_module *module, const jlt_node *node) {
+    jlt_value condition = run(c, module, jlt_node_child(node, 0));
+    if (condition.type != c->rt->types.boolean)
+        jlt_runtime_not_bool(c->rt, condition.type);
+    size_t arm = condition.bits ? 1 : 2;
+    if (arm < node->children.count)
+        jlt_compiler_evaluate(c, module, jlt_node_child(node, arm));
 }
 
 void jlt_compiler_evaluate(jlt_compiler *c, jlt_module *module, const jlt_node *statement) {
@@ -110,7 +158,9 @@ void jlt_compiler_evaluate(jlt_compiler *c, jlt_module *module, const jlt_node *
                jlt_node_is_base(jlt_node_child(statement, 0), "__import")) {
         jlt_global_import(c, jlt_node_child(statement, 1)->name, &statement->place);
     } else if (statement->kind == JLT_NODE_CONST) {
-        define_constant(c, module, statement);
+        run_const(c, module, jlt_node_child(statement, 0));
+    } else if (statement->kind == JLT_NODE_IF && defines(statement)) {
+        run_if(c, module, statement);
     } else {
         run(c, module, statement);
     }

@@ -47,6 +47,15 @@ static jlt_function *define_function(jlt_compiler *c, const char *name) {
     return jlt_function_of(c, jlt_global_function(c, &c->base, name, NULL).type);
 }
 
+/* Functions that a program may extend, because Julia's versions of the prelude's never call them.
+ */
+static const char *const vacant[] = {
+    "abs2",  "append!", "conj",     "contains", "copy",      "count",      "delete!", "empty!",
+    "fill!", "filter",  "first",    "get",      "get!",      "hash",       "haskey",  "imag",
+    "in",    "insert!", "isapprox", "isempty",  "iszero",    "keys",       "last",    "maximum",
+    "merge", "minimum", "peek",     "pop!",     "popfirst!", "pushfirst!", "real",    "reverse",
+    "sign",  "sort",    "sort!",    "tan",      "tanh",      "transpose",  "values"};
+
 static void define_base(jlt_compiler *c) {
     jlt_runtime *rt = c->rt;
     for (size_t i = 0; i < rt->types.named.count; i++)
@@ -68,8 +77,10 @@ static void define_base(jlt_compiler *c) {
     for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
         for (const jlt_intrinsic *each = intrinsics[i]; each->name; each++)
             define_function(c, each->name)->intrinsic = each;
+    for (size_t i = 0; i < sizeof vacant / sizeof *vacant; i++)
+        define_function(c, vacant[i])->is_vacant = true;
     c->as = jlt_global_function(c, &c->base, "__as", NULL).type;
-    c->constructors.module = &c->base;
+    c->general.module = &c->base;
     c->arguments = JLT_NEW(rt, jlt_family, .name = "__Arguments", .layout = JLT_LAYOUT_STRUCT,
                            .super = rt->types.any, .is_closure = true);
 }
@@ -96,6 +107,7 @@ static void run(program *p, jlt_jit *jit, const char *path, FILE *out) {
                                                strlen(file->text), file->name)));
     rt->convert = jlt_global_base(c, "convert", NULL);
     rt->promote_type = jlt_global_base(c, "promote_type", NULL);
+    rt->output = jlt_type_denoted(rt, jlt_global_base(c, "__Output", NULL).type);
     const jlt_node *statements = parse(c, source);
     p->top_level = jlt_routine_enter(c->file, JLT_ENTERED_DIRECTLY);
     jlt_compiler_evaluate(c, &c->main, statements);

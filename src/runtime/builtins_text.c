@@ -17,20 +17,41 @@ static JLT_RESULT(gives_second) {
     return args[2].type;
 }
 
-JLT_BUILTIN(print) {
+static jlt_value print_then(jlt_runtime *rt, const jlt_value *args, size_t count, const char *end) {
+    jlt_output *io = count > 1 && args[1].type == rt->output ? args[1].pointer : NULL;
+    if (!io && rt->showing)
+        jlt_runtime_refuse(rt, NULL, "printing without `io` inside a method of show");
+    for (size_t i = 2; io && i < count; i++)
+        jlt_value_print(rt, &io->text, args[i]);
     jlt_text text = {0};
-    for (size_t i = 1; i < count; i++, text.size = 0) {
+    for (size_t i = 1; !io && i < count; i++, text.size = 0) {
         jlt_value_print(rt, &text, args[i]);
         (void)fwrite(jlt_text_end(&text), 1, text.size, rt->out);
     }
-    if (ferror(rt->out))
+    if (io)
+        jlt_text_add(rt, &io->text, end, strlen(end));
+    else if (fputs(end, rt->out) < 0 || ferror(rt->out))
         jlt_runtime_raise(rt, NULL, "IOError: cannot write the output: %s", strerror(errno));
     return jlt_value_nothing(rt);
 }
 
+JLT_BUILTIN(print) {
+    return print_then(rt, args, count, "");
+}
+
 JLT_BUILTIN(println) {
-    print(rt, args, count);
-    (void)fputc('\n', rt->out);
+    return print_then(rt, args, count, "\n");
+}
+
+/* Base's show(io, x). For the value that `io` was made for, it hands the work back to its maker. */
+JLT_BUILTIN(show) {
+    if (args[1].type != rt->output)
+        jlt_runtime_refuse(rt, NULL, "an IO of the program's own");
+    jlt_output *io = args[1].pointer;
+    if (io->subject.type == args[2].type && jlt_value_is_identical(rt, io->subject, args[2]))
+        io->subject.type = NULL;
+    else
+        jlt_value_show(rt, &io->text, args[2]);
     return jlt_value_nothing(rt);
 }
 
@@ -129,6 +150,7 @@ JLT_BUILTIN(report_time) {
 const jlt_builtin jlt_text_builtins[] = {
     {"print", print, jlt_gives_nothing, false, 0},
     {"println", println, jlt_gives_nothing, false, 0},
+    {"__show", show, jlt_gives_nothing, false, 0},
     {"__string", string, gives_string, false, 0},
     {"__string_length", string_length, jlt_gives_int, false, 0},
     {"__string_compare", string_compare, jlt_gives_int, false, 0},

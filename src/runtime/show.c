@@ -52,7 +52,7 @@ static void put_type(const shower *s, const jlt_type *type) {
     if (type->is_hidden)
         jlt_runtime_refuse(s->rt, NULL, "printing %s, which Julia names differently",
                            jlt_type_name(s->rt, type));
-    put(s, jlt_type_name(s->rt, type));
+    put(s, jlt_type_printed(s->rt, type));
 }
 
 static bool is_circular(const shower *s, const enclosing *self) {
@@ -162,6 +162,19 @@ static const char *function_name(jlt_runtime *rt, const jlt_family *family) {
     return family->function_name;
 }
 
+static bool show_by_program(const shower *s, jlt_value value) {
+    jlt_runtime *rt = s->rt;
+    if (!rt->show.type || !value.type->family->is_users)
+        return false;
+    jlt_output *output = JLT_NEW(rt, jlt_output, .subject = value);
+    jlt_value args[] = {rt->show, {.type = rt->output, .pointer = output}, value};
+    rt->showing++;
+    jlt_runtime_call(rt, args, 3, &(jlt_call_site){.place = rt->place});
+    rt->showing--;
+    jlt_text_add(rt, s->out, jlt_text_end(&output->text), output->text.size);
+    return output->subject.type != NULL;
+}
+
 static void show(const shower *s, jlt_value value, const jlt_type *told, const enclosing *outer) {
     jlt_runtime *rt = s->rt;
     const jlt_types *t = &rt->types;
@@ -182,10 +195,11 @@ static void show(const shower *s, jlt_value value, const jlt_type *told, const e
     } else if (family == t->type->family) {
         put_type(s, value.type->params[0]);
     } else if (family->function_name) {
+        put(s, family->is_users ? "Main." : "");
         put(s, function_name(rt, family));
     } else if (!family->is_users && strstr(family->name, "Range")) {
         show_range(s, value);
-    } else {
+    } else if (!show_by_program(s, value)) {
         show_fields(s, told, &self);
     }
 }
@@ -201,6 +215,8 @@ void jlt_value_print(jlt_runtime *rt, jlt_text *out, jlt_value value) {
         jlt_text_add(rt, out, string->bytes, string->size);
     else if (family->bytes)
         jlt_number_write(rt, out, value, JLT_NUMBER_PRINTED);
+    else if (family->function_name)
+        jlt_text_format(rt, out, "%s", function_name(rt, family));
     else
         jlt_value_show(rt, out, value);
 }

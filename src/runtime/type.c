@@ -224,7 +224,7 @@ const jlt_type *jlt_type_instantiate(jlt_runtime *rt, const jlt_type *head,
                           jlt_type_name(rt, head));
     if (used < count)
         jlt_runtime_raise(rt, NULL, "too many parameters for type");
-    return jlt_type_apply(rt, head->family, all, head->count);
+    return jlt_alias_expand(rt, jlt_type_apply(rt, head->family, all, head->count), NULL);
 }
 
 const jlt_type *jlt_type_substitute(jlt_runtime *rt, const jlt_type *type, jlt_type_vector vars,

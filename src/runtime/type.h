@@ -17,6 +17,7 @@
 
 typedef struct jlt_runtime jlt_runtime;
 typedef struct jlt_type jlt_type;
+struct jlt_place;
 
 /* A growing array on the heap (see JLT_PUSH). All zeroes is an empty one. */
 #define JLT_LIST(type)                                                                             \
@@ -63,6 +64,7 @@ typedef struct jlt_family {
     const jlt_type *super;
     jlt_type_vector fields;
     JLT_LIST(const char *) field_names;
+    const jlt_type *alias;                     /* what it stands for, if it is only a name */
     const char *function_name;                 /* of the type of a named function */
     struct jlt_function *calls, *constructors; /* what runs when a value, or the type, is called */
 } jlt_family;
@@ -115,6 +117,7 @@ typedef struct jlt_types {
     const jlt_type *type, *data_type, *union_type, *union_all;
     const jlt_type *boolean, *int64, *uint64, *float32, *float64, *string, *array;
     jlt_type_vector named;
+    jlt_type_vector aliases; /* the program's, that printing uses */
     struct jlt_interned_type *interned;
     size_t count;
 } jlt_types;
@@ -167,6 +170,26 @@ bool jlt_type_is_leaf(const jlt_runtime *rt, const jlt_type *type);
 /* How often `var` occurs in `type`. */
 size_t jlt_type_occurrences(const jlt_type *type, const jlt_type *var);
 
+/* ---- alias.c: other names for types -------------------------------------------------------- */
+
+/* `body where vars`. It takes parameters as a family does, and is expanded before any other use. */
+const jlt_type *jlt_alias_create(jlt_runtime *rt, jlt_type_vector vars, const jlt_type *body);
+
+static inline bool jlt_type_is_alias(const jlt_type *type) {
+    return type->family && type->family->alias;
+}
+
+/* Other types stay as they are. If wildcards cannot express it, these give NULL, and refuse. */
+const jlt_type *jlt_alias_try_expand(jlt_runtime *rt, const jlt_type *type);
+const jlt_type *jlt_alias_expand(jlt_runtime *rt, const jlt_type *type,
+                                 const struct jlt_place *place);
+
+/* Notes a constant of the program's, so that its type prints by that name where Julia's would. */
+void jlt_alias_declare(jlt_runtime *rt, const char *name, const jlt_type *type);
+
+/* The alias that Julia prints for the type, or for some members of a union; or NULL. */
+const jlt_type *jlt_alias_find(jlt_runtime *rt, const jlt_type *type);
+
 /* ---- shape.c: storing values --------------------------------------------------------------- */
 
 const jlt_shape *jlt_type_shape(jlt_runtime *rt, const jlt_type *type);
@@ -217,7 +240,9 @@ bool jlt_type_is_more_specific(jlt_runtime *rt, const jlt_type *a, const jlt_typ
 
 /* ---- type_name.c --------------------------------------------------------------------------- */
 
+/* The second uses the program's aliases, as `print` does. */
 const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type);
+const char *jlt_type_printed(jlt_runtime *rt, const jlt_type *type);
 
 /* A copy of a union's members, in Julia's order. */
 const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type);

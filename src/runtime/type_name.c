@@ -1,12 +1,19 @@
 /* Types as Julia prints them in a script. */
 #include "runtime/value.h"
 
-const char *jlt_type_list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
-                          const char *prefix) {
+typedef const char *namer(jlt_runtime *rt, const jlt_type *type);
+
+static const char *list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
+                        const char *prefix, namer *name_of) {
     jlt_text text = {0};
     for (size_t i = 0; i < count; i++)
-        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "", prefix, jlt_type_name(rt, types[i]));
+        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "", prefix, name_of(rt, types[i]));
     return jlt_text_end(&text);
+}
+
+const char *jlt_type_list(jlt_runtime *rt, const jlt_type *const *types, size_t count,
+                          const char *prefix) {
+    return list(rt, types, count, prefix, jlt_type_name);
 }
 
 /* Julia's order of a union's members: singletons, plain bits, other types, those with `where`. */
@@ -38,20 +45,21 @@ const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type
     return members;
 }
 
-static const char *name_tuple(jlt_runtime *rt, const jlt_type *type) {
+static const char *name_tuple(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     size_t same = 0;
     while (same < type->count && type->params[same] == type->params[0])
         same++;
     if (same > 3 && same == type->count)
-        return jlt_heap_format(rt, "NTuple{%zu, %s}", same, jlt_type_name(rt, type->params[0]));
+        return jlt_heap_format(rt, "NTuple{%zu, %s}", same, name_of(rt, type->params[0]));
     return type == rt->types.tuple
                ? "Tuple"
-               : jlt_heap_format(rt, "Tuple{%s}", jlt_type_list(rt, type->params, type->count, ""));
+               : jlt_heap_format(rt, "Tuple{%s}", list(rt, type->params, type->count, "", name_of));
 }
 
-static const char *name_data(jlt_runtime *rt, const jlt_type *type) {
+static const char *name_data(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     const jlt_family *family = type->family;
-    const char *name = family->name, *array = family->is_users ? NULL : strstr(name, "Array");
+    const char *name = family->name,
+               *array = family->is_users || family->alias ? NULL : strstr(name, "Array");
     size_t count = type->count;
     jlt_value rank = array && count == 2 ? type->params[1]->value : (jlt_value){0};
     if (array && rank.type == rt->types.int64 && (rank.bits == 1 || rank.bits == 2)) {
@@ -68,7 +76,7 @@ static const char *name_data(jlt_runtime *rt, const jlt_type *type) {
         const jlt_type *param = type->params[i];
         if (param == rt->types.wildcard)
             JLT_PUSH(rt, open, param = family->vars.items[i]);
-        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "{", jlt_type_name(rt, param),
+        jlt_text_format(rt, &text, "%s%s%s", i ? ", " : "{", name_of(rt, param),
                         i + 1 < count ? "" : "}");
     }
     for (size_t i = 0; i < open.count; i++) {
@@ -78,29 +86,29 @@ static const char *name_data(jlt_runtime *rt, const jlt_type *type) {
                         i                ? ", "
                         : open.count > 1 ? " where {"
                                          : " where ",
-                        var->name, bounded ? "<:" : "",
-                        bounded ? jlt_type_name(rt, var->bound) : "",
+                        var->name, bounded ? "<:" : "", bounded ? name_of(rt, var->bound) : "",
                         i && i + 1 == open.count ? "}" : "");
     }
     return jlt_text_end(&text);
 }
 
-static const char *make_name(jlt_runtime *rt, const jlt_type *type) {
+static const char *make_name(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     jlt_text text = {0};
     if (type->family)
-        return type->family == rt->types.tuple->family ? name_tuple(rt, type) : name_data(rt, type);
+        return type->family == rt->types.tuple->family ? name_tuple(rt, type, name_of)
+                                                       : name_data(rt, type, name_of);
     switch (type->kind) {
     case JLT_TYPE_UNION:
         return jlt_heap_format(
             rt, "Union{%s}",
-            jlt_type_list(rt, jlt_type_members_in_order(rt, type), type->count, ""));
+            list(rt, jlt_type_members_in_order(rt, type), type->count, "", name_of));
     case JLT_TYPE_WILDCARD:
-        return jlt_heap_format(rt, "<:%s", jlt_type_name(rt, type->bound));
+        return jlt_heap_format(rt, "<:%s", name_of(rt, type->bound));
     case JLT_TYPE_VARARG:
-        return jlt_heap_format(rt, "Vararg{%s}", jlt_type_list(rt, type->params, type->count, ""));
+        return jlt_heap_format(rt, "Vararg{%s}", list(rt, type->params, type->count, "", name_of));
     default:
         if (type->is_hidden)
-            return jlt_heap_format(rt, "%s()", jlt_type_name(rt, type->value.type));
+            return jlt_heap_format(rt, "%s()", name_of(rt, type->value.type));
         jlt_value_show(rt, &text, type->value);
         return jlt_text_end(&text);
     }
@@ -108,6 +116,24 @@ static const char *make_name(jlt_runtime *rt, const jlt_type *type) {
 
 const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type) {
     if (!type->name)
-        ((jlt_type *)type)->name = make_name(rt, type);
+        ((jlt_type *)type)->name = make_name(rt, type, jlt_type_name);
     return type->name;
+}
+
+const char *jlt_type_printed(jlt_runtime *rt, const jlt_type *type) {
+    if (!rt->types.aliases.count || type->kind == JLT_TYPE_VAR)
+        return jlt_type_name(rt, type);
+    bool is_type = type->kind == JLT_TYPE_DATA || type->kind == JLT_TYPE_UNION;
+    const jlt_type *alias = is_type ? jlt_alias_find(rt, type) : NULL;
+    if (!alias)
+        return make_name(rt, type, jlt_type_printed);
+    const char *name = name_data(rt, alias, jlt_type_printed);
+    const jlt_type *rest = jlt_type_narrow(rt, type, jlt_alias_expand(rt, alias, NULL), false);
+    if (rest == rt->types.bottom)
+        return name;
+    const char *others =
+        rest->kind == JLT_TYPE_UNION
+            ? list(rt, jlt_type_members_in_order(rt, rest), rest->count, "", jlt_type_printed)
+            : jlt_type_printed(rt, rest);
+    return jlt_heap_format(rt, "Union{%s, %s}", others, name);
 }

@@ -74,6 +74,12 @@ void jlt_array_grow(jlt_runtime *rt, jlt_value vector);
 
 /* ---- show.c -------------------------------------------------------------------------------- */
 
+/* The `io` of a program's own `show`. */
+typedef struct jlt_output {
+    jlt_text text;
+    jlt_value subject; /* loses its type if the call reaches Base's method */
+} jlt_output;
+
 /* Julia's print(value), and show(value), which is how it appears inside another. */
 void jlt_value_print(jlt_runtime *rt, jlt_text *out, jlt_value value);
 void jlt_value_show(jlt_runtime *rt, jlt_text *out, jlt_value value);

@@ -5,7 +5,7 @@ include("sandbox.jl")
 
 for path in ARGS
     name = splitext(basename(path))[1]
-    output, error = capture(() -> Base.include(sandbox(), abspath(path)))
+    output, error = capture(() -> Base.include(publishing, sandbox(), abspath(path)))
     write("$name.out", output)
     write("$name.error", error)
 end

@@ -159,29 +159,24 @@ const jlt_type *lower_type(lowerer *l, const jlt_node *node) {
     return type;
 }
 
-/* A variable that is one parameter of the outermost type is the same as a wildcard. */
+const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t index) {
+    if (node->kind == JLT_NODE_NAME)
+        return jlt_type_var(l->rt, node->name, index, l->rt->types.any);
+    return jlt_type_var(l->rt, jlt_node_child(node, 1)->name, index,
+                        lower_type(l, jlt_node_child(node, 2)));
+}
+
 static const jlt_type *lower_where(lowerer *l, const jlt_node *node) {
     jlt_scope outer = l->scope;
-    jlt_method holder = {.module = l->method->module, .place = node->place};
+    jlt_type_vector vars = {0};
     for (size_t i = 1; i < node->children.count; i++) {
-        const jlt_type *var = jlt_define_variable(l->c, &holder, jlt_node_child(node, i));
+        const jlt_type *var = lower_type_variable(l, jlt_node_child(node, i), vars.count);
+        JLT_PUSH(l->rt, vars, var);
         jlt_scope_add(l->rt, &l->scope, var->name, lower_type_value(l, var));
     }
-    const jlt_type *type = lower_type(l, jlt_node_child(node, 0));
+    const jlt_type *body = lower_type(l, jlt_node_child(node, 0));
     l->scope = outer;
-    jlt_type_vector wildcards = {0};
-    for (size_t i = 0; i < holder.vars.count; i++) {
-        const jlt_type *var = holder.vars.items[i];
-        size_t direct = 0, all = jlt_type_occurrences(type, var);
-        for (size_t j = 0; j < type->count; j++)
-            direct += type->params[j] == var;
-        if (all > 1 || all != direct || var->bound->has_vars)
-            jlt_runtime_refuse(l->rt, l->place,
-                               "`where` outside a method's signature, unless "
-                               "each variable is one parameter of the type");
-        JLT_PUSH(l->rt, wildcards, jlt_type_wildcard(l->rt, var->bound));
-    }
-    return jlt_type_substitute(l->rt, type, holder.vars, wildcards.items);
+    return jlt_alias_create(l->rt, vars, body);
 }
 
 static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {
@@ -189,6 +184,7 @@ static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {
     for (size_t i = 1; i < node->children.count; i++)
         has_bound |= jlt_node_child(node, i)->kind == JLT_NODE_BOUND;
     l->must_fold |= has_bound;
+    l->keeps_alias = jlt_node_child(node, 0);
     jlt_instr *type = call_children(l, lower_base(l, "__apply_type"), NULL, node, 0);
     l->must_fold = outer;
     if (has_bound && type->op != JLT_OP_CONSTANT)
@@ -213,34 +209,37 @@ static jlt_instr *lower_end(lowerer *l, const jlt_node *node) {
 }
 
 /*
- * The arguments of a call of `function`: the collection, `value` if given, and the indexes. Those
+ * A call of getindex, or with `value`, of setindex!: the function and its arguments. Those
  * in `earlier` are used again, apart from plain names, which Julia reads again.
  */
-static jlt_instr_list index_arguments(lowerer *l, const jlt_node *node, const char *function,
-                                      jlt_instr *value, const jlt_instr_list *earlier) {
-    if (has_splat(node))
-        jlt_runtime_refuse(l->rt, l->place, "a splat in the target of an assignment");
+static jlt_instr_list index_arguments(lowerer *l, const jlt_node *node, jlt_instr *value,
+                                      const jlt_instr_list *earlier) {
     jlt_instr_list args = {0};
     const index_context *outer = l->index;
     index_context context = {0};
-    JLT_PUSH(l->rt, args, lower_base(l, function));
-    for (size_t i = 0; i < node->children.count; i++) {
-        bool again = earlier && jlt_node_child(node, i)->kind != JLT_NODE_NAME;
+    bool spreads = has_splat(node); /* then the indexes travel as one tuple */
+    JLT_PUSH(l->rt, args, lower_base(l, spreads ? "__index_by" : value ? "setindex!" : "getindex"));
+    for (size_t i = 0; i < (spreads ? 2 : node->children.count); i++) {
+        bool is_tuple = spreads && i;
+        bool again = earlier && (is_tuple || jlt_node_child(node, i)->kind != JLT_NODE_NAME);
         context.dimension = node->children.count > 2 ? i : 0;
-        JLT_PUSH(l->rt, args, again ? earlier->items[i + 1] : lower_child(l, node, i));
+        JLT_PUSH(l->rt, args,
+                 again      ? earlier->items[i + 1]
+                 : is_tuple ? call_children(l, lower_base(l, "tuple"), NULL, node, 1)
+                            : lower_child(l, node, i));
         if (i == 0 && value)
             JLT_PUSH(l->rt, args, value);
         context.collection = args.items[1];
-        l->index = &context;
+        l->index = spreads ? NULL : &context;
     }
     l->index = outer;
     return args;
 }
 
 static jlt_instr *get_index(lowerer *l, const jlt_node *node) {
+    jlt_instr_list args = index_arguments(l, node, NULL, NULL);
     if (has_splat(node))
-        return call_children(l, lower_base(l, "getindex"), NULL, node, 0);
-    jlt_instr_list args = index_arguments(l, node, "getindex", NULL, NULL);
+        return lower_call(l, args.items, args.count);
     if (lower_constant_type(l, args.items[1])) {
         args.items[0] = lower_base(l, "__vector");
     } else if (args.count == 3 && args.items[2]->op == JLT_OP_CONSTANT &&
@@ -253,7 +252,7 @@ static jlt_instr *get_index(lowerer *l, const jlt_node *node) {
 }
 
 void lower_set_index(lowerer *l, const jlt_node *target, jlt_instr *value) {
-    jlt_instr_list args = index_arguments(l, target, "setindex!", value, NULL);
+    jlt_instr_list args = index_arguments(l, target, value, NULL);
     lower_call(l, args.items, args.count);
 }
 
@@ -271,7 +270,7 @@ static jlt_instr *lower_update(lowerer *l, const jlt_node *node) {
     jlt_instr *object = NULL, *old;
     l->place = &target->place;
     if (target->kind == JLT_NODE_INDEX) {
-        args = index_arguments(l, target, "getindex", NULL, NULL);
+        args = index_arguments(l, target, NULL, NULL);
         old = lower_call(l, args.items, args.count);
     } else if (target->kind == JLT_NODE_FIELD) {
         object = lower_child(l, target, 0);
@@ -284,7 +283,7 @@ static jlt_instr *lower_update(lowerer *l, const jlt_node *node) {
     l->place = &node->place;
     jlt_instr *value = operate(l, jlt_node_child(node, 2), old, jlt_node_child(node, 1));
     if (args.count) {
-        args = index_arguments(l, target, "setindex!", value, &args);
+        args = index_arguments(l, target, value, &args);
         lower_call(l, args.items, args.count);
     } else if (object) {
         lower_set_field(l, target, object, value);
@@ -341,8 +340,11 @@ static jlt_instr *lower_parallel_assignment(lowerer *l, const jlt_node *targets,
 static jlt_instr *lower_assignment(lowerer *l, const jlt_node *node, bool used) {
     const jlt_node *target = jlt_node_child(node, 0), *source = jlt_node_child(node, 1);
     if (target->kind == JLT_NODE_TUPLE && source->kind == JLT_NODE_TUPLE && !has_splat(source) &&
-        target->children.count == source->children.count)
+        !has_splat(target) && target->children.count == source->children.count)
         return lower_parallel_assignment(l, target, source, used);
+    /* Julia pairs these up as it lowers them, which can change the type of the rest. */
+    if (source->kind == JLT_NODE_TUPLE && has_splat(source) && has_splat(target))
+        jlt_runtime_refuse(l->rt, l->place, "dots on both sides of an assignment");
     jlt_instr *object = target->kind == JLT_NODE_FIELD ? lower_child(l, target, 0) : NULL;
     /* From here on the name is the program's own, even in the value. */
     if (target->kind == JLT_NODE_NAME && !jlt_scope_find(&l->scope, target->name))
@@ -437,7 +439,11 @@ static jlt_instr *lower_node(lowerer *l, const jlt_node *node, bool used) {
 jlt_instr *lower(lowerer *l, const jlt_node *node, bool used) {
     const jlt_place *outer = l->place;
     l->place = &node->place;
+    bool keeps_alias = node == l->keeps_alias;
     jlt_instr *value = lower_node(l, node, used);
+    const jlt_type *type = value && !keeps_alias ? lower_constant_type(l, value) : NULL;
+    if (type && jlt_type_is_alias(type))
+        value = lower_type_value(l, jlt_alias_expand(l->rt, type, l->place));
     l->place = outer;
     return value;
 }

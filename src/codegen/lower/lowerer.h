@@ -23,6 +23,7 @@ typedef struct lowerer {
     jlt_scope scope;
     const struct loop *loop;
     const struct index_context *index; /* what `end` means */
+    const jlt_node *keeps_alias;       /* the node whose type is not expanded if it is an alias */
     jlt_instr *result_type;
 } lowerer;
 
@@ -81,6 +82,9 @@ static inline jlt_instr *lower_child(lowerer *l, const jlt_node *node, size_t ch
 
 /* The type that the code names. It must be a constant. */
 const jlt_type *lower_type(lowerer *l, const jlt_node *node);
+
+/* The variable for T or T <: Bound. */
+const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t index);
 
 /* collection[indexes...] = value, and object.field = value */
 void lower_set_index(lowerer *l, const jlt_node *target, jlt_instr *value);

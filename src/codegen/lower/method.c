@@ -24,6 +24,7 @@ static void add_type_variables(lowerer *l, const jlt_type_env *env) {
     for (size_t i = 0; i < env->vars.count; i++) {
         const jlt_type *var = env->vars.items[i], *type = l->checking ? var : env->types[i];
         jlt_variable *variable = jlt_scope_add(l->rt, &l->scope, var->name, lower_nothing(l));
+        variable->is_type_variable = true;
         variable->value = type ? lower_constant(l, jlt_type_to_value(l->rt, type)) : NULL;
     }
 }
@@ -61,15 +62,27 @@ static void add_captures(lowerer *l, const jlt_type *signature) {
     l->scope.outer = l->scope.newest;
 }
 
-const jlt_type *jlt_code_lower_type(jlt_compiler *c, const jlt_method *method,
-                                    const jlt_node *node) {
+static lowerer begin_declaration(jlt_compiler *c, const jlt_method *method) {
     jlt_type_env env;
     lowerer l = begin(c, method, NULL, &env);
-    l.checking = true;
     add_captures(&l, NULL);
     add_type_variables(&l, &env);
     l.checking = false; /* a declaration does use the names in it */
+    return l;
+}
+
+const jlt_type *jlt_code_lower_type(jlt_compiler *c, const jlt_method *method, const jlt_node *node,
+                                    bool keep_alias) {
+    lowerer l = begin_declaration(c, method);
+    l.keeps_alias = keep_alias ? node : NULL;
     return lower_type(&l, node);
+}
+
+void jlt_code_add_variable(jlt_compiler *c, jlt_method *method, const jlt_node *node) {
+    lowerer l = begin_declaration(c, method);
+    jlt_type *var = (jlt_type *)lower_type_variable(&l, node, method->vars.count);
+    var->is_member = method->module == &c->base && var->bound->kind == JLT_TYPE_UNION;
+    JLT_PUSH(c->rt, method->vars, var);
 }
 
 static void add_parameter(lowerer *l, const jlt_type *signature, size_t index) {
@@ -88,7 +101,8 @@ static void add_parameter(lowerer *l, const jlt_type *signature, size_t index) {
     const char *name = target->kind == JLT_NODE_NAME ? target->name : NULL;
     for (const jlt_variable *each = l->scope.newest; name && each != l->scope.outer;
          each = each->older)
-        if (strcmp(each->name, name) == 0 && name[strspn(name, "_")])
+        if (strcmp(each->name, name) == 0 && !jlt_name_is_placeholder(name) &&
+            !(each->is_type_variable && method->captures.count))
             jlt_runtime_raise(l->rt, &target->place,
                               "syntax: function argument name not unique: \"%s\"", name);
     /* In a slot, a @nospecialize argument can be narrowed. */
@@ -129,7 +143,8 @@ static jlt_instr *generate_new(lowerer *l, const jlt_type *type, const jlt_type 
     return object;
 }
 
-/* The length of a tuple is in its type, if that is known. That of an array has to wait for the run. */
+/* The length of a tuple is in its type, if that is known. That of an array has to wait for the run.
+ */
 static jlt_instr *generate_splat(lowerer *l, const jlt_type *signature) {
     bool at_run_time = false;
     for (size_t i = 2; i < signature->count; i++)

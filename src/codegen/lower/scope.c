@@ -70,7 +70,7 @@ static bool is_here(const jlt_node *node, const char *name) {
 /* Leaves out the parts where a parameter or a loop's variable has the name. */
 static bool any(const jlt_node *node, const char *name,
                 bool (*test)(const jlt_node *, const char *)) {
-    if (test(node, name))
+    if (test(node, name) || (node->next_method && any(node->next_method, name, test)))
         return true;
     if (is_closure(node) && binds(head_of(node), name))
         return false;
@@ -144,7 +144,8 @@ bool jlt_scope_needs_box(const jlt_node *body, const jlt_variable *variable, boo
 
 static void note_target(jlt_runtime *rt, jlt_scope *scope, const jlt_node *target, bool fresh) {
     const jlt_node *name = undeclared(target);
-    for (size_t i = 0; name->kind == JLT_NODE_TUPLE && i < name->children.count; i++)
+    bool is_list = name->kind == JLT_NODE_TUPLE || name->kind == JLT_NODE_SPLAT;
+    for (size_t i = 0; is_list && i < name->children.count; i++)
         note_target(rt, scope, jlt_node_child(name, i), fresh);
     if (name->kind != JLT_NODE_NAME)
         return;
@@ -193,15 +194,36 @@ static void note_declaration(jlt_runtime *rt, jlt_scope *scope, const jlt_node *
     }
 }
 
+/* As in Julia, a local function has all the methods of its block from the first one on. */
+static void gather_methods(jlt_runtime *rt, const jlt_node *block) {
+    for (size_t i = 0; i < block->children.count; i++) {
+        jlt_node *last = jlt_node_child(block, i);
+        const char *name = jlt_scope_function_name(last);
+        for (size_t k = i + 1; name && k < block->children.count; k++) {
+            jlt_node *later = jlt_node_child(block, k);
+            const char *its = jlt_scope_function_name(later);
+            if (!its || strcmp(its, name) != 0)
+                continue;
+            last->next_method = later;
+            last = later;
+            block->children.items[k] =
+                JLT_NEW(rt, jlt_node, .kind = JLT_NODE_NAME, .place = later->place, .name = name);
+        }
+    }
+}
+
 static void note_assignment(jlt_runtime *rt, jlt_scope *scope, const jlt_node *node) {
     const char *function = jlt_scope_function_name(node);
     if (node->kind == JLT_NODE_ASSIGN || node->kind == JLT_NODE_UPDATE)
         note_target(rt, scope, jlt_node_child(node, 0), false);
+    if (node->kind == JLT_NODE_BLOCK)
+        gather_methods(rt, node);
     if (!function)
         return;
     if (jlt_scope_find(scope, function))
-        jlt_runtime_refuse(rt, &node->place,
-                           "a local function with several methods, or with a variable's name");
+        jlt_runtime_refuse(
+            rt, &node->place,
+            "a local function with methods in several blocks, or with a variable's name");
     jlt_scope_add(rt, scope, function, NULL);
 }
 

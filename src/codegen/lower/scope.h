@@ -8,8 +8,9 @@ typedef struct jlt_variable {
     const char *name;
     enum { JLT_VARIABLE_SLOT, JLT_VARIABLE_FIXED, JLT_VARIABLE_GLOBAL } kind;
     size_t slot;
-    jlt_instr *value;     /* of one that is never assigned; NULL for an unmatched type variable */
-    bool is_boxed;        /* it holds a box, which closures share, and the box holds the value */
+    jlt_instr *value; /* of one that is never assigned; NULL for an unmatched type variable */
+    bool is_boxed;    /* it holds a box, which closures share, and the box holds the value */
+    bool is_type_variable;
     const jlt_node *type; /* that it is declared with, or NULL */
     struct jlt_variable *older;
 } jlt_variable;

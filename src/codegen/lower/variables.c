@@ -1,10 +1,6 @@
 /* Reading and assigning variables, and the closures that capture them. */
 #include "codegen/lower/lowerer.h"
 
-static bool is_placeholder(const char *name) {
-    return name[strspn(name, "_")] == '\0';
-}
-
 void lower_open_variables(lowerer *l, const jlt_node *body) {
     const jlt_variable *last_set = l->scope.newest;
     jlt_scope_collect(l->rt, &l->scope, body);
@@ -34,7 +30,7 @@ static jlt_instr *holder(lowerer *l, const jlt_variable *variable) {
 }
 
 jlt_instr *lower_read(lowerer *l, const char *name) {
-    if (is_placeholder(name))
+    if (jlt_name_is_placeholder(name))
         jlt_runtime_raise(l->rt, l->place, "syntax: all-underscore identifiers are write-only");
     const jlt_variable *variable = jlt_scope_find(&l->scope, name);
     if (variable && variable->is_boxed)
@@ -65,7 +61,7 @@ static void assign_global(lowerer *l, const char *name, jlt_instr *value) {
 
 static void assign_name(lowerer *l, const char *name, jlt_instr *value) {
     const jlt_variable *variable = jlt_scope_find(&l->scope, name);
-    if (is_placeholder(name))
+    if (jlt_name_is_placeholder(name))
         return;
     if (!variable || variable->kind == JLT_VARIABLE_GLOBAL) {
         assign_global(l, name, value);
@@ -81,18 +77,30 @@ static void assign_name(lowerer *l, const char *name, jlt_instr *value) {
         jlt_runtime_refuse(l->rt, l->place, "assigning to `%s` here", name);
 }
 
+static jlt_instr *number_type(lowerer *l, size_t number) {
+    return lower_type_value(l, jlt_type_from_value(l->rt, jlt_value_int(l->rt, (int64_t)number)));
+}
+
 static void destructure(lowerer *l, const jlt_node *target, jlt_instr *value) {
     jlt_instr_list items = {0};
-    value = LOWER_CALL(l, "__indexable", value, lower_int(l, (int64_t)target->children.count));
-    for (size_t i = 0; i < target->children.count; i++) {
-        const jlt_type *position = jlt_type_from_value(l->rt, jlt_value_int(l->rt, (int64_t)i + 1));
-        JLT_PUSH(l->rt, items, LOWER_CALL(l, "__nth", value, lower_type_value(l, position)));
+    JLT_LIST(const jlt_node *) targets = {0};
+    size_t count = target->children.count;
+    for (size_t i = 0, slurps = 0; i < count; i++) {
+        const jlt_node *each = jlt_node_child(target, i);
+        bool takes_rest = each->kind == JLT_NODE_SPLAT && !slurps++;
+        if (takes_rest)
+            value =
+                LOWER_CALL(l, "__slurp", value, number_type(l, i), number_type(l, count - i - 1));
+        JLT_PUSH(l->rt, targets, takes_rest ? jlt_node_child(each, 0) : each);
     }
+    value = LOWER_CALL(l, "__indexable", value, lower_int(l, (int64_t)count));
+    for (size_t i = 0; i < count; i++)
+        JLT_PUSH(l->rt, items, LOWER_CALL(l, "__nth", value, number_type(l, i + 1)));
     /* Julia assigns the plain names first, so `v[i], i = pair` stores at the new i. */
     for (int names = 1; names >= 0; names--)
         for (size_t i = 0; i < items.count; i++)
-            if ((jlt_node_child(target, i)->kind == JLT_NODE_NAME) == names)
-                lower_assign(l, jlt_node_child(target, i), items.items[i]);
+            if ((targets.items[i]->kind == JLT_NODE_NAME) == names)
+                lower_assign(l, targets.items[i], items.items[i]);
 }
 
 void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value) {
@@ -109,22 +117,11 @@ void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value) {
         lower_set_index(l, target, value);
     else if (target->kind == JLT_NODE_FIELD)
         lower_set_field(l, target, lower_child(l, target, 0), value);
-    else if (target->kind == JLT_NODE_CURLY || target->kind == JLT_NODE_SPLAT)
-        jlt_runtime_refuse(l->rt, &target->place, "%s",
-                           target->kind == JLT_NODE_CURLY ? "type aliases with parameters"
-                                                          : "dots in an assignment's target");
     else
         jlt_runtime_raise(l->rt, &target->place, "syntax: invalid assignment location");
 }
 
 /* ---- Closures ------------------------------------------------------------------------------ */
-
-static bool is_type_variable(const lowerer *l, const jlt_variable *variable) {
-    for (size_t i = 0; i < l->method->vars.count; i++)
-        if (strcmp(l->method->vars.items[i]->name, variable->name) == 0)
-            return variable->value && variable->value->op == JLT_OP_CONSTANT;
-    return false;
-}
 
 /* What a closure captures follows from the syntax, so every instance shares its type. */
 jlt_instr *lower_closure(lowerer *l, const jlt_node *node) {
@@ -132,25 +129,22 @@ jlt_instr *lower_closure(lowerer *l, const jlt_node *node) {
     const char *name = jlt_scope_function_name(node);
     if (node->kind == JLT_NODE_FUNCTION && (!name || !jlt_scope_find(&l->scope, name)))
         jlt_runtime_refuse(rt, l->place, "a global method that is defined inside other code");
-    jlt_method *method =
-        JLT_NEW(rt, jlt_method, .module = l->method->module, .constructs = l->method->constructs);
+    jlt_method method = {.module = l->method->module, .constructs = l->method->constructs};
     jlt_instr_list held = {0}, args = {0};
     for (const jlt_variable *each = l->scope.newest; each; each = each->older) {
-        if (jlt_scope_find(&l->scope, each->name) != each || is_placeholder(each->name) ||
+        if (jlt_scope_find(&l->scope, each->name) != each || jlt_name_is_placeholder(each->name) ||
             !jlt_scope_mentions(node, each->name))
             continue;
         bool is_global = each->kind == JLT_VARIABLE_GLOBAL;
-        bool in_signature =
-            is_type_variable(l, each) && jlt_scope_mentions(jlt_node_child(node, 0), each->name);
-        JLT_PUSH(rt, method->captures,
-                 {each->name, is_global, each->is_boxed, each->type, in_signature});
-        if (in_signature)
+        JLT_PUSH(rt, method.captures,
+                 {each->name, is_global, each->is_boxed, each->type, each->is_type_variable});
+        if (each->is_type_variable && each->value)
             JLT_PUSH(rt, held, lower_type_value(l, jlt_type_from_value(rt, each->value->value)));
         else if (!is_global)
             JLT_PUSH(rt, held, holder(l, each));
     }
     if (!node->closure)
-        ((jlt_node *)node)->closure = jlt_define_closure(l->c, method, node);
+        ((jlt_node *)node)->closure = jlt_define_closure(l->c, &method, name, node);
     JLT_PUSH(rt, args, lower_base(l, "__closure"));
     JLT_PUSH(rt, args, lower_type_value(l, node->closure));
     for (size_t i = 0; i < held.count; i++)

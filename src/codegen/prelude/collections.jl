@@ -104,6 +104,21 @@ __indexable(c::Union{AbstractArray,Tuple}, n) = c
     items
 end
 
+# For `a, rest..., z = c`: a tuple of the first i items, the rest, and the last j.
+__slurp(c, i, j) = __raise("unsupported: dots in the target of a ", typeof(c))
+__slurp(r::AbstractRange, i, j) = __slurp(Vector(r), i, j)
+function __slurp(c::Union{Array,Tuple}, ::Type{i}, ::Type{j}) where {i,j}
+    length(c) < i && c[i]
+    length(c) < i + j && __raise(c isa Tuple ? "unsupported" : "ArgumentError", ": too few items to destructure")
+    (__some(c, Val(1), Val(i))..., __middle(c, Val(i), Val(j)), __last(c, Val(j))...)
+end
+__some(c, ::Val{i}, ::Val{j}) where {i,j} = i > j ? () : (c[i], __some(c, Val(i + 1), Val(j))...)
+__last(a::Array, ::Val{j}) where {j} = j == 0 ? () : (a[end-j+1], __last(a, Val(j - 1))...)
+__last(t::T, ::Val{j}) where {T<:Tuple,j} = __some(t, Val(__tuple_length(T) - j + 1), Val(__tuple_length(T)))
+__middle(a::Array, ::Val{i}, ::Val{j}) where {i,j} = a[i+1:end-j]
+__middle(t::T, ::Val{i}, ::Val{j}) where {T<:Tuple,i,j} = __tuple_length(T) > __LONG ? t[i+1:end-j] :
+    __some(t, Val(i + 1), Val(__tuple_length(T) - j))
+
 __spread(c::Union{Array,Tuple}) = c
 __spread(c) = __indexable(c isa AbstractRange ? Any[x for x in c] : c, -1)
 
@@ -147,6 +162,7 @@ Vector{T}(::UndefInitializer, dims::Tuple{__Integer}) where {T} = __array(T, dim
 Array{T}(::UndefInitializer, n::__Integer) where {T} = __array(T, n)
 Array{T}(::UndefInitializer, m::__Integer, n::__Integer) where {T} = __array(T, m, n)
 Vector(a::AbstractVector{T}) where {T} = Vector{T}(a)
+Matrix(a::Matrix{T}) where {T} = Matrix{T}(a)
 Array{T,N}(a::AbstractArray{S,N}) where {T,N,S} = T[x for x in a]
 getindex(::Type{T}, items...) where {T} = __vector(T, items...)
 
@@ -193,9 +209,13 @@ __index(i::T) where {T} = __raise("ArgumentError: invalid index: ", i, " of type
 __offset(a, i) = __below(i - 1, __length(a)) ? i - 1 : __out_of_bounds(a, i)
 __offset(a, i, j) = __below(i - 1, __rows(a)) & __below(j - 1, __columns(a)) ?
     i - 1 + (j - 1) * __rows(a) : __out_of_bounds(a, i, j)
+__offset(v::Vector, i, j) = __below(i - 1, __length(v)) & (j == 1) ? i - 1 : __out_of_bounds(v, i, j)
+__offset(a, i, j, k, ks...) = k == 1 ? __offset(a, i, j, ks...) : __out_of_bounds(a, i, j, k, ks...)
 
 getindex(a::Array, i::Real) = __load(a, __offset(a, __index(i)))
-getindex(a::Matrix, i::Real, j::Real) = __load(a, __offset(a, __index(i), __index(j)))
+getindex(a::Array, i::Real, j::Real) = __load(a, __offset(a, __index(i), __index(j)))
+getindex(a::Array, i::Real, j::Real, ks::Real...) = __load(a, __offset(a, map(__index, (i, j, ks...))...))
+getindex(a::Array) = length(a) == 1 ? a[1] : __out_of_bounds(a)
 getindex(a::AbstractArray, i) =
     i isa AbstractArray ? __raise("unsupported: indexing by a ", typeof(i)) : __index(i)
 getindex(::Nothing, i...) = __absent
@@ -207,12 +227,18 @@ function setindex!(a::Array{T}, x, i::Real) where {T}
     __store(a, __offset(a, __index(i)), item)
     a
 end
-function setindex!(a::Matrix{T}, x, i::Real, j::Real) where {T}
+function setindex!(a::Array{T}, x, i::Real, j::Real) where {T}
     item = __as(T, x)
     __store(a, __offset(a, __index(i), __index(j)), item)
     a
 end
+setindex!(a::Array, x, i::Real, j::Real, ks::Real...) =
+    setindex!(a, x, __offset(a, map(__index, (i, j, ks...))...) + 1)
+setindex!(a::Array, x) = length(a) == 1 ? setindex!(a, x, 1) : __out_of_bounds(a)
 setindex!(::Union{Tuple,__Inert,__Real}, x, i) = __absent
+
+__index_by(c, is) = getindex(c, is...)
+__index_by(c, x, is) = setindex!(c, x, is...)
 
 # ---- Slices
 
@@ -234,11 +260,12 @@ function __chosen(a, i)
     __are_within(is, length(a)) ? is : __out_of_bounds(a, is)
 end
 function __chosen(a, i, j)
-    is, js = __positions(i, __rows(a)), __positions(j, __columns(a))
-    __are_within(is, __rows(a)) && __are_within(js, __columns(a)) || __out_of_bounds(a, is, js)
+    rows, columns = size(a, 1), size(a, 2)
+    is, js = __positions(i, rows), __positions(j, columns)
+    __are_within(is, rows) && __are_within(js, columns) || __out_of_bounds(a, is, js)
     places = Int64[]
     for column in js, row in is
-        push!(places, __index(row) + (__index(column) - 1) * __rows(a))
+        push!(places, __index(row) + (__index(column) - 1) * rows)
     end
     places
 end
@@ -249,9 +276,9 @@ __picked(a::Array{T}, is) where {T} = T[a[k] for k in is]
 __picked(a::Array{T}, is::UnitRange{Int64}) where {T} =
     __copy_elements(__array(T, length(is)), a, is.start - 1)
 getindex(r::AbstractRange{T}, is::Vector{<:__Bits}) where {T} = T[r[k] for k in is]
-getindex(a::Matrix, i::Real, j::__Slice) = a[__chosen(a, i, j)]
-getindex(a::Matrix, i::__Slice, j::Real) = a[__chosen(a, i, j)]
-getindex(a::Matrix, i::__Slice, j::__Slice) =
+getindex(a::Array, i::Real, j::__Slice) = a[__chosen(a, i, j)]
+getindex(a::Array, i::__Slice, j::Real) = a[__chosen(a, i, j)]
+getindex(a::Array, i::__Slice, j::__Slice) =
     __reshaped(a[__chosen(a, i, j)], __extent(a, i, 1), __extent(a, j, 2))
 
 @noinline function __assign(a, items, places, fits)
@@ -265,7 +292,7 @@ getindex(a::Matrix, i::__Slice, j::__Slice) =
     a
 end
 setindex!(a::Array, items, i::__Slice) = __assign(a, items, __chosen(a, i), true)
-function setindex!(a::Matrix, items, i::Union{Real,__Slice}, j::Union{Real,__Slice})
+function setindex!(a::Array, items, i::Union{Real,__Slice}, j::Union{Real,__Slice})
     rows = __extent(a, i, 1)
     fits = !(items isa Matrix) || rows == 1 || __rows(items) == 1 || __rows(items) == rows
     __assign(a, items, __chosen(a, i, j), fits)
@@ -301,18 +328,30 @@ function ==(s::S, t::T) where {S<:Tuple,T<:Tuple}
 end
 <(s::Tuple, t::Tuple) = __precedes(<, s, t)
 isless(s::Tuple, t::Tuple) = __precedes(isless, s, t)
-function __precedes(less, s::S, t::T) where {S,T}
+function __precedes(less, s::S, t::T) where {S<:Tuple,T<:Tuple}
     (S === Tuple{} || T === Tuple{}) && return T !== Tuple{}
-    if __tuple_length(S) > __LONG || __tuple_length(T) > __LONG
-        a, b = __items(s), __items(t)
-        for i in 1:min(length(a), length(b))
-            __are_tied(less, a[i], b[i]) || return less(a[i], b[i])
-        end
-        return length(a) < length(b)
-    end
+    (__tuple_length(S) > __LONG || __tuple_length(T) > __LONG) &&
+        return __precedes(less, __items(s), __items(t))
     __are_tied(less, s[1], t[1]) ? __precedes(less, __tail(s...), __tail(t...)) : less(s[1], t[1])
 end
-__are_tied(less, a, b) = less === isless ? !isless(a, b) && !isless(b, a) : a == b
+__are_tied(less, a, b) = less === isless ? __is_equal(a, b) : a == b
+
+# Julia's isequal
+__is_equal(a, b) = a == b
+__is_equal(a::__Real, b::__Real) = !isless(a, b) && !isless(b, a)
+__is_equal(a::AbstractArray, b::AbstractArray) = size(a) == size(b) && __first_apart(isless, a, b) == 0
+__is_equal(s::Tuple, t::Tuple) = __is_equal(__items(s), __items(t))
+function __first_apart(less, a, b)
+    for i in 1:min(length(a), length(b))
+        __are_tied(less, a[i], b[i]) || return i
+    end
+    0
+end
+function __precedes(less, a::AbstractVector, b::AbstractVector)
+    i = __first_apart(less, a, b)
+    i == 0 ? length(a) < length(b) : less(a[i], b[i])
+end
+isless(a::AbstractVector, b::AbstractVector) = __precedes(isless, a, b)
 
 __converted(::Type{T}, ::Val{i}, t::S) where {T,i,S} = S === Tuple{} ? () :
     (__as(__tuple_parameter(T, i), t[1]), __converted(T, Val(i + 1), __tail(t...))...)
@@ -376,23 +415,59 @@ __mapped(T, f, ::Number) = __raise("unsupported: a comprehension over a number")
 @noinline map(f, source) = __mapped(nothing, f, source)
 map(f, x::Number) = f(x)
 map(T::Type{<:Real}, ::AbstractRange) = __raise("unsupported: map(", T, ", range), which is a range")
-map(f, a::AbstractVector, b::AbstractVector) = [f(a[i], b[i]) for i in 1:min(length(a), length(b))]
 map(f, a::Matrix, b::Matrix) = __pairwise(f, a, b)
-map(f, a, b, rest...) = __raise("unsupported: map over ", typeof((a, b, rest...)))
+map(f, a::Number, b::Number, rest::Number...) = f(a, b, rest...)
+map(f, a::Tuple, b::Tuple, c::Tuple, rest::Tuple...) = __zipped(f, (a, b, c, rest...))
+__zipped(f, all::Tuple{Vararg{Tuple{Any,Vararg{Any}}}}) =
+    (f(map(t -> t[1], all)...), __zipped(f, map(t -> __tail(t...), all))...)
+__zipped(f, all) = ()
+function map(f, a, b, rest...)
+    all = (a, b, rest...)
+    n = min(map(length, all)...)
+    all isa Tuple{Vararg{Matrix}} && __have_one_size(all...) &&
+        return __reshaped([f(map(c -> c[i], all)...) for i in 1:n], size(a)...)
+    all isa Tuple{Vararg{Union{AbstractVector,Tuple}}} || __raise("unsupported: map over ", typeof(all))
+    [f(map(c -> c[i], all)...) for i in 1:n]
+end
 
 # ---- Arithmetic on arrays
 
+__have_one_size(a) = true
+__have_one_size(a, b, rest...) = size(a) == size(b) ? __have_one_size(b, rest...) :
+    __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
 function __pairwise(f, a, b)
-    size(a) == size(b) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
+    __have_one_size(a, b)
     result = [f(a[i], b[i]) for i in 1:length(a)]
     a isa Matrix ? __reshaped(result, __rows(a), __columns(a)) : result
 end
-+(a::Array{T,N}, b::Array{S,N}) where {T,S,N} = __pairwise(+, a, b)
--(a::Array{T,N}, b::Array{S,N}) where {T,S,N} = __pairwise(-, a, b)
++(a::AbstractArray{T,N}, b::AbstractArray{S,N}) where {T,S,N} = __pairwise(+, a, b)
+-(a::AbstractArray{T,N}, b::AbstractArray{S,N}) where {T,S,N} = __pairwise(-, a, b)
++(a::AbstractArray{<:Number}) = a
 -(a::Array) = map(-, a)
 *(a::Array, k::Number) = map(x -> x * k, a)
 *(k::Number, a::Array) = map(x -> k * x, a)
 /(a::Array, k::Number) = map(x -> x / k, a)
+
+# Julia leaves floats to BLAS, whose rounding differs from one machine to the next.
+@noinline function *(a::Matrix{T}, b::Union{Vector{S},Matrix{S}}) where {T<:__Integer,S<:__Integer}
+    size(a, 2) == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
+    R = typeof(one(T) * one(S) + one(T) * one(S))
+    c = b isa Vector ? zeros(R, size(a, 1)) : zeros(R, size(a, 1), size(b, 2))
+    for j in 1:size(b, 2), k in 1:size(a, 2), i in 1:size(a, 1)
+        c[i, j] += a[i, k] * b[k, j]
+    end
+    c
+end
+^(a::Matrix{Int64}, n::__Bits) = n > 0 && size(a, 1) == size(a, 2) ? __power(a[:, :], n) :
+    __raise("unsupported: a matrix of size ", size(a), " to the power ", n)
+
+-(r::AbstractRange{Int64}) = -r.start:-__step(r):-r.stop
+__lacks_range(op) = __raise("unsupported: StepRangeLen, which ", op, " gives for ranges")
++(::AbstractRange, ::AbstractRange) = __lacks_range(+)
+-(::AbstractRange, ::AbstractRange) = __lacks_range(-)
+*(::AbstractRange, ::Number) = __lacks_range(*)
+*(::Number, ::AbstractRange) = __lacks_range(*)
+/(::AbstractRange, ::Number) = __lacks_range(/)
 
 @noinline function ==(a::AbstractArray, b::AbstractArray)
     size(a) == size(b) || return false
@@ -422,13 +497,15 @@ function __empty_sum(f, source)
 end
 
 # Julia halves a long array. Whether it then reorders floats depends on how LLVM vectorises `f`.
+__keeps_order(f, total) =
+    f === identity || total isa Float64 && f isa Union{typeof(sin),typeof(cos),typeof(exp),typeof(log)}
 @noinline function __sum_between(f, a, first, last)
     if last - first >= 1024
         middle = (first + last) >> 1
         return __add_up(__sum_between(f, a, first, middle), __sum_between(f, a, middle + 1, last))
     end
     total = __add_up(f(a[first]), f(a[first+1]))
-    total isa AbstractFloat && f !== identity && length(a) >= 16 &&
+    total isa AbstractFloat && length(a) >= 16 && !__keeps_order(f, total) &&
         __raise("unsupported: sum(f, a) of 16 floats or more; write sum(map(f, a))")
     for i in first+2:last
         total = __add_up(total, f(a[i]))
@@ -450,6 +527,8 @@ function sum(f, t::T) where {T<:Tuple{Any,Vararg{Any}}}
     __tuple_length(T) > __LONG && return __sum_in_order(f, __items(t))
     __fold(__add_up, __summand(f(t[1])), map(f, __tail(t...)))
 end
+sum(::typeof(identity), a::Union{Array{Float64},Array{Float32}}) = sum(a)
+sum(::typeof(abs), a::Union{Array{Float64},Array{Float32}}) = sum(map(abs, a))
 sum(source) = sum(identity, source)
 sum(a::Array{Float64}) = ccall(:jlt_math_sum, Float64, (Int64, Int64), __data(a), length(a))
 sum(a::Array{Float32}) = ccall(:jlt_math_sumf, Float32, (Int64, Int64), __data(a), length(a))

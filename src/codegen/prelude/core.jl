@@ -69,8 +69,17 @@ exit(status::__Real) = __exit(Int32(status))
 error(parts...) = __raise(parts...)
 __assertion_failed(text) = __raise("AssertionError: ", text)
 
+abstract type IO end
+mutable struct __Output <: IO end
+@noinline show(io::IO, @nospecialize(x)) = __show(io, x)
+show(x) = __raise("unsupported: show without an `io`")
+
 string(parts...) = __string(parts...)
 *(a::String, b::String) = __string(a, b)
+@noinline function ^(s::String, n::__Integer)
+    n < 0 && __raise("ArgumentError: can't repeat a string ", n, " times")
+    n == 0 ? "" : n & 1 == 1 ? s * s^(n - 1) : (s * s)^(n >> 1)
+end
 length(s::String) = __string_length(s)
 ==(a::String, b::String) = __string_compare(a, b) == 0
 isless(a::String, b::String) = __string_compare(a, b) < 0

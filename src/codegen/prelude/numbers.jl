@@ -19,17 +19,19 @@ __fits(::Type{T}, x::F) where {T,F} =
     __cast(F, typemin(T)) <= x && x < __cast(F, __shr(typemax(T), __cast(T, 1)) + true) * 2
 __fits(::Type{Bool}, x::F) where {F} = 0 <= x <= 1
 
+(::Type{T})(x::T) where {T<:__Float} = x
+(::Type{T})(x::T) where {T<:__Integer} = x
 (::Type{T})(x::__Real) where {T<:__Float} = __cast(T, x)
 function (::Type{T})(x::S) where {T<:__Integer,S<:__Real}
-    T === S && return x
     T === Bool && return x == 1 || x != 0 && __inexact(T, x)
     S <: __Float && return __fits(T, x) && __trunc(x) == x ? __cast(T, x) : __inexact(T, x)
     y = __cast(T, x)
     __eq(__cast(S, y), x) && __is_negative(y) == __is_negative(x) ? y : __inexact(T, x)
 end
 (::Type{T})(::Union{__Inert,Array,Tuple}) where {T<:__Real} = __absent
-Number(x::Number) = x
+(::Type{T})(x::T) where {T<:Number} = x
 Real(x::Real) = x
+Number(x::Number) = x
 Integer(x::__Real) = x isa Integer ? x : Int64(x)
 AbstractFloat(x::__Real) = x isa AbstractFloat ? x : Float64(x)
 
@@ -73,11 +75,11 @@ __checked(a::T, ::S) where {T,S} = __promote_numbers(T, S)(a)
     Union{T,S} <: Integer ? Float64(a) / Float64(b) : __div(__with(a, b), __with(b, a))
 
 +(::__Plain, ::Union{__Inert,Tuple}) = __absent
-+(::Union{__Inert,Array,Tuple}, ::__Real) = __absent
-+(::__Real, ::Array) = __absent
++(::Union{__Inert,AbstractArray,Tuple}, ::__Real) = __absent
++(::__Real, ::AbstractArray) = __absent
 -(::__Plain, ::Union{__Inert,Tuple}) = __absent
--(::Union{__Inert,Array,Tuple}, ::__Real) = __absent
--(::__Real, ::Array) = __absent
+-(::Union{__Inert,AbstractArray,Tuple}, ::__Real) = __absent
+-(::__Real, ::AbstractArray) = __absent
 -(::Union{__Inert,Tuple}) = __absent
 *(::__Real, ::Union{__Inert,Tuple}) = __absent
 *(::Union{__Inert,Tuple}, ::__Real) = __absent
@@ -212,6 +214,7 @@ sqrt(x::__Integer) = sqrt(Float64(x))
 sin(x::__Integer) = sin(Float64(x))
 cos(x::__Integer) = cos(Float64(x))
 log(x::__Integer) = log(Float64(x))
+log(base::__Real, x::__Real) = log(__checked(x, base)) / log(__checked(base, x))
 exp(x::__Integer) = exp(Float64(x))
 sqrt(::Union{__Inert,Vector,Tuple}) = __absent
 sin(::Union{__Inert,Vector,Tuple}) = __absent
@@ -222,7 +225,6 @@ exp(::Union{__Inert,Vector,Tuple}) = __absent
 # ---- Powers
 
 @noinline function __power(x, n)
-    n == 0 && return one(x)
     while n & 1 == 0
         x *= x
         n >>= 1
@@ -240,7 +242,7 @@ end
 function __checked_power(x, n)
     n < 0 && x != one(x) && -x != one(x) &&
         __domain_error(n, "cannot raise an integer to a negative power")
-    __power(x, __magnitude(n))
+    n == 0 ? one(x) : __power(x, __magnitude(n))
 end
 ^(x::Number, n::Integer) = __checked_power(x, n)
 ^(x::T, n::T) where {T<:Integer} = __checked_power(x, n)

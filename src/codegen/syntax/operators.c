@@ -234,6 +234,17 @@ jlt_node *jlt_parse_conditional(parser *p) {
     return add(p, node, jlt_parse_expression(p));
 }
 
+/* A{T} = B is `const A = B where T`. */
+static jlt_node *alias(parser *p, const jlt_node *target, jlt_node *value) {
+    jlt_check_type_variables(p, target);
+    bool flatten = value->kind == JLT_NODE_WHERE;
+    jlt_node *type = make(p, JLT_NODE_WHERE, value->place);
+    add_children(p, add(p, type, flatten ? jlt_node_child(value, 0) : value), target, 1);
+    type = flatten ? add_children(p, type, value, 1) : type;
+    return add(p, make(p, JLT_NODE_CONST, target->place),
+               pair(p, JLT_NODE_ASSIGN, target->place, jlt_node_child(target, 0), type));
+}
+
 /* assignment = [("=" | "+=" | ...) value], after `target` */
 static jlt_node *assignment(parser *p, jlt_node *target, jlt_node *(*value_rule)(parser *)) {
     if (!p->context.space_separates || p->token.space_after)
@@ -242,6 +253,8 @@ static jlt_node *assignment(parser *p, jlt_node *target, jlt_node *(*value_rule)
         return target;
     jlt_token op = take_operator(p);
     jlt_node *value = value_rule(p);
+    if (*op.text == '=' && target->kind == JLT_NODE_CURLY)
+        return alias(p, target, value);
     if (*op.text == '=')
         return jlt_node_is_signature(target)
                    ? jlt_make_function(p, target->place, target, value)

@@ -60,8 +60,9 @@ static jlt_node *ccall(parser *p, jlt_place place) {
         library.text = c_name(p);
         if (!*library.text || strchr(library.text, ' ') ||
             !is_one_of(&library, "libc.so.6 libm.so.6 libjl_timing"))
-            jlt_runtime_refuse(p->rt, &library.place,
-                               "ccall into a library not named libc.so.6, libm.so.6 or libjl_timing");
+            jlt_runtime_refuse(
+                p->rt, &library.place,
+                "ccall into a library not named libc.so.6, libm.so.6 or libjl_timing");
         node->library = library.text;
     }
     if (parenthesised)

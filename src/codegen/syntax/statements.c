@@ -143,6 +143,8 @@ jlt_node *jlt_parse_keyword(parser *p) {
     p->context.no_range = false;
     jlt_node *operand = jlt_parse_statement(p);
     p->context = outer;
+    if (kind == JLT_NODE_CONST && operand->kind == JLT_NODE_CONST)
+        return operand;
     bool assigns = operand->kind == JLT_NODE_ASSIGN;
     const jlt_node *target = assigns ? jlt_node_child(operand, 0) : operand;
     if (target->kind == JLT_NODE_TUPLE && (kind == JLT_NODE_GLOBAL || kind == JLT_NODE_LOCAL))

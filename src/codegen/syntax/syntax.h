@@ -70,10 +70,11 @@ typedef struct jlt_node {
     bool is_mutable;                /* of a struct */
     bool no_specialize;             /* of a parameter, however @nospecialize was written */
     const struct jlt_type *closure; /* of a LAMBDA or a local FUNCTION, once lowering has made it */
-    jlt_inlining inlining;          /* of a function */
+    const struct jlt_node *next_method; /* of a local FUNCTION, likewise */
+    jlt_inlining inlining;              /* of a function */
     const char *name;
     const char *library; /* of a CCALL, if it names one */
-    jlt_value value; /* of a literal */
+    jlt_value value;     /* of a literal */
     JLT_LIST(struct jlt_node *) children;
 } jlt_node;
 
@@ -81,6 +82,11 @@ typedef struct jlt_node {
 jlt_node *jlt_syntax_parse(jlt_runtime *rt, const jlt_source *source);
 
 bool jlt_name_is_operator(const char *name);
+
+/* A name of underscores, which can only be assigned. */
+static inline bool jlt_name_is_placeholder(const char *name) {
+    return name[strspn(name, "_")] == '\0';
+}
 
 static inline jlt_node *jlt_node_child(const jlt_node *node, size_t index) {
     return node->children.items[index];

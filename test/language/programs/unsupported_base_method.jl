@@ -1,3 +1,5 @@
-println([1] < [2])
+struct Once end
+Base.iterate(::Once) = (1, 1)
+first(Once())
 
-# error: 1:13: unsupported: the method Base.isless(::Vector{Int64}, ::Vector{Int64})
+# error: 3:1: unsupported: the method Base.first(::Once)

@@ -1,8 +1,9 @@
-function describe(unit, x)
-    text(n::Integer) = "$n whole $unit"
-    text(n) = "$n $unit"
-    return text(x)
+function f(x)
+    g(::Int) = 1
+    if x > 0
+        g(::Float64) = 2
+    end
+    g(x)
 end
-println(describe("m", 1), ", ", describe("s", 1.5))
 
-# error: 3:5: unsupported: a local function with several methods, or with a variable's name
+# error: 4:9: unsupported: a local function with methods in several blocks, or with a variable's name
