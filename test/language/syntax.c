@@ -111,7 +111,7 @@ static const char *const trees[][2] = {
     {"V{T} where A<:T<:B", "12: unsupported: lower bounds on type variables"},
     {"Base.__raise", "5: unsupported: Base.__raise"},
     {"import Printf", "0: unsupported: import from a module other than Base"},
-    {"ccall((:f, \"libz\"), T, ())", "11: unsupported: ccall into a library other than libc, libm and libjl_timing"},
+    {"ccall((:f, \"libz\"), T, ())", "11: unsupported: ccall into a library not named libc.so.6, libm.so.6 or libjl_timing"},
     {"ccall(:f, T, (T,))", "0: ParseError: ccall needs one type for each argument"},
     {"\"doc\"\nprint(1)", "0: unsupported: a docstring on anything but a definition"},
     {"170141183460469231731687303715884105728", "0: unsupported: integer literals beyond 128 bits"},
