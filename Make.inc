@@ -47,9 +47,17 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 
 JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -Isrc/jl_timing -I$(BUILD)/gen -isystem $(LLVM_INCLUDEDIR) \
 	-DJLT_WITH_DTRACE=$(WITH_DTRACE) $(if $(filter 0,$(WITH_TIMING)),-DJL_TIMING_DISABLE) $(CPPFLAGS)
+# Intel's cores from Skylake to Cascade Lake decode a jump that crosses 32 bytes anew each time.
+# gcc hands this option to the assembler, and clang takes it itself.
+JUMPS := -mbranches-within-32B-boundaries
+align_jumps = $(shell for flag in -Wa,$(JUMPS) $(JUMPS); do \
+	$1 -Werror $$flag -c -x c /dev/null -o /dev/null 2>/dev/null && echo $$flag && break; done)
+C_JUMPS := $(call align_jumps,$(CC))
+CXX_JUMPS := $(call align_jumps,$(CXX))
 JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
-JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(CFLAGS)
-JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(LLVM_RTTI) $(WARNINGS) $(JLT_CODEGEN) $(CXXFLAGS)
+JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(C_JUMPS) $(CFLAGS)
+JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(LLVM_RTTI) $(WARNINGS) $(JLT_CODEGEN) $(CXX_JUMPS) \
+	$(CXXFLAGS)
 JLT_LDFLAGS = -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
 JLT_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lelf -lcsv -lyajl -lsqlite3 \
 	-lprotobuf-c -lz -lm

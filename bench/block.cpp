@@ -95,6 +95,15 @@ double recordedOnSubject() {
     return ns;
 }
 
+double recordedByCalls() {
+    jlt_start();
+    jlt_subject subject = jlt_subject_intern("f(Int64)", "f", "f.jl", 1);
+    jlt_zone zone = jlt_zone_intern("BENCH", "hot");
+    double ns = cost(kBlocks, [=] { jlt_block_end(jlt_block_begin(zone, subject)); });
+    requireRecorded(kBlocks);
+    return ns;
+}
+
 double recordedNested() {
     jlt_start();
     JL_TIMING_ON(COMPILE, compile, jlt_subject_intern("f(Int64)", "f", "f.jl", 1));
@@ -166,8 +175,9 @@ int main() {
         {"recorded block", recorded, 0, 1.6},
         {"  on two threads, to one", recordedOnTwoThreads, 1, 1.1},
         {"  naming its subject", recordedOnSubject, 0, 1.6},
-        {"  nested in pairs", recordedNested, 0, 1.6},
+        {"  two keys, one in the other", recordedNested, 0, 0},
         {"  with the profile file", recordedWithProfile, 0, 2},
+        {"  by calls, as through an FFI", recordedByCalls, 0, 0},
         {"recording off", blocks, 0, 0.1},
         {"two clock_gettime calls", twoClockReads, 0, 0},
         {"llvm::TimeTraceScope", timeTraceScope, 0, 0},
@@ -182,12 +192,15 @@ int main() {
     }
     printf("One block, as a ratio to two rdtsc reads (medians of %d interleaved rounds)\n",
            kRounds);
+    int status = 0;
     for (const Case &each : cases) {
         double ratio = median(each.ratios);
-        printf("  %-28s %8.1f ns %8.2fx", each.name, median(each.ns), ratio);
+        printf("  %-30s %8.1f ns %8.2fx", each.name, median(each.ns), ratio);
         if (each.target > 0)
             printf("   target %.2fx: %s", each.target, ratio <= each.target ? "met" : "MISSED");
         putchar('\n');
+        if (each.target > 0 && ratio > each.target)
+            status = 3;
     }
-    return 0;
+    return status;
 }

@@ -1,5 +1,6 @@
 # What is installed. A file added to a list is both installed and uninstalled.
-PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/pipeline/jl_timing_llvm.h
+PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/jl_timing/jl_timing_inline.h \
+	src/pipeline/jl_timing_llvm.h
 # Libraries for jlt alone, such as $(BUILD)/lib/jl_timing/libNAME.so. It finds them in
 # ../lib/jl_timing from its own folder, so they do not follow LIBDIR.
 PRIVATE_LIBRARIES := $(addprefix $(BUILD)/lib/jl_timing/libjl_timing_,preload.so julia.so)

@@ -7,6 +7,7 @@ ifeq ($(SANITIZE),)
 # The hooks have a recorder of their own, which takes none of the static thread-local storage that
 # Julia's packages may need for their libraries.
 PRELOAD_RECORDER_OBJS := $(RECORDER_OBJS:$(BUILD)/obj/src/%=$(BUILD)/obj/preload/%)
+$(BUILD)/obj/preload/%.o $(BUILD)/obj/src/preload/%.o: private JLT_CPPFLAGS += -DJL_TIMING_NO_INLINE
 $(BUILD)/obj/preload/%.o: src/%.c $(CONFIG) | $(PROBES_HEADER)
 	$(call step,CC) $(CC) $(JLT_CPPFLAGS) $(JLT_CFLAGS) -DJLT_THREAD_LOCAL=_Thread_local -MMD -MP \
 		-c $< -o $@

@@ -1,6 +1,6 @@
 /*
- * Beginning and ending blocks. The hot path reads the cycle counter and appends one event; it
- * makes no call, so it saves no registers. Everything else takes the general path.
+ * Beginning and ending blocks. The usual case is that of jl_timing_inline.h, which reads the cycle
+ * counter and appends one event. Everything else takes the general path.
  */
 #include "jl_timing/block.h"
 
@@ -30,7 +30,7 @@ __attribute__((noinline)) static jlt_block begin_general(jlt_zone zone, jlt_subj
     bool traced = jlt_tracer_attached(), recorded = jlt_is_recording() && flags & JLT_ZONE_ON;
     if (!recorded && !traced && !subject)
         return 0;
-    if (jlt_here.depth >= JLT_MAX_DEPTH) {
+    if (jlt_thread_depth() >= JLT_MAX_DEPTH) {
         jlt_drop(JLT_LOSS_DEPTH, 1);
         return 0;
     }
@@ -43,30 +43,7 @@ __attribute__((noinline)) static jlt_block begin_general(jlt_zone zone, jlt_subj
     if (!recorded)
         jlt_push_write(event, zone, subject, 0, true);
     jlt_thread_emit(time == READ_THE_CLOCK ? jlt_now() : time, event);
-    return ++jlt_here.depth - jlt_here.base;
-}
-
-JLT_INLINE jlt_block begin(jlt_zone zone, jlt_subject subject, bool traced) {
-    uint64_t scale = jlt_cycles_scale();
-    if (JLT_UNLIKELY(traced || jlt_busy || !scale || !(jlt_zone_flags(zone) & JLT_ZONE_ON) ||
-                     !jlt_registry_has(JLT_SUBJECTS, subject)))
-        return begin_general(zone, subject, READ_THE_CLOCK);
-    jlt_busy_set(JLT_IN_HOT_PATH);
-    uint64_t now = jlt_cycles_now(scale), gap = now - jlt_here.time;
-    uint32_t *cursor = jlt_here.cursor, depth = jlt_here.depth;
-    if (JLT_UNLIKELY(cursor >= jlt_here.limit || gap > JLT_MAX_GAP || depth >= JLT_MAX_DEPTH)) {
-        jlt_busy_set(JLT_OUTSIDE);
-        return begin_general(zone, subject, READ_THE_CLOCK);
-    }
-    *cursor++ = (uint32_t)gap << JLT_TAG_BITS | (subject ? JLT_EVENT_BEGIN_ON : JLT_EVENT_BEGIN);
-    *cursor++ = zone;
-    if (subject)
-        *cursor++ = subject;
-    jlt_thread_publish(cursor, now);
-    jlt_here.depth = ++depth;
-    depth -= jlt_here.base;
-    jlt_busy_set(JLT_OUTSIDE);
-    return depth;
+    return ++jlt_own_lane.depth;
 }
 
 bool jlt_is_timing(void) {
@@ -78,26 +55,27 @@ bool jlt_is_active(void) {
 }
 
 jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
-    bool traced = jlt_tracer_attached();
-    if (!JLT_COMPILED_IN || !(traced || jlt_is_recording()))
-        return 0;
-    return begin(zone, subject, traced);
+    jlt_block block;
+    if (JLT_LIKELY(!jlt_hot_obstacles() && zone < JLT_MAX_ZONES &&
+                   jlt_lane_begin(&jlt_own_lane, zone, subject, &block)))
+        return block;
+    return jlt_is_timing() ? begin_general(zone, subject, READ_THE_CLOCK) : 0;
 }
 
 __attribute__((noinline)) static jlt_block begin_first(jlt_site *site, jlt_subject subject) {
     jlt_zone zone = jlt_zone_intern(site->subsystem, site->name);
     if (!zone)
         return 0;
-    __atomic_store_n(&site->zone, zone, __ATOMIC_RELEASE);
+    if (zone < JLT_MAX_ZONES)
+        __atomic_store_n(&site->zone, zone, __ATOMIC_RELEASE);
     return begin_general(zone, subject, READ_THE_CLOCK);
 }
 
 jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject) {
-    bool traced = jlt_tracer_attached();
-    if (!JLT_COMPILED_IN || !(traced || jlt_is_recording()))
-        return 0;
     jlt_zone zone = __atomic_load_n(&site->zone, __ATOMIC_ACQUIRE);
-    return JLT_LIKELY(zone) ? begin(zone, subject, traced) : begin_first(site, subject);
+    if (JLT_LIKELY(zone))
+        return jlt_block_begin(zone, subject);
+    return jlt_is_timing() ? begin_first(site, subject) : 0;
 }
 
 jlt_block jlt_block_begin_named(const char *subsystem, const char *zone, jlt_subject subject) {
@@ -109,8 +87,9 @@ jlt_block jlt_block_begin_at(jlt_zone zone, jlt_subject subject, uint64_t time) 
 }
 
 void jlt_blocks_end_to(uint32_t depth, uint64_t time) {
-    for (; jlt_here.depth > depth; jlt_here.depth--) {
-        if (jlt_here.depth == jlt_here.inherited) {
+    for (; jlt_own_lane.depth > depth; jlt_own_lane.depth--) {
+        if (jlt_own_lane.depth == jlt_own_lane.inherited) {
+            jlt_own_lane.inherited--;
             jlt_here.inherited--;
             continue;
         }
@@ -125,35 +104,29 @@ void jlt_blocks_end_to(uint32_t depth, uint64_t time) {
 
 /* Ends blocks until `keep` of the running task's are left. */
 __attribute__((noinline)) static void end_general(uint32_t keep, uint64_t time) {
-    if (keep >= jlt_here.depth - jlt_here.base)
+    if (keep >= jlt_own_lane.depth)
         return;
     JLT_ENTER_OR_RETURN();
-    jlt_blocks_end_to(jlt_here.base + keep, time == READ_THE_CLOCK ? jlt_now() : time);
+    jlt_blocks_end_to(keep, time == READ_THE_CLOCK ? jlt_now() : time);
 }
 
 void jlt_block_end(jlt_block block) {
-    uint64_t scale = jlt_cycles_scale(), now = READ_THE_CLOCK;
-    uint32_t depth = jlt_here.depth;
-    if (JLT_LIKELY(block && block == depth - jlt_here.base && depth > jlt_here.inherited &&
-                   !jlt_busy && scale && !jlt_tracer_attached())) {
-        jlt_busy_set(JLT_IN_HOT_PATH);
-        now = jlt_cycles_now(scale);
-        uint64_t gap = now - jlt_here.time;
-        uint32_t *cursor = jlt_here.cursor;
-        if (JLT_LIKELY(cursor < jlt_here.limit && gap <= JLT_MAX_GAP)) {
-            *cursor++ = (uint32_t)gap << JLT_TAG_BITS | JLT_EVENT_END;
-            jlt_thread_publish(cursor, now);
-            jlt_here.depth = depth - 1;
-            jlt_busy_set(JLT_OUTSIDE);
-            return;
-        }
-        jlt_busy_set(JLT_OUTSIDE);
-    }
-    end_general(block - 1, now); /* 0 wraps, and so keeps them all */
+    if (block && !jlt_lane_end(&jlt_own_lane, block))
+        end_general(block - 1, READ_THE_CLOCK);
+}
+
+jlt_block jlt_block_switch(jlt_block block, jlt_zone zone, jlt_subject subject) {
+    jlt_lane *lane = &jlt_own_lane;
+    if (JLT_LIKELY(block && zone < JLT_MAX_ZONES && jlt_lane_can_end(lane, block) &&
+                   jlt_hot_takes(zone, subject) &&
+                   jlt_lane_append(lane, true, true, zone, subject, block)))
+        return block;
+    jlt_block_end(block);
+    return jlt_block_begin(zone, subject);
 }
 
 void jlt_block_end_at(jlt_block block, uint64_t time) {
-    end_general(block - 1, time);
+    end_general(block - 1, time); /* 0 wraps, and so keeps them all */
 }
 
 jlt_subject jlt_subject_current(void) {
@@ -162,7 +135,7 @@ jlt_subject jlt_subject_current(void) {
 }
 
 jlt_mark jlt_mark_get(void) {
-    return jlt_here.depth - jlt_here.base;
+    return jlt_own_lane.depth;
 }
 
 void jlt_unwind_to(jlt_mark mark) {

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* Ends this thread's blocks until `depth` are left, which must not be below the task's base. */
+/* Ends the running task's blocks until `depth` are left. */
 void jlt_blocks_end_to(uint32_t depth, uint64_t time);
 
 /* Ends all of this thread's blocks, and leaves its tasks: the thread or the recording is over. */

@@ -1,6 +1,6 @@
 #include "jl_timing/clock.h"
 
-#include "jl_timing/jl_timing.h"
+#include "jl_timing/control.h"
 #include "jl_timing/routine.h"
 
 #include <fcntl.h>
@@ -15,10 +15,8 @@
 
 enum { CALIBRATION_NS = 400 * 1000 };
 
-jlt_cycle_clock jlt_cycles;
-
 static pthread_once_t chosen = PTHREAD_ONCE_INIT;
-static uint64_t measured_scale;
+static atomic_bool on_cycles;
 static uint64_t (*_Atomic injected)(void);
 static atomic_uint generation;
 
@@ -84,19 +82,23 @@ static void choose_clock(void) {
     do
         last = read_both();
     while (last.ns - first.ns < CALIBRATION_NS);
-    if (last.cycles <= first.cycles)
+    if (last.cycles <= first.cycles + (last.ns - first.ns))
         return;
-    measured_scale =
-        (uint64_t)(((unsigned __int128)(last.ns - first.ns) << 32) / (last.cycles - first.cycles));
-    jlt_cycles.offset = last.ns - (uint64_t)((unsigned __int128)last.cycles * measured_scale >> 32);
-    jlt_cycles.scale = measured_scale;
+    jlt_hot.rate =
+        (uint64_t)(((unsigned __int128)(last.ns - first.ns) << 64) / (last.cycles - first.cycles));
+    jlt_hot.offset = last.ns - (uint64_t)((unsigned __int128)last.cycles * jlt_hot.rate >> 64);
+    on_cycles = true;
+    jlt_control_update_obstacles();
+}
+
+bool jlt_clock_is_cycles(void) {
+    return on_cycles;
 }
 
 uint64_t jlt_now(void) {
     pthread_once(&chosen, choose_clock);
-    uint64_t scale = jlt_cycles_scale();
-    if (scale)
-        return jlt_cycles_now(scale);
+    if (on_cycles)
+        return jlt_hot_now();
     uint64_t (*now)(void) = injected;
     return now ? now() : read_clock(CLOCK_MONOTONIC);
 }
@@ -104,14 +106,15 @@ uint64_t jlt_now(void) {
 void jlt_clock_set(uint64_t (*now)(void)) {
     pthread_once(&chosen, choose_clock);
     injected = now;
-    jlt_cycles.scale = now ? 0 : measured_scale;
+    on_cycles = !now && jlt_hot.rate;
     generation++;
+    jlt_control_update_obstacles();
     jlt_routines_clock_changed();
 }
 
 const char *jlt_clock_name(void) {
     pthread_once(&chosen, choose_clock);
-    return injected ? "injected" : measured_scale ? "tsc" : "monotonic";
+    return injected ? "injected" : jlt_hot.rate ? "tsc" : "monotonic";
 }
 
 bool jlt_clock_is_injected(void) {

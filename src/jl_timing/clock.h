@@ -6,16 +6,8 @@
 
 #include <stdatomic.h>
 
-/* ns = offset + cycles * scale / 2^32. The scale is 0 unless the cycle counter is the clock. */
-typedef struct jlt_cycle_clock {
-    _Atomic uint64_t scale;
-    uint64_t offset;
-} jlt_cycle_clock;
-extern JLT_HIDDEN jlt_cycle_clock jlt_cycles;
-
-JLT_INLINE uint64_t jlt_cycles_scale(void) {
-    return atomic_load_explicit(&jlt_cycles.scale, memory_order_acquire);
-}
+/* Is jlt_hot_now the clock? That takes a steady cycle counter of more than 1 GHz. */
+bool jlt_clock_is_cycles(void);
 
 JLT_INLINE uint64_t jlt_cycles_read(void) {
 #ifdef __x86_64__
@@ -23,10 +15,6 @@ JLT_INLINE uint64_t jlt_cycles_read(void) {
 #else
     return 0; /* never the clock */
 #endif
-}
-
-JLT_INLINE uint64_t jlt_cycles_now(uint64_t scale) {
-    return jlt_cycles.offset + (uint64_t)((unsigned __int128)jlt_cycles_read() * scale >> 32);
 }
 
 /* Nanoseconds since 1970. */

@@ -1,6 +1,7 @@
 #include "jl_timing/control.h"
 
 #include "jl_timing/block.h"
+#include "jl_timing/clock.h"
 #include "jl_timing/code_log.h"
 #include "jl_timing/collect.h"
 #include "jl_timing/facts.h"
@@ -19,6 +20,7 @@
 
 const jlt_gate_word jlt_recording_gate[3] = {1};
 const volatile jlt_gate_word *jlt_gate = jlt_open_gate;
+jlt_hot_state jlt_hot = {.obstacles = jlt_open_gate, .zone_flags = (const uint8_t *)jlt_zone_table};
 
 /* Taken before the registry's lock, and never together with a thread's or the collector's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -29,13 +31,33 @@ static struct destination {
 static bool profile_created, any_thread;
 static pid_t owner;
 
+static const volatile jlt_gate_word *obstacles(void) {
+    bool recording = __atomic_load_n(&jlt_gate, __ATOMIC_SEQ_CST) == jlt_recording_gate;
+    return recording && jlt_clock_is_cycles() ? jlt_probes_gate() : jlt_open_gate;
+}
+
+/* It takes no lock, since a signal handler may start or stop. The last one has seen every change.
+ */
+void jlt_control_update_obstacles(void) {
+    const volatile jlt_gate_word *words;
+    do {
+        words = obstacles();
+        __atomic_store_n(&jlt_hot.obstacles, words, __ATOMIC_SEQ_CST);
+    } while (words != obstacles());
+}
+
+static void set_gate(const volatile jlt_gate_word *gate) {
+    __atomic_store_n(&jlt_gate, gate, __ATOMIC_SEQ_CST);
+    jlt_control_update_obstacles();
+}
+
 void jlt_start(void) {
     if (JLT_COMPILED_IN)
-        __atomic_store_n(&jlt_gate, jlt_recording_gate, __ATOMIC_RELAXED);
+        set_gate(jlt_recording_gate);
 }
 
 void jlt_stop(void) {
-    __atomic_store_n(&jlt_gate, jlt_probes_gate(), __ATOMIC_RELAXED);
+    set_gate(jlt_probes_gate());
 }
 
 static int create_profile(void) {

@@ -18,6 +18,9 @@ JLT_INLINE bool jlt_is_recording(void) {
     return __atomic_load_n(&jlt_gate, __ATOMIC_RELAXED) == jlt_recording_gate;
 }
 
+/* Sets jlt_hot.obstacles, after the gate or the clock has changed. */
+void jlt_control_update_obstacles(void);
+
 /*
  * Called before a thread's first event. The profile is created here and not at load, so that a
  * forked child which only calls exec leaves no file.

@@ -12,21 +12,23 @@
 #ifndef JLT_EVENTS_H
 #define JLT_EVENTS_H
 
+#include "jl_timing/jl_timing.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef enum jlt_event_tag {
-    JLT_EVENT_END = 1,
-    JLT_EVENT_BEGIN,    /* zone */
-    JLT_EVENT_BEGIN_ON, /* zone, subject */
-    JLT_EVENT_TIME,     /* wide time; for gaps that the first word cannot hold */
-    JLT_EVENT_PUSH,     /* zone, subject + 1, wide (time already spent << 1 | ghost) */
-    JLT_EVENT_SUSPEND,  /* lifts the innermost block off this thread, unfinished */
-    JLT_EVENT_COUNT,    /* counter, wide amount */
+    JLT_EVENT_END = JLT_HOT_END,
+    JLT_EVENT_BEGIN = JLT_HOT_BEGIN,       /* zone */
+    JLT_EVENT_BEGIN_ON = JLT_HOT_BEGIN_ON, /* zone, subject */
+    JLT_EVENT_TIME,                        /* wide time; for gaps that the first word cannot hold */
+    JLT_EVENT_PUSH,    /* zone, subject + 1, wide (time already spent << 1 | ghost) */
+    JLT_EVENT_SUSPEND, /* lifts the innermost block off this thread, unfinished */
+    JLT_EVENT_COUNT,   /* counter, wide amount */
 } jlt_event_tag;
 
 enum {
-    JLT_TAG_BITS = 3,
+    JLT_TAG_BITS = JLT_HOT_TAG_BITS,
     JLT_TAG_MASK = 7,
     JLT_MAX_GAP = (1 << 29) - 1,
     JLT_WIDE_WORDS = 3,

@@ -93,6 +93,57 @@ JLT_INLINE bool pop(jlt_fold *fold, jlt_table *table, jlt_fold_frame *top, uint6
     return add_span(fold, table, top->subject, top->zone, time, time - top->children);
 }
 
+/* Two words at once. Profiles are little-endian, and so are the machines that write them. */
+JLT_INLINE uint64_t pair_at(const uint32_t *words) {
+    uint64_t pair;
+    memcpy(&pair, words, sizeof pair);
+    return pair;
+}
+
+typedef struct repeats {
+    const uint32_t *end;
+    uint64_t gaps, total;
+} repeats;
+
+/*
+ * A hot key: the leaf of `words` words that ended just before `at` comes again and again. While its
+ * time stays within one page of buckets, and between the least and the greatest so far, only the
+ * bucket needs an update for each.
+ */
+JLT_INLINE repeats fold_repeats_of(jlt_sums *sums, const uint32_t *at, const uint32_t *end,
+                                   ptrdiff_t words) {
+    const uint64_t head_mask = (uint64_t)UINT32_MAX << 32 | JLT_TAG_MASK;
+    const uint64_t tail_mask = (uint64_t)JLT_TAG_MASK << 32 | UINT32_MAX;
+    const uint64_t head = pair_at(at - words), tail = pair_at(at - 2);
+    uint32_t page = jlt_bucket_of(at[-1] >> JLT_TAG_BITS) / JLT_PAGE_BUCKETS;
+    uint32_t shift = page ? page - 1 : 0;
+    uint64_t low = page ? (uint64_t)JLT_PAGE_BUCKETS << shift : 0;
+    uint64_t high = low + ((uint64_t)JLT_PAGE_BUCKETS << shift) - 1;
+    low = low < sums->min ? sums->min : low;
+    high = high > sums->max ? sums->max : high;
+    uint64_t *buckets = sums->pages[page], gaps = 0, total = 0;
+    const uint32_t *first = at;
+    for (end -= words; at <= end; at += words) {
+        uint64_t ending = pair_at(at + words - 2), time = ending >> (32 + JLT_TAG_BITS);
+        if (JLT_UNLIKELY((pair_at(at) ^ head) & head_mask) ||
+            JLT_UNLIKELY((ending ^ tail) & tail_mask) || JLT_UNLIKELY(time - low > high - low))
+            break;
+        buckets[(time >> shift) % JLT_PAGE_BUCKETS]++;
+        gaps += *at >> JLT_TAG_BITS;
+        total += time;
+    }
+    sums->count += (uint32_t)(at - first) / (uint32_t)words;
+    sums->total += total;
+    sums->self += total;
+    return (repeats){at, gaps, total};
+}
+
+__attribute__((noinline)) static repeats fold_repeats(jlt_sums *sums, const uint32_t *at,
+                                                      const uint32_t *end, uint32_t tag) {
+    return tag == JLT_EVENT_BEGIN ? fold_repeats_of(sums, at, end, 3)
+                                  : fold_repeats_of(sums, at, end, 4);
+}
+
 uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *events,
                          const uint32_t *end) {
     uint64_t now = fold->time, lost = 0;
@@ -110,7 +161,17 @@ uint64_t jlt_fold_events(jlt_fold *fold, jlt_table *table, const uint32_t *event
                 uint64_t time = *at++ >> JLT_TAG_BITS;
                 now += time;
                 top->children += time;
-                lost += !add_span(fold, table, subject, zone, time, time);
+                const struct jlt_fold_cached *cached = cache_slot(fold, subject, zone);
+                if (cached->key != key_of(subject, zone) ||
+                    !jlt_sums_try_add(cached->sums, time, time, time)) {
+                    lost += !add_sample(fold, table, subject, zone,
+                                        &(jlt_sample){time, time, time, false});
+                } else if (end - at > 2 && at[1] == zone) {
+                    repeats more = fold_repeats(cached->sums, at, end, tag);
+                    at = more.end;
+                    now += more.gaps + more.total;
+                    top->children += more.total;
+                }
             } else {
                 top = push(fold, top,
                            (jlt_fold_frame){.zone = zone, .subject = subject, .start = now});

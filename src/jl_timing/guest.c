@@ -9,7 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-JLT_THREAD_LOCAL uint8_t jlt_busy;
+/* Hosts name it only in assembly, which link-time optimisation does not see. */
+__attribute__((used)) JLT_THREAD_LOCAL jlt_lane jlt_own_lane;
 
 static _Atomic uint64_t dropped;
 static atomic_uint warned;

@@ -2,6 +2,8 @@
 #ifndef JLT_GUEST_H
 #define JLT_GUEST_H
 
+#include "jl_timing/jl_timing.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -12,23 +14,18 @@
 #define JLT_INLINE static inline __attribute__((always_inline))
 /* Declaring shared variables hidden spares the hot path a load from the GOT. */
 #define JLT_HIDDEN __attribute__((visibility("hidden")))
-#ifndef JLT_THREAD_LOCAL
-#define JLT_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-#endif
 
 /* Where in the recorder this thread is. The hot path holds no lock, and so may be abandoned. */
 enum { JLT_OUTSIDE, JLT_IN_HOT_PATH, JLT_INSIDE };
-extern JLT_HIDDEN JLT_THREAD_LOCAL uint8_t jlt_busy;
+#define jlt_busy (jlt_own_lane.busy)
 
-JLT_INLINE void jlt_busy_set(uint8_t busy) {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    jlt_busy = busy;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+JLT_INLINE void jlt_busy_set(uint32_t busy) {
+    jlt_lane_set_busy(&jlt_own_lane, busy);
 }
 
 typedef struct jlt_visit {
     int saved_errno;
-    uint8_t reentered;
+    uint32_t reentered;
 } jlt_visit;
 
 JLT_INLINE jlt_visit jlt_visit_begin(void) {

@@ -18,7 +18,8 @@
  *     JL_TIMING_CLOCK=monotonic   do not use the CPU's cycle counter
  *
  * With no path set and no call to jlt_start, nothing is recorded. The USDT probes fire for an
- * attached tracer either way. Define JL_TIMING_DISABLE to compile the macros to nothing.
+ * attached tracer either way. Define JL_TIMING_DISABLE to compile the macros to nothing, or
+ * JL_TIMING_NO_INLINE to make them plain calls, which are smaller and slower.
  *
  * Rules for the whole interface:
  *   - Every function may be called from any thread. None exits, aborts or changes errno.
@@ -101,6 +102,9 @@ JLT_HOT_API jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject);
 JLT_API jlt_block jlt_block_begin_named(const char *subsystem, const char *zone,
                                         jlt_subject subject);
 JLT_HOT_API void jlt_block_end(jlt_block block);
+
+/* Ends `block` and begins the next, for phases that follow each other. It costs less than both. */
+JLT_HOT_API jlt_block jlt_block_switch(jlt_block block, jlt_zone zone, jlt_subject subject);
 
 /*
  * For work that was measured elsewhere and is reported afterwards, in order. `time` is on the
@@ -426,44 +430,7 @@ JLT_API jlt_verdict jlt_expect(const char *subject, const char *subsystem, const
         }                                                                                          \
     } while (0)
 
-/* ---- What the macros expand to ------------------------------------------------------------- */
-
-typedef struct jlt_site {
-    const char *subsystem, *name;
-    jlt_zone zone; /* interned on first use */
-} jlt_site;
-JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
-
-/* Points at three words that are all 0 while nothing records or traces, which spares the call. */
-typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
-extern JLT_API const volatile jlt_gate_word *jlt_gate;
-
-static inline bool jlt_gate_is_open(void) {
-    const volatile jlt_gate_word *words = __atomic_load_n(&jlt_gate, __ATOMIC_RELAXED);
-    return (words[0] | words[1] | words[2]) != 0;
-}
-
-static inline void jlt_scope_end(const jlt_block *block) {
-    if (*block)
-        jlt_block_end(*block);
-}
-
-#if defined __clang__ && __clang_major__ >= 22 /* its -Wpedantic objects to __COUNTER__ */
-#define JLT_SCOPE_(subsystem, zone, subject)                                                       \
-    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")      \
-        JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__) _Pragma("clang diagnostic pop")
-#else
-#define JLT_SCOPE_(subsystem, zone, subject) JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__)
-#endif
-#define JLT_SCOPE_AT_(subsystem, zone, subject, n) JLT_SCOPE_N_(subsystem, zone, subject, n)
-#ifdef JL_TIMING_DISABLE
-#define JLT_SCOPE_N_(subsystem, zone, subject, n) (void)sizeof(subject)
-#else
-#define JLT_SCOPE_N_(subsystem, zone, subject, n)                                                  \
-    static jlt_site jlt_site_##n = {subsystem, zone, 0};                                           \
-    const jlt_block jlt_block_##n __attribute__((cleanup(jlt_scope_end), unused)) =                \
-        jlt_gate_is_open() ? jlt_site_begin(&jlt_site_##n, subject) : 0
-#endif
+#include "jl_timing_inline.h"
 
 #ifdef __cplusplus
 }

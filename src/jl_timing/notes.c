@@ -12,7 +12,7 @@ void jlt_counter_add(jlt_counter counter, int64_t amount) {
     } else if (jlt_thread_prepare()) {
         uint32_t event[JLT_MAX_EVENT_WORDS] = {JLT_EVENT_COUNT, counter};
         jlt_wide_write(event + 2, (uint64_t)amount);
-        jlt_thread_emit(jlt_here.time, event);
+        jlt_thread_emit(jlt_own_lane.time, event);
     }
 }
 

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum { DEFAULT_LIMIT = 256 << 20, SMALLEST_CHUNK = 256, LARGEST_CHUNK = 256 << 10 };
+enum { CHUNK_HEAD_BYTES = sizeof(jlt_record_header) + sizeof(uint32_t) };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_open;
@@ -128,7 +129,9 @@ static size_t page_offset(uint64_t address) {
 bool jlt_chunk_map(jlt_chunk *chunk, uint32_t thread, size_t bytes) {
     pthread_mutex_lock(&lock);
     uint64_t cap = limit, room = cap > file.timeline_bytes ? cap - file.timeline_bytes : 0;
-    bytes = bytes < LARGEST_CHUNK ? bytes : LARGEST_CHUNK;
+    /* Chunks that end on a multiple of their size let the kernel use a few large pages for each. */
+    if (bytes >= LARGEST_CHUNK / 2)
+        bytes = LARGEST_CHUNK - ((size_t)file.size + CHUNK_HEAD_BYTES) % (LARGEST_CHUNK / 2);
     bytes = bytes < room ? bytes : room & ~(uint64_t)3;
     char *mapping = MAP_FAILED;
     size_t lead = 0;

@@ -73,6 +73,8 @@ uint32_t jlt_registry_intern(jlt_name_kind kind, jlt_name name) {
         jlt_profile_write_name(kind, id, jlt_name_get(set, id));
         if (kind == JLT_ZONES)
             set_zone_flags(id);
+        if (kind == JLT_SUBJECTS)
+            __atomic_store_n(&jlt_hot.last_subject, id, __ATOMIC_RELEASE);
     }
     jlt_registry_unlock();
     if (!id)

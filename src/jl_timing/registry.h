@@ -18,8 +18,8 @@ static inline bool jlt_registry_has(jlt_name_kind kind, uint32_t id) {
 /* For callers that are already inside the recorder. */
 uint32_t jlt_registry_intern(jlt_name_kind kind, jlt_name name);
 
-enum { JLT_MAX_ZONES = 1 << 20 };
-enum { JLT_ZONE_KNOWN = 1, JLT_ZONE_ON = 2, JLT_ZONE_COMPILE = 4, JLT_ZONE_PASS = 8 };
+enum { JLT_MAX_ZONES = JLT_HOT_ZONES };
+enum { JLT_ZONE_KNOWN = 1, JLT_ZONE_ON = JLT_HOT_ZONE_ON, JLT_ZONE_COMPILE = 4, JLT_ZONE_PASS = 8 };
 extern JLT_HIDDEN _Atomic uint8_t jlt_zone_table[JLT_MAX_ZONES];
 
 JLT_INLINE unsigned jlt_zone_flags(jlt_zone zone) {

@@ -37,10 +37,10 @@ uint64_t jlt_profiler_time(void) {
 
 /* With the switch's lock held. */
 static void set_hot_clock(void) {
-    uint64_t scale = on ? jlt_cycles_scale() : 0;
-    if (scale)
-        hot_offset = jlt_cycles.offset - paused;
-    hot_rate = scale >> 32 ? 0 : scale << 32;
+    uint64_t rate = on && jlt_clock_is_cycles() ? jlt_hot.rate : 0;
+    if (rate)
+        hot_offset = jlt_hot.offset - paused;
+    hot_rate = rate;
 }
 
 void jlt_routines_clock_changed(void) {

@@ -37,16 +37,16 @@ void jlt_task_enter(jlt_task *task) {
     task->outer = jlt_here.task;
     task->outer_base = jlt_here.base;
     jlt_here.task = task;
-    jlt_here.base = jlt_here.depth;
+    jlt_thread_set_base(jlt_thread_depth());
     uint64_t now = task->count && jlt_thread_prepare() ? jlt_now() : 0;
     for (const lifted_block *each = task->blocks; task->count; each++, task->count--) {
-        if (jlt_here.depth >= JLT_MAX_DEPTH) {
+        if (jlt_thread_depth() >= JLT_MAX_DEPTH) {
             jlt_drop(JLT_LOSS_DEPTH, 1);
         } else if (jlt_thread_prepare()) {
             uint32_t event[JLT_MAX_EVENT_WORDS];
             jlt_push_write(event, each->zone, each->subject, each->carried, each->ghost);
             jlt_thread_emit(now, event);
-            jlt_here.depth++;
+            jlt_own_lane.depth++;
         }
     }
 }
@@ -67,19 +67,19 @@ static bool reserve(jlt_task *task, uint32_t count) {
 static void lift_blocks(jlt_task *task) {
     uint64_t now = jlt_now();
     /* Blocks that the parent process began are not this one's to carry. */
-    const jlt_fold *stack = jlt_here.inherited > jlt_here.base ? NULL : jlt_thread_stack();
-    uint32_t count = jlt_here.depth - jlt_here.base;
+    const jlt_fold *stack = jlt_own_lane.inherited ? NULL : jlt_thread_stack();
+    uint32_t count = jlt_own_lane.depth;
     if (!stack || !reserve(task, count)) {
-        jlt_blocks_end_to(jlt_here.base, now);
+        jlt_blocks_end_to(0, now);
         return;
     }
-    if (now < jlt_here.time)
-        now = jlt_here.time;
+    if (now < jlt_own_lane.time)
+        now = jlt_own_lane.time;
     const jlt_fold_frame *frame = &stack->frames[stack->depth + 1 - count];
     for (task->count = 0; task->count < count; frame++)
         task->blocks[task->count++] = (lifted_block){
             frame->zone, frame->subject, frame->carried + now - frame->start, frame->ghost};
-    for (; jlt_here.depth > jlt_here.base; jlt_here.depth--) {
+    for (; jlt_own_lane.depth; jlt_own_lane.depth--) {
         jlt_thread_prepare();
         jlt_thread_emit(now, (const uint32_t[JLT_MAX_EVENT_WORDS]){JLT_EVENT_SUSPEND});
     }
@@ -93,11 +93,11 @@ void jlt_task_leave(jlt_task *task) {
     /* Tasks that were entered inside this one are left with it. */
     while (found && found->running) {
         jlt_task *inner = jlt_here.task;
-        if (jlt_here.depth > jlt_here.base)
+        if (jlt_own_lane.depth)
             lift_blocks(inner);
         inner->running = false;
         jlt_here.task = inner->outer;
-        jlt_here.base = inner->outer_base;
+        jlt_thread_set_base(inner->outer_base);
     }
 }
 
@@ -117,7 +117,7 @@ void jlt_task_free(jlt_task *task) {
 void jlt_blocks_end_all(void) {
     for (; jlt_here.task; jlt_here.task = jlt_here.task->outer)
         jlt_here.task->running = false;
-    jlt_here.base = 0;
-    if (jlt_here.depth)
+    jlt_thread_set_base(0);
+    if (jlt_own_lane.depth)
         jlt_blocks_end_to(0, jlt_now());
 }

@@ -22,7 +22,7 @@ static atomic_bool have_exit_key;
 static _Atomic uint32_t last_id;
 
 void jlt_thread_fold(jlt_thread *thread) {
-    const uint32_t *end = atomic_load_explicit(&thread->published, memory_order_acquire);
+    const uint32_t *end = __atomic_load_n(&thread->published, __ATOMIC_ACQUIRE);
     if (end == thread->folded)
         return;
     jlt_table *table = thread->chunk.begin ? &thread->logged : &thread->unlogged;
@@ -36,7 +36,7 @@ static void next_chunk(jlt_thread *thread) {
     size_t bytes = 2 * (size_t)((char *)thread->chunk.end - (char *)thread->chunk.begin);
     jlt_chunk_unmap(&thread->chunk);
     if (jlt_chunk_map(&thread->chunk, thread->id, bytes ? bytes : FIRST_CHUNK_BYTES)) {
-        jlt_here.cursor = thread->chunk.begin;
+        jlt_own_lane.cursor = thread->chunk.begin;
         return;
     }
     jlt_fold_forget_table(thread->fold);
@@ -45,16 +45,18 @@ static void next_chunk(jlt_thread *thread) {
 }
 
 static void start_batch(jlt_thread *thread) {
-    if (thread->chunk.begin && thread->chunk.end - jlt_here.cursor <= JLT_SLACK_WORDS)
+    if (thread->chunk.begin && thread->chunk.end - jlt_own_lane.cursor <= JLT_SLACK_WORDS)
         next_chunk(thread);
-    ptrdiff_t room = JLT_BATCH_WORDS;
+    /* A block begins with two words or more, so the hot path need not look at the depth. */
+    _Static_assert(2 * JLT_MAX_DEPTH <= JLT_BATCH_WORDS, "the room fits in a batch");
+    ptrdiff_t room = 2 * ((ptrdiff_t)JLT_MAX_DEPTH - jlt_thread_depth());
     if (!thread->chunk.begin)
-        jlt_here.cursor = thread->batch;
-    else if (thread->chunk.end - jlt_here.cursor - JLT_SLACK_WORDS < room)
-        room = thread->chunk.end - jlt_here.cursor - JLT_SLACK_WORDS;
-    jlt_here.limit = jlt_here.cursor + room;
-    thread->folded = jlt_here.cursor;
-    jlt_thread_publish(jlt_here.cursor, jlt_here.time);
+        jlt_own_lane.cursor = thread->batch;
+    else if (thread->chunk.end - jlt_own_lane.cursor - JLT_SLACK_WORDS < room)
+        room = thread->chunk.end - jlt_own_lane.cursor - JLT_SLACK_WORDS;
+    jlt_own_lane.limit = jlt_own_lane.cursor + room;
+    thread->folded = jlt_own_lane.cursor;
+    jlt_lane_publish(&jlt_own_lane, jlt_own_lane.cursor, jlt_own_lane.time);
 }
 
 uint32_t jlt_thread_id(void) {
@@ -93,7 +95,8 @@ static bool attach(void) {
     thread->id = jlt_thread_id();
     thread->fold = fold;
     jlt_here.thread = thread;
-    jlt_here.time = 0;
+    jlt_own_lane.published = &thread->published;
+    jlt_own_lane.time = 0;
     if (have_exit_key)
         pthread_setspecific(exit_key, thread);
     jlt_control_thread_starts();
@@ -115,7 +118,7 @@ bool jlt_thread_prepare(void) {
     jlt_thread *thread = jlt_here.thread;
     if (!thread)
         return attach();
-    if (jlt_here.cursor >= jlt_here.limit) {
+    if (jlt_own_lane.cursor >= jlt_own_lane.limit) {
         pthread_mutex_lock(&thread->lock);
         jlt_thread_fold(thread);
         start_batch(thread);
@@ -125,15 +128,15 @@ bool jlt_thread_prepare(void) {
 }
 
 uint64_t jlt_thread_emit(uint64_t time, const uint32_t *event) {
-    uint32_t *cursor = jlt_here.cursor;
+    uint32_t *cursor = jlt_own_lane.cursor;
     unsigned generation = jlt_clock_generation();
     bool may_go_back =
-        generation != jlt_here.clock_generation && jlt_here.depth == jlt_here.inherited;
+        generation != jlt_here.clock_generation && jlt_thread_depth() == jlt_here.inherited;
     if (may_go_back)
         jlt_here.clock_generation = generation;
-    else if (time < jlt_here.time)
-        time = jlt_here.time;
-    uint64_t gap = time - jlt_here.time;
+    else if (time < jlt_own_lane.time)
+        time = jlt_own_lane.time;
+    uint64_t gap = time - jlt_own_lane.time;
     if (gap > JLT_MAX_GAP) {
         *cursor = JLT_EVENT_TIME;
         jlt_wide_write(cursor + 1, time);
@@ -143,7 +146,7 @@ uint64_t jlt_thread_emit(uint64_t time, const uint32_t *event) {
     *cursor++ = (uint32_t)gap << JLT_TAG_BITS | event[0];
     for (unsigned i = 1; i < jlt_event_words(event[0]); i++)
         *cursor++ = event[i];
-    jlt_thread_publish(cursor, time);
+    jlt_lane_publish(&jlt_own_lane, cursor, time);
     return time;
 }
 
@@ -167,11 +170,11 @@ void jlt_thread_recover(void) {
     JLT_ENTER();
     jlt_routines_recover();
     jlt_thread_stack();
-    jlt_here.cursor = thread->published;
-    jlt_here.time = thread->fold->time;
-    jlt_here.depth = jlt_here.inherited + thread->fold->depth;
-    if (jlt_here.cursor < jlt_here.limit)
-        memset(jlt_here.cursor, 0, JLT_MAX_EVENT_WORDS * sizeof *jlt_here.cursor);
+    jlt_own_lane.cursor = thread->published;
+    jlt_own_lane.time = thread->fold->time;
+    jlt_own_lane.depth = jlt_here.inherited + thread->fold->depth - jlt_here.base;
+    if (jlt_own_lane.cursor < jlt_own_lane.limit)
+        memset(jlt_own_lane.cursor, 0, JLT_MAX_EVENT_WORDS * sizeof *jlt_own_lane.cursor);
 }
 
 /* A destructor that runs after this one and opens a block attaches the thread anew. */
@@ -189,6 +192,7 @@ static void detach(void *data) {
     bool past_limit = thread->past_limit;
     pthread_mutex_unlock(&thread->lock);
     jlt_here = (jlt_local){0};
+    jlt_own_lane = (jlt_lane){.busy = JLT_INSIDE};
     jlt_collect_ended();
     if (past_limit)
         jlt_flusher_release();
@@ -209,8 +213,8 @@ void jlt_threads_forget(void) {
     if (have_exit_key)
         pthread_setspecific(exit_key, NULL);
     last_id = 0;
-    jlt_here = (jlt_local){.depth = jlt_here.depth,
-                           .inherited = jlt_here.depth,
-                           .base = jlt_here.base,
-                           .task = jlt_here.task};
+    uint32_t depth = jlt_thread_depth(), base = jlt_here.base;
+    jlt_here = (jlt_local){.task = jlt_here.task};
+    jlt_own_lane = (jlt_lane){.busy = JLT_INSIDE};
+    jlt_thread_set_depths(depth, base, depth);
 }

@@ -23,7 +23,7 @@
 enum { JLT_BATCH_WORDS = 8192, JLT_SLACK_WORDS = 1 + JLT_WIDE_WORDS + JLT_MAX_EVENT_WORDS };
 
 typedef struct jlt_thread {
-    uint32_t *_Atomic published;
+    uint32_t *published; /* read and written atomically */
     uint32_t id;
     struct jlt_thread *next; /* the collector's */
     uint64_t collected;      /* the collector's: `position` when it last came by */
@@ -39,24 +39,32 @@ typedef struct jlt_thread {
     uint32_t batch[JLT_BATCH_WORDS + JLT_SLACK_WORDS];
 } jlt_thread;
 
-/* What only the owner touches. All zero is a thread that has recorded nothing. */
+/* What only the owner touches, beside its lane. All zero is a thread that has recorded nothing. */
 typedef struct jlt_local {
-    uint32_t *cursor, *limit; /* an event may start below the limit */
-    uint64_t time;            /* of the last event */
-    uint32_t depth;           /* open blocks */
-    uint32_t base;            /* how many of them lie outside the running task */
     jlt_thread *thread;
-    uint32_t inherited; /* how many of them the parent process began */
     uint32_t id;
     unsigned clock_generation;
     jlt_task *task;
+    uint32_t base;      /* how many open blocks lie outside the running task */
+    uint32_t inherited; /* how many of all the open blocks the parent process began */
 } jlt_local;
 extern JLT_HIDDEN JLT_THREAD_LOCAL jlt_local jlt_here;
 
-JLT_INLINE void jlt_thread_publish(uint32_t *cursor, uint64_t time) {
-    jlt_here.cursor = cursor;
-    jlt_here.time = time;
-    atomic_store_explicit(&jlt_here.thread->published, cursor, memory_order_release);
+/* How many blocks are open, in all tasks. */
+JLT_INLINE uint32_t jlt_thread_depth(void) {
+    return jlt_here.base + jlt_own_lane.depth;
+}
+
+/* The lane counts from the base, so these change together. */
+JLT_INLINE void jlt_thread_set_depths(uint32_t depth, uint32_t base, uint32_t inherited) {
+    jlt_here.base = base;
+    jlt_here.inherited = inherited;
+    jlt_own_lane.depth = depth - base;
+    jlt_own_lane.inherited = inherited > base ? inherited - base : 0;
+}
+
+JLT_INLINE void jlt_thread_set_base(uint32_t base) {
+    jlt_thread_set_depths(jlt_thread_depth(), base, jlt_here.inherited);
 }
 
 /* The functions below are for the owner, inside the recorder. */

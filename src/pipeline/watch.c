@@ -51,9 +51,15 @@ void jlt_watch_leave(jlt_watch *watch) {
 }
 
 void jlt_watch_switch(jlt_watch *watch, jlt_zone zone, LLVMValueRef function) {
-    jlt_block_end(watch->running.block);
+    jlt_watched *running = &watch->running;
+    if (zone && function == running->function) {
+        running->zone = zone;
+        running->block = jlt_block_switch(running->block, zone, running->subject);
+        return;
+    }
+    jlt_block_end(running->block);
     if (zone)
-        begin(watch, &watch->running, &watch->running, zone, function);
+        begin(watch, running, running, zone, function);
     else
-        watch->running = (jlt_watched){.subject = watch->subjects.module};
+        *running = (jlt_watched){.subject = watch->subjects.module};
 }

@@ -4,7 +4,7 @@
 static const struct library {
     const char *name, *header, *version;
 } libraries[] = {
-    {"libjl_timing", "jl_timing/jl_timing.h", "JL_TIMING_"},
+    {"libjl_timing", "jl_timing/jl_timing*.h", "JL_TIMING_"},
     {"libjl_timing_llvm", "pipeline/jl_timing_llvm.h", "JL_TIMING_LLVM_"},
 };
 
@@ -13,7 +13,7 @@ static const struct library {
 LOOP_TEST(the_exports_are_what_the_header_declares_each_with_a_version, 2) {
     const struct library *library = &libraries[_i];
     /* Of the names in a declaration, its own is the first that ( or ; follows. */
-    char *declared = test_output("grep -v '^#' '" TEST_SOURCE_DIR "/src/%s' | tr '\\n' ' ' | "
+    char *declared = test_output("grep -hv '^#' '" TEST_SOURCE_DIR "'/src/%s | tr '\\n' ' ' | "
                                  "grep -oP 'JLT_(HOT_)?API [^(;]*?\\K\\w+(?=[(;])' | sort",
                                  library->header);
     test_assert_contains(declared, "jlt_");

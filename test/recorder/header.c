@@ -24,11 +24,22 @@ static void build(const char *compiler, const char *flags) {
                 compiler, flags);
 }
 
+#ifdef __x86_64__
+#define INTEL_SYNTAX "-masm=intel"
+#else
+#define INTEL_SYNTAX ""
+#endif
+
+static const char *const modes[] = {"", "-O2", "-O2 -fPIC " INTEL_SYNTAX,
+                                    "-O2 -DJL_TIMING_NO_INLINE"};
+
 /* A sanitized library needs a host built the same way. */
-TIMING_LOOP_TEST(several_blocks_share_a_scope_and_a_line, TEST_SANITIZED ? 0 : 4) {
-    build(compilers[_i], "-L" TEST_BUILD_DIR "/lib -Wl,-rpath," TEST_BUILD_DIR "/lib -ljl_timing");
+TIMING_LOOP_TEST(several_blocks_share_a_scope_and_a_line, TEST_SANITIZED ? 0 : 16) {
+    build(compilers[_i / 4],
+          test_format("%s -L" TEST_BUILD_DIR "/lib -Wl,-rpath," TEST_BUILD_DIR "/lib -ljl_timing",
+                      modes[_i % 4]));
     ck_assert_str_eq(test_output("JL_TIMING_CSV=- ./host 2>&1 | cut -d, -f6,7 | xargs"),
-                     _i < 2 ? "zone,count NDEBUG_LIKE,1 one,1 three,1\n"
+                     _i < 8 ? "zone,count NDEBUG_LIKE,1 one,1 three,1\n"
                             : "zone,count NDEBUG_LIKE,1 one,1 three,1 thrown,1\n");
 }
 

@@ -1,0 +1,221 @@
+/*
+ * What the macros of jl_timing.h expand to. A host includes that header, and uses nothing here.
+ *
+ * A call into a shared library costs a third as much as the two clock readings of a block, so the
+ * usual case is inlined into the host. Whenever it does not apply it changes nothing and gives way
+ * to the library. A later library whose buffers differ can keep `obstacles` raised, and so still
+ * serves hosts that were built with this header.
+ */
+#ifndef JL_TIMING_INLINE_H
+#define JL_TIMING_INLINE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define JLT_INLINE_ static inline __attribute__((always_inline))
+#define JLT_USUALLY_(condition) __builtin_expect(!!(condition), 1)
+#define JLT_RARELY_(condition) __builtin_expect(!!(condition), 0)
+
+/* Three words of probe semaphores, which the linker aligns only as far as each of them needs. */
+typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
+typedef uint64_t jlt_gate_pair __attribute__((may_alias, aligned(2)));
+
+JLT_INLINE_ uint64_t jlt_gate_read(const volatile jlt_gate_word *words) {
+    return *(const volatile jlt_gate_pair *)words | words[2];
+}
+
+/* Points at words that are all 0 while nothing records or traces, which spares the call. */
+extern JLT_API const volatile jlt_gate_word *jlt_gate;
+
+JLT_INLINE_ bool jlt_gate_is_open(void) {
+    return jlt_gate_read(__atomic_load_n(&jlt_gate, __ATOMIC_RELAXED)) != 0;
+}
+
+enum { JLT_HOT_ZONE_ON = 2, JLT_HOT_ZONES = 1 << 20 };
+
+typedef struct jlt_hot_state {
+    /* All 0 while the cycle counter is being recorded and no tracer is attached. */
+    const volatile jlt_gate_word *obstacles;
+    uint64_t rate, offset;     /* ns = offset + cycles * rate / 2^64 */
+    const uint8_t *zone_flags; /* JLT_HOT_ZONES of them */
+    jlt_subject last_subject;
+} jlt_hot_state;
+extern JLT_API jlt_hot_state jlt_hot;
+
+/* Where a thread's events go. All zero is a thread that has recorded nothing. */
+typedef struct jlt_lane {
+    uint32_t *cursor;
+    uint32_t *limit;      /* an event may start below it, and cannot then nest too deep */
+    uint32_t **published; /* the cursor, for other threads */
+    uint64_t time;        /* of the last event */
+    uint32_t busy;        /* whether the thread is in the recorder */
+    uint32_t depth;     /* open blocks of the running task, which is the handle of the innermost */
+    uint32_t inherited; /* how many of them the parent process began */
+} jlt_lane;
+
+#ifndef JLT_THREAD_LOCAL
+#define JLT_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#endif
+extern JLT_API JLT_THREAD_LOCAL jlt_lane jlt_own_lane;
+
+/* An event's first word is the time since the last event, above a tag. */
+enum { JLT_HOT_END = 1, JLT_HOT_BEGIN, JLT_HOT_BEGIN_ON, JLT_HOT_TAG_BITS = 3 };
+
+JLT_INLINE_ uint64_t jlt_hot_obstacles(void) {
+    return jlt_gate_read(__atomic_load_n(&jlt_hot.obstacles, __ATOMIC_ACQUIRE));
+}
+
+JLT_INLINE_ uint64_t jlt_hot_now(void) {
+#ifdef __x86_64__
+    __extension__ typedef unsigned __int128 wide;
+    uint64_t cycles = __builtin_ia32_rdtsc();
+    return jlt_hot.offset + (uint64_t)((wide)cycles * jlt_hot.rate >> 64);
+#else
+    return 0; /* never the clock */
+#endif
+}
+
+/* A signal handler that finds the thread busy leaves its lane alone. */
+JLT_INLINE_ void jlt_lane_set_busy(jlt_lane *lane, uint32_t busy) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    lane->busy = busy;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+JLT_INLINE_ void jlt_lane_publish(jlt_lane *lane, uint32_t *cursor, uint64_t time) {
+    lane->cursor = cursor;
+    lane->time = time;
+    __atomic_store_n(lane->published, cursor, __ATOMIC_RELEASE);
+}
+
+/* Ends the innermost block if `ends`, then begins `zone` if `begins`, which leads to `depth`. */
+JLT_INLINE_ bool jlt_lane_append(jlt_lane *lane, bool ends, bool begins, jlt_zone zone,
+                                 jlt_subject subject, uint32_t depth) {
+    jlt_lane_set_busy(lane, 1);
+    uint64_t now = jlt_hot_now(), gap = now - lane->time;
+    uint32_t *cursor = lane->cursor;
+    if (JLT_RARELY_(cursor >= lane->limit) || JLT_RARELY_(gap > UINT32_MAX >> JLT_HOT_TAG_BITS)) {
+        jlt_lane_set_busy(lane, 0);
+        return false;
+    }
+    uint32_t head = (uint32_t)gap << JLT_HOT_TAG_BITS;
+    if (ends) {
+        *cursor++ = head + JLT_HOT_END;
+        head = 0;
+    }
+    if (begins && subject) {
+        *cursor++ = head + JLT_HOT_BEGIN_ON;
+        *cursor++ = zone;
+        *cursor++ = subject;
+    } else if (begins) {
+        *cursor++ = head + JLT_HOT_BEGIN;
+        *cursor++ = zone;
+    }
+    jlt_lane_publish(lane, cursor, now);
+    lane->depth = depth;
+    jlt_lane_set_busy(lane, 0);
+    return true;
+}
+
+/* The zone is below JLT_HOT_ZONES. */
+JLT_INLINE_ bool jlt_hot_takes(jlt_zone zone, jlt_subject subject) {
+    uint8_t flags = __atomic_load_n(&jlt_hot.zone_flags[zone], __ATOMIC_ACQUIRE);
+    if (JLT_RARELY_(!(flags & JLT_HOT_ZONE_ON)))
+        return false;
+    return JLT_RARELY_(!subject) ||
+           JLT_USUALLY_(subject <= __atomic_load_n(&jlt_hot.last_subject, __ATOMIC_ACQUIRE));
+}
+
+/* `block` is not 0. */
+JLT_INLINE_ bool jlt_lane_can_end(const jlt_lane *lane, jlt_block block) {
+    return JLT_USUALLY_(!(jlt_hot_obstacles() | lane->busy)) &&
+           JLT_USUALLY_(block == lane->depth) && JLT_USUALLY_(block > lane->inherited);
+}
+
+/* Does nothing, and says so, unless the usual case applies. The caller has seen no obstacle. */
+JLT_INLINE_ bool jlt_lane_begin(jlt_lane *lane, jlt_zone zone, jlt_subject subject,
+                                jlt_block *block) {
+    *block = lane->depth + 1;
+    if (!*block)
+        __builtin_unreachable();
+    return JLT_USUALLY_(!lane->busy) && jlt_hot_takes(zone, subject) &&
+           jlt_lane_append(lane, false, true, zone, subject, *block);
+}
+
+/* Likewise, but it looks for obstacles itself. */
+JLT_INLINE_ bool jlt_lane_end(jlt_lane *lane, jlt_block block) {
+    return jlt_lane_can_end(lane, block) &&
+           jlt_lane_append(lane, true, false, 0, JLT_NO_SUBJECT, block - 1);
+}
+
+typedef struct jlt_site {
+    const char *subsystem, *name;
+    jlt_zone zone; /* interned on first use */
+} jlt_site;
+JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
+
+#if defined __x86_64__ && defined __LP64__ && defined __OPTIMIZE__ &&                              \
+    !defined __OPTIMIZE_SIZE__ && !defined JL_TIMING_NO_INLINE
+
+/*
+ * A compiler takes the address of a thread-local variable as constant within a function, but a
+ * coroutine may go on in another thread. So it does not get to see where this one comes from.
+ */
+JLT_INLINE_ jlt_lane *jlt_lane_get(void) {
+    jlt_lane *lane;
+    __asm__ __volatile__("{movq jlt_own_lane@gottpoff(%%rip), %0; addq %%fs:0, %0"
+                         "|mov %0, QWORD PTR jlt_own_lane@gottpoff[rip]; add %0, QWORD PTR fs:0}"
+                         : "=r"(lane)
+                         :
+                         : "cc");
+    return lane;
+}
+
+JLT_INLINE_ jlt_block jlt_scope_begin(jlt_site *site, bool clear, jlt_subject subject) {
+    jlt_zone zone = __atomic_load_n(&site->zone, __ATOMIC_ACQUIRE);
+    jlt_block block;
+    if (JLT_USUALLY_(clear) && jlt_lane_begin(jlt_lane_get(), zone, subject, &block))
+        return block;
+    return jlt_site_begin(site, subject);
+}
+
+JLT_INLINE_ void jlt_scope_end(const jlt_block *block) {
+    if (*block && !jlt_lane_end(jlt_lane_get(), *block))
+        jlt_block_end(*block);
+}
+
+#else
+
+static inline jlt_block jlt_scope_begin(jlt_site *site, bool clear, jlt_subject subject) {
+    (void)clear;
+    return jlt_site_begin(site, subject);
+}
+
+static inline void jlt_scope_end(const jlt_block *block) {
+    if (*block)
+        jlt_block_end(*block);
+}
+
+#endif
+
+#if defined __clang__ && __clang_major__ >= 22 /* its -Wpedantic objects to __COUNTER__ */
+#define JLT_SCOPE_(subsystem, zone, subject)                                                       \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")      \
+        JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__) _Pragma("clang diagnostic pop")
+#else
+#define JLT_SCOPE_(subsystem, zone, subject) JLT_SCOPE_AT_(subsystem, zone, subject, __COUNTER__)
+#endif
+#define JLT_SCOPE_AT_(subsystem, zone, subject, n) JLT_SCOPE_N_(subsystem, zone, subject, n)
+#ifdef JL_TIMING_DISABLE
+#define JLT_SCOPE_N_(subsystem, zone, subject, n) (void)sizeof(subject)
+#else
+#define JLT_SCOPE_N_(subsystem, zone, subject, n)                                                  \
+    static jlt_site jlt_site_##n = {subsystem, zone, 0};                                           \
+    const bool jlt_clear_##n = !jlt_hot_obstacles();                                               \
+    const jlt_block jlt_block_##n __attribute__((cleanup(jlt_scope_end), unused)) =                \
+        jlt_clear_##n || jlt_gate_is_open()                                                        \
+            ? jlt_scope_begin(&jlt_site_##n, jlt_clear_##n, subject)                               \
+            : 0
+#endif
+
+#endif
