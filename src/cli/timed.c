@@ -1,6 +1,7 @@
 #include "cli/timed.h"
 
 #include "analysis/summary.h"
+#include "jl_timing/collect.h"
 #include "jl_timing/jl_timing.h"
 
 #include <stdlib.h>
@@ -90,10 +91,10 @@ int cli_timed_end(const cli_timed *timed, int status) {
     bool recorded = !timed->no_timing && jlt_is_timing();
     int error = jlt_finish();
     if (status == CLI_OK && recorded && !timed->quiet) {
-        jlt_snapshot *snapshot = jlt_snapshot_take();
-        if (!snapshot || jlt_summary_print(snapshot, stderr) != 0)
+        /* The recorder's own table, since a copy would cost as much as the summary. */
+        if (jlt_summary_print(jlt_collect_begin(JLT_COLLECT_ONLY), stderr) != 0)
             status = cli_error("out of memory for the summary");
-        jlt_snapshot_free(snapshot);
+        jlt_collect_end();
     }
     return status == CLI_OK && error ? CLI_ERROR : status;
 }

@@ -57,15 +57,18 @@ template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
 template <class Kind, class... Unit>
 const jlt_timed_class *time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes,
                                  const jlt_timed_class *follower) {
+    auto timed_run =
+        reinterpret_cast<jlt_method>(closes ? run<true, Unit...> : run<false, Unit...>);
+    if (const auto *known = jlt_timed_class_adopt(pass, pass->getPassID(), timed_run))
+        return known;
     // In the Itanium C++ ABI, a pointer to a virtual method starts with its offset in the vtable,
     // plus 1 on some processors.
     size_t offset;
     memcpy(&offset, &method, sizeof offset);
-    auto *timed_run = closes ? run<true, Unit...> : run<false, Unit...>;
     StringRef name = pass->getPassName();
-    return jlt_timed_class_adopt(pass, jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
-                                 offset / sizeof(void *), reinterpret_cast<jlt_method>(timed_run),
-                                 follower);
+    return jlt_timed_class_add(pass, pass->getPassID(), timed_run,
+                               jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
+                               offset / sizeof(void *), follower);
 }
 
 struct ManagerAccess : PMDataManager {
@@ -135,7 +138,6 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
             Pass *anchor = new Anchor;
             manager.add(anchor);
             jlt_timed_classes_warm_up();
-            jlt_zones_warm_up();
             time_passes(anchor->getResolver()->getPMDataManager(), anchor);
             SaveAndRestore<jlt_watch *> nested(current_watch, watch);
             manager.run(*unwrap(module));

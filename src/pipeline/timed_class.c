@@ -5,9 +5,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { LISTS = 512 };
+enum { LIST_BITS = 9, LISTS = 1 << LIST_BITS };
 
-/* By zone. Two threads may add the same class at once, which does no harm. */
+/* By vtable. Two threads may add the same class at once, which does no harm. */
 static jlt_timed_class *_Atomic classes[LISTS];
 
 /* It reads past the vtable's end, into the constants after it but not out of their segment. */
@@ -24,12 +24,37 @@ __attribute__((no_sanitize("address", "thread"))) static bool copy_vtable(jlt_ti
     return true;
 }
 
-static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, uint32_t slot,
-                               jlt_method timed_run, const jlt_timed_class *follower) {
-    jlt_timed_class *timed = aligned_alloc(_Alignof(jlt_timed_class), sizeof *timed);
+static const jlt_method *vtable_of(const void *pass) {
+    const jlt_method *vtable;
+    memcpy(&vtable, pass, sizeof vtable);
+    return vtable;
+}
+
+static jlt_timed_class *_Atomic *list_of(const jlt_method *vtable) {
+    return &classes[(uintptr_t)vtable * 0x9e3779b97f4a7c15U >> (64 - LIST_BITS)];
+}
+
+const jlt_timed_class *jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run) {
+    const jlt_method *vtable = vtable_of(pass);
+    const jlt_timed_class *timed = *list_of(vtable);
+    while (timed && (timed->original != vtable || timed->id != id || timed->timed_run != timed_run))
+        timed = timed->next;
+    if (timed) {
+        vtable = timed->slots;
+        memcpy(pass, &vtable, sizeof vtable);
+    }
+    return timed;
+}
+
+const jlt_timed_class *jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run,
+                                           jlt_zone zone, uint32_t slot,
+                                           const jlt_timed_class *follower) {
+    jlt_timed_class *timed = zone ? aligned_alloc(_Alignof(jlt_timed_class), sizeof *timed) : NULL;
     if (!timed)
         return NULL;
+    const jlt_method *original = vtable_of(pass);
     *timed = (jlt_timed_class){.original = original,
+                               .id = id,
                                .run = original[slot],
                                .timed_run = timed_run,
                                .follower = follower,
@@ -40,10 +65,10 @@ static jlt_timed_class *create(const jlt_method *original, jlt_zone zone, uint32
         return NULL;
     }
     timed->slots[slot] = timed_run;
-    timed->next = classes[zone % LISTS];
-    while (!atomic_compare_exchange_weak(&classes[zone % LISTS], &timed->next, timed))
+    timed->next = *list_of(original);
+    while (!atomic_compare_exchange_weak(list_of(original), &timed->next, timed))
         ;
-    return timed;
+    return jlt_timed_class_adopt(pass, id, timed_run);
 }
 
 void jlt_timed_classes_warm_up(void) {
@@ -55,22 +80,4 @@ void jlt_timed_classes_warm_up(void) {
             __builtin_prefetch(&timed->slots[8], 0, 2);
         }
     }
-}
-
-const jlt_timed_class *jlt_timed_class_adopt(void *pass, jlt_zone zone, uint32_t slot,
-                                             jlt_method timed_run,
-                                             const jlt_timed_class *follower) {
-    const jlt_method *vtable;
-    memcpy(&vtable, pass, sizeof vtable);
-    const jlt_timed_class *timed = classes[zone % LISTS];
-    while (timed &&
-           (timed->original != vtable || timed->zone != zone || timed->timed_run != timed_run))
-        timed = timed->next;
-    if (!timed && zone)
-        timed = create(vtable, zone, slot, timed_run, follower);
-    if (timed) {
-        vtable = timed->slots;
-        memcpy(pass, &vtable, sizeof vtable);
-    }
-    return timed;
 }

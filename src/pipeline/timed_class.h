@@ -10,26 +10,31 @@
 typedef void (*jlt_method)(void);
 
 /* A vtable does not say how long it is. The longest, an assembly printer's, has about 100 slots. */
-enum { JLT_VTABLE_SLOTS = 248 };
+enum { JLT_VTABLE_SLOTS = 247 };
 
 /* It is never freed, so a pass may keep it until its destructor has run. */
 typedef struct __attribute__((aligned(64))) jlt_timed_class {
-    struct jlt_timed_class *next;
     const jlt_method *original;
+    const void *id; /* LLVM's, which with the class decides the pass's name */
     jlt_method run, timed_run;
     const struct jlt_timed_class *follower; /* what came next in its first schedule, or NULL */
     jlt_zone zone;
     uint32_t slot;
     jlt_method header[2]; /* the offset to the whole object, and its type_info */
     jlt_method slots[JLT_VTABLE_SLOTS];
+    struct jlt_timed_class *next;
 } jlt_timed_class;
 
+/* Makes `pass` call `timed_run`, if a class for that has been added. Otherwise it gives NULL. */
+const jlt_timed_class *jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run);
+
 /*
- * Makes `pass` call `timed_run` in place of the method in `slot`. Without a zone or without memory
- * the pass stays as it is, and its time goes to the block before it, and the result is NULL.
+ * The same after adding a class, in which `timed_run` takes the place of the method in `slot`.
+ * Without a zone or without memory the pass stays as it is, and its time goes to the block before.
  */
-const jlt_timed_class *jlt_timed_class_adopt(void *pass, jlt_zone zone, uint32_t slot,
-                                             jlt_method timed_run, const jlt_timed_class *follower);
+const jlt_timed_class *jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run,
+                                           jlt_zone zone, uint32_t slot,
+                                           const jlt_timed_class *follower);
 
 /* Loads the classes into the cache together, which costs far less than one miss for each pass. */
 void jlt_timed_classes_warm_up(void);
