@@ -19,8 +19,8 @@ static atomic_bool on;
 /* The profiler's time is the recorder's less `paused` while it is on, and `frozen` otherwise. */
 static _Atomic uint64_t paused, frozen;
 /*
- * The same for the hot path: offset + cycles * rate / 2^64. The rate is 0 while the profiler is
- * off, and unless the clock is a cycle counter of more than 1 GHz.
+ * The same as a moment, for the hot path: offset + 2 * (cycles * rate / 2^64). The rate is 0 while
+ * the profiler is off, and unless the clock is the cycle counter.
  */
 static _Atomic uint64_t hot_rate, hot_offset;
 
@@ -35,11 +35,15 @@ uint64_t jlt_profiler_time(void) {
     return on ? jlt_now() - paused : frozen;
 }
 
+static jlt_moment now(void) {
+    return jlt_moment_of(jlt_profiler_time());
+}
+
 /* With the switch's lock held. */
 static void set_hot_clock(void) {
     uint64_t rate = on && jlt_clock_is_cycles() ? jlt_hot.rate : 0;
     if (rate)
-        hot_offset = jlt_hot.offset - paused;
+        hot_offset = jlt_moment_of(jlt_hot.offset - paused);
     hot_rate = rate;
 }
 
@@ -55,11 +59,15 @@ void jlt_routines_recover(void) {
 }
 
 /* A switch on another thread can make a reading look earlier than the one before. */
-JLT_INLINE uint64_t advance(jlt_live_tree *tree, uint64_t time) {
-    return tree->time = (int64_t)(time - tree->time) < 0 ? tree->time : time;
+JLT_INLINE bool is_earlier(const jlt_live_tree *tree, jlt_moment time) {
+    return (int64_t)(time - tree->time) < 0;
 }
 
-JLT_INLINE void move(jlt_live_tree *tree, jlt_live_node *from, jlt_live_node *to, uint64_t time) {
+JLT_INLINE jlt_moment advance(jlt_live_tree *tree, jlt_moment time) {
+    return tree->time = is_earlier(tree, time) ? tree->time : time;
+}
+
+JLT_INLINE void move(jlt_live_tree *tree, jlt_live_node *from, jlt_live_node *to, jlt_moment time) {
     jlt_stopwatch_stop(&from->exclusive, time);
     tree->current = to;
     jlt_stopwatch_start(&to->exclusive, time);
@@ -79,7 +87,7 @@ JLT_INLINE jlt_frame count_entry(jlt_live_tree *tree, jlt_live_link *link) {
     return depth;
 }
 
-JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t time) {
+JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, jlt_moment time) {
     uint32_t depth = count_entry(tree, link);
     if (!link->routine->outermost) {
         link->routine->outermost = depth;
@@ -89,7 +97,7 @@ JLT_INLINE jlt_frame push(jlt_live_tree *tree, jlt_live_link *link, uint64_t tim
     return depth;
 }
 
-JLT_INLINE void pop(jlt_live_tree *tree, jlt_live_link *link, uint32_t depth, uint64_t time) {
+JLT_INLINE void pop(jlt_live_tree *tree, jlt_live_link *link, uint32_t depth, jlt_moment time) {
     atomic_signal_fence(memory_order_seq_cst);
     if (link->routine->outermost == depth) {
         jlt_stopwatch_stop(&link->amount, time);
@@ -110,7 +118,7 @@ jlt_live_tree *jlt_routines_prepare(void) {
         return NULL;
     }
     jlt_flusher_retain();
-    jlt_live_tree_restart(own, jlt_profiler_time());
+    jlt_live_tree_restart(own, now());
     jlt_routines_enlist(own);
     return own;
 }
@@ -130,7 +138,7 @@ static jlt_live_link *find_link(jlt_name_kind kind, unsigned what, uint32_t id) 
 
 jlt_frame jlt_routines_push(unsigned what, jlt_subject subject) {
     jlt_live_link *link = find_link(JLT_SUBJECTS, what, subject);
-    return link ? push(own, link, advance(own, jlt_profiler_time())) : 0;
+    return link ? push(own, link, advance(own, now())) : 0;
 }
 
 void jlt_routines_pop(jlt_frame frame) {
@@ -138,7 +146,7 @@ void jlt_routines_pop(jlt_frame frame) {
     jlt_live_tree *tree = own ? own : inherited;
     if (!frame || !tree)
         return;
-    uint64_t time = advance(tree, jlt_profiler_time());
+    jlt_moment time = advance(tree, now());
     while (tree->depth >= frame)
         pop(tree, tree->stack[tree->depth], tree->depth, time);
 }
@@ -151,8 +159,8 @@ __attribute__((noinline)) static jlt_frame enter_general(jlt_subject routine, jl
     return 0;
 }
 
-JLT_INLINE uint64_t hot_time(uint64_t rate) {
-    return (uint64_t)((unsigned __int128)jlt_cycles_read() * rate >> 64) +
+JLT_INLINE jlt_moment hot_time(uint64_t rate) {
+    return 2 * (uint64_t)((unsigned __int128)jlt_cycles_read() * rate >> 64) +
            atomic_load_explicit(&hot_offset, memory_order_relaxed);
 }
 
@@ -162,7 +170,7 @@ JLT_INLINE bool has_room(const jlt_live_tree *tree) {
 
 /* Called in the hot path, which it leaves. */
 __attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, jlt_entered how,
-                                                           uint64_t time) {
+                                                           jlt_moment time) {
     jlt_live_tree *tree = own;
     jlt_live_link *link = has_room(tree) ? jlt_live_tree_find(tree, how, routine) : NULL;
     jlt_frame frame = link ? push(tree, link, advance(tree, time)) : 0;
@@ -170,26 +178,40 @@ __attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, 
     return frame ? frame : enter_general(routine, how);
 }
 
-/* rdtsc waits for the loads before it, so here and in exit it comes ahead of all that it can. */
+/* Called in the hot path, which it leaves. rdtsc waits for the loads before it, so it comes first.
+ */
+JLT_INLINE jlt_frame enter_timed(jlt_subject routine, jlt_entered how, jlt_live_tree *tree,
+                                 uint64_t rate) {
+    jlt_moment time = hot_time(rate);
+    jlt_live_link *link = jlt_live_tree_recent(tree, how, routine);
+    if (JLT_UNLIKELY(!link) || JLT_UNLIKELY(!has_room(tree)) ||
+        JLT_UNLIKELY(is_earlier(tree, time)))
+        return enter_searching(routine, how, time);
+    jlt_frame frame = push(tree, link, tree->time = time);
+    jlt_busy_set(JLT_OUTSIDE);
+    return frame;
+}
+
+/* The same for a routine with the subject of the current node. */
+__attribute__((noinline)) static jlt_frame enter_again(jlt_subject routine, jlt_entered how,
+                                                       jlt_live_tree *tree, uint64_t rate) {
+    jlt_live_link *link = jlt_live_tree_recent(tree, how, routine);
+    if (!link || link->target != link->source || !has_room(tree))
+        return enter_searching(routine, how, hot_time(rate));
+    jlt_frame frame = count_entry(tree, link) | CALLS_ITSELF;
+    jlt_busy_set(JLT_OUTSIDE);
+    return frame;
+}
+
 jlt_frame jlt_routine_enter(jlt_subject routine, jlt_entered how) {
     jlt_live_tree *tree = own;
     uint64_t rate = hot_rate;
     if (JLT_UNLIKELY(!rate || !tree || jlt_busy || (unsigned)how > JLT_ENTERED_COMPILER))
         return on ? enter_general(routine, how) : 0;
     jlt_busy_set(JLT_IN_HOT_PATH);
-    jlt_live_link *link;
-    jlt_frame frame;
-    if (tree->current->subject == routine && (link = jlt_live_tree_recent(tree, how, routine)) &&
-        link->target == link->source && has_room(tree)) {
-        frame = count_entry(tree, link) | CALLS_ITSELF;
-    } else {
-        uint64_t time = hot_time(rate);
-        if (JLT_UNLIKELY(!(link = jlt_live_tree_recent(tree, how, routine)) || !has_room(tree)))
-            return enter_searching(routine, how, time);
-        frame = push(tree, link, advance(tree, time));
-    }
-    jlt_busy_set(JLT_OUTSIDE);
-    return frame;
+    if (JLT_UNLIKELY(tree->current->subject == routine))
+        return enter_again(routine, how, tree, rate);
+    return enter_timed(routine, how, tree, rate);
 }
 
 /* A handler that interrupts the hot path gets no frames, so one that ends here was jumped to. */
@@ -200,7 +222,7 @@ __attribute__((noinline)) static void exit_general(jlt_frame frame) {
 }
 
 void jlt_routine_exit(jlt_frame frame) {
-    if (!frame)
+    if (JLT_UNLIKELY(!frame))
         return;
     jlt_live_tree *tree = own;
     uint64_t rate = hot_rate;
@@ -208,7 +230,7 @@ void jlt_routine_exit(jlt_frame frame) {
         uint32_t depth = tree->depth;
         if (JLT_LIKELY(frame == depth)) {
             jlt_busy_set(JLT_IN_HOT_PATH);
-            uint64_t time = hot_time(rate);
+            jlt_moment time = hot_time(rate);
             pop(tree, tree->stack[depth], depth, advance(tree, time));
             jlt_busy_set(JLT_OUTSIDE);
             return;
@@ -279,7 +301,7 @@ static void measure_cost(void) {
     if (!scratch)
         return;
     own = scratch;
-    jlt_live_tree_restart(scratch, jlt_profiler_time());
+    jlt_live_tree_restart(scratch, now());
     jlt_live_link *link = jlt_live_tree_link(scratch, JLT_ENTERED_DIRECTLY, JLT_NO_SUBJECT);
     if (link) {
         uint64_t inside = 0, none, call = time_calls(link, &inside);

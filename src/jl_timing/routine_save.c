@@ -22,7 +22,7 @@ void jlt_routines_set_cost(uint64_t call, uint64_t inside, uint64_t recursive) {
 static uint64_t read_stopwatch(const jlt_stopwatch *watch) {
     uint64_t word = *watch;
     if (word & 1)
-        word += 2 * jlt_profiler_time() - 1;
+        word += jlt_moment_of(jlt_profiler_time());
     return (int64_t)word < 0 ? 0 : word / 2;
 }
 

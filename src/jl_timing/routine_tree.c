@@ -145,7 +145,7 @@ jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t i
     return link;
 }
 
-void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time) {
+void jlt_live_tree_restart(jlt_live_tree *tree, jlt_moment time) {
     uint64_t now = jlt_now();
     jlt_live_node *node = &tree->root;
     do {

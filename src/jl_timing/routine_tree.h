@@ -23,24 +23,36 @@
  */
 typedef _Atomic uint64_t jlt_stopwatch;
 
+/* What stopping a watch at that time adds to it, and starting takes away. */
+typedef uint64_t jlt_moment;
+
+JLT_INLINE jlt_moment jlt_moment_of(uint64_t time) {
+    return 2 * time - 1;
+}
+
+/* Compilers make three instructions of the portable form. */
 JLT_INLINE void jlt_owner_add(_Atomic uint64_t *figure, uint64_t amount) {
+#ifdef __x86_64__
+    __asm__ __volatile__("addq %1, %0" : "+m"(*(uint64_t *)figure) : "er"(amount) : "cc");
+#else
     atomic_store_explicit(figure, atomic_load_explicit(figure, memory_order_relaxed) + amount,
                           memory_order_relaxed);
+#endif
 }
 
 /* It must be stopped to start, and running to stop. */
-JLT_INLINE void jlt_stopwatch_start(jlt_stopwatch *watch, uint64_t time) {
-    jlt_owner_add(watch, 1 - 2 * time);
+JLT_INLINE void jlt_stopwatch_start(jlt_stopwatch *watch, jlt_moment now) {
+    jlt_owner_add(watch, -now);
 }
 
-JLT_INLINE void jlt_stopwatch_stop(jlt_stopwatch *watch, uint64_t time) {
-    jlt_owner_add(watch, 2 * time - 1);
+JLT_INLINE void jlt_stopwatch_stop(jlt_stopwatch *watch, jlt_moment now) {
+    jlt_owner_add(watch, now);
 }
 
 /* For a watch in either state. */
-static inline void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, uint64_t time) {
+static inline void jlt_stopwatch_set(jlt_stopwatch *watch, bool running, jlt_moment now) {
     if ((*watch & 1) != running)
-        jlt_owner_add(watch, running ? 1 - 2 * time : 2 * time - 1);
+        jlt_owner_add(watch, running ? -now : now);
 }
 
 enum { JLT_RECENT_LINKS = 4 };
@@ -73,7 +85,7 @@ typedef struct jlt_live_link {
 
 typedef struct jlt_live_tree {
     jlt_live_node *current;
-    uint64_t time;                  /* of the last change, on the profiler's clock */
+    jlt_moment time;                /* of the last change, on the profiler's clock */
     jlt_live_link **slots, **stack; /* stack[depth] led to the innermost frame */
     uint32_t depth, stack_size, slot_bits, slots_used;
 
@@ -104,7 +116,7 @@ bool jlt_live_tree_grow_stack(jlt_live_tree *tree);
 jlt_live_link *jlt_live_tree_link(jlt_live_tree *tree, unsigned what, uint32_t id);
 
 /* Zeroes the figures, and goes on from `time` with the frames that are open. */
-void jlt_live_tree_restart(jlt_live_tree *tree, uint64_t time);
+void jlt_live_tree_restart(jlt_live_tree *tree, jlt_moment time);
 
 /* Completes the entry to the innermost frame, after a jump out of that entry or of its exit. */
 void jlt_live_tree_mend(jlt_live_tree *tree);
