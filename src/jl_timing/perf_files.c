@@ -8,8 +8,10 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,10 +24,13 @@ typedef struct perf_file {
     dev_t device;
     ino_t inode;
     off_t size;
+    pid_t pid;
 } perf_file;
 
 static perf_file dump = {.format = "jitdump"}, map = {.format = "map"};
 static char *dump_folder;
+enum { MOST_SPARE_BYTES = 1 << 16 };
+static jlt_buffer spare; /* empty, for the next load */
 static void *marker; /* perf learns of the dump from this executable mapping of it */
 
 /* The ELF header of the file that holds this code, from the linker. */
@@ -67,6 +72,16 @@ static uint64_t monotonic_now(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+/* A load costs little besides its system calls, so it makes as few as it can. */
+static uint32_t thread_id(void) {
+    static JLT_THREAD_LOCAL pid_t id, process;
+    if (process != dump.pid) {
+        id = gettid();
+        process = dump.pid;
+    }
+    return (uint32_t)id;
+}
+
 /* Hosts close descriptors that are not theirs, and the number may now be one of their own files. */
 static bool is_ours(const perf_file *file) {
     struct stat info;
@@ -88,7 +103,7 @@ static bool give_up(perf_file *file, const char *path, int error, const char *ad
     return false;
 }
 
-/* Writes all of the buffer or none of it, and frees it. */
+/* Writes all of the buffer or none of it, and takes its memory. */
 static bool append(perf_file *file, jlt_buffer *buffer) {
     int error = buffer->failed ? ENOMEM : is_ours(file) ? 0 : EBADF;
     size_t done = 0;
@@ -100,7 +115,10 @@ static bool append(perf_file *file, jlt_buffer *buffer) {
         else
             error = written == 0 ? EIO : errno == EINTR ? 0 : errno;
     }
-    free(buffer->data);
+    if (!spare.data && buffer->capacity <= MOST_SPARE_BYTES)
+        spare = (jlt_buffer){.data = buffer->data, .capacity = buffer->capacity};
+    else
+        free(buffer->data);
     if (!error) {
         file->size += (off_t)done;
         return true;
@@ -135,6 +153,7 @@ static bool create(perf_file *file, const char *folder, const char *stem, const 
     file->device = info.st_dev;
     file->inode = info.st_ino;
     file->size = 0;
+    file->pid = getpid();
     return true;
 }
 
@@ -147,7 +166,7 @@ static bool dump_is_ready(void) {
                               .version = JLT_DUMP_VERSION,
                               .size = sizeof header,
                               .elf_machine = __ehdr_start.e_machine,
-                              .pid = (uint32_t)getpid(),
+                              .pid = (uint32_t)dump.pid,
                               .time = monotonic_now()};
     jlt_buffer bytes = {0};
     jlt_put_bytes(&bytes, &header, sizeof header);
@@ -203,13 +222,14 @@ static void dump_load(const jlt_perf_code *code, const void *bytes, const jlt_co
     jlt_dump_load load = {.record = {JLT_DUMP_LOAD,
                                      (uint32_t)(sizeof load + strlen(name) + 1 + code->size),
                                      monotonic_now()},
-                          .pid = (uint32_t)getpid(),
-                          .tid = (uint32_t)gettid(),
+                          .pid = (uint32_t)dump.pid,
+                          .tid = thread_id(),
                           .mapped_at = code->address,
                           .address = code->address,
                           .size = code->size,
                           .index = code->index};
-    jlt_buffer out = {0};
+    jlt_buffer out = spare;
+    spare = (jlt_buffer){0};
     if (lines && line_count)
         put_debug_info(&out, code, lines, line_count, load.record.time);
     jlt_put_bytes(&out, &load, sizeof load);
@@ -233,14 +253,28 @@ static void map_add(const jlt_perf_code *code) {
     append(&map, &line);
 }
 
+static void load(const jlt_perf_code *code, const void *bytes, const jlt_code_line *lines,
+                 size_t line_count) {
+    if (dump_is_ready())
+        dump_load(code, bytes, lines, line_count);
+    map_add(code);
+}
+
+/* A regular file raises a signal only at a size limit, and asking costs less than masking. */
 void jlt_perf_load(const jlt_perf_code *code, const void *bytes, const jlt_code_line *lines,
                    size_t line_count) {
     if (!jlt_perf_wanted())
         return;
-    JLT_QUIET_IO();
-    if (dump_is_ready())
-        dump_load(code, bytes, lines, line_count);
-    map_add(code);
+    struct rlimit size;
+    if (getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur == RLIM_INFINITY) {
+        int cancel_state;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+        load(code, bytes, lines, line_count);
+        pthread_setcancelstate(cancel_state, NULL);
+    } else {
+        JLT_QUIET_IO();
+        load(code, bytes, lines, line_count);
+    }
 }
 
 void jlt_perf_move(const jlt_perf_code *code, uintptr_t from) {
@@ -249,8 +283,8 @@ void jlt_perf_move(const jlt_perf_code *code, uintptr_t from) {
     JLT_QUIET_IO();
     if (dump_is_ready()) {
         jlt_dump_move move = {.record = {JLT_DUMP_MOVE, sizeof move, monotonic_now()},
-                              .pid = (uint32_t)getpid(),
-                              .tid = (uint32_t)gettid(),
+                              .pid = (uint32_t)dump.pid,
+                              .tid = thread_id(),
                               .mapped_at = code->address,
                               .from = from,
                               .to = code->address,
@@ -270,6 +304,8 @@ void jlt_perf_forget(void) {
     if (marker)
         munmap(marker, sizeof(jlt_dump_header));
     marker = NULL;
+    free(spare.data);
+    spare = (jlt_buffer){0};
 }
 
 void jlt_perf_finish(void) {

@@ -9,10 +9,10 @@ void jlt_bridge_each_line(const char *bytes, size_t size, jlt_line_visitor *visi
     /* Up to DWARF 4 a line table needs no other section, so an empty context serves them all. */
     thread_local auto dwarf = DWARFContext::create({}, sizeof(void *));
     DWARFDataExtractor section(StringRef(bytes, size), sys::IsLittleEndianHost, sizeof(void *));
-    DWARFDebugLine::LineTable table;
+    thread_local DWARFDebugLine::LineTable table; /* parsing clears it, and keeps its memory */
     uint64_t start = 0;
     consumeError(table.parse(section, &start, *dwarf, nullptr, consumeError));
-    std::string path;
+    thread_local std::string path;
     unsigned current = 0;
     for (const DWARFDebugLine::Row &row : table.Rows) {
         if (row.File != current)
