@@ -17,6 +17,12 @@ typedef struct thread_key {
     uint64_t pid, tid;
 } thread_key;
 
+/* An id, with the first and last four bytes and the size of the text that it was read from. */
+typedef struct known_id {
+    uint64_t value, ends;
+    size_t size;
+} known_id;
+
 typedef struct trace_reader {
     jlt_input *input;
     jlt_trace_state *state;
@@ -37,6 +43,7 @@ typedef struct trace_reader {
         size_t detail_size;
     } event;
     jlt_buffer kept_detail;
+    known_id last_id; /* nearly every event repeats it, as its pid and as its tid */
 
     jlt_buffer begun;   /* jlt_trace_event: those whose end is an event of its own */
     jlt_buffer threads; /* thread_key */
@@ -223,7 +230,7 @@ static inline bool read_digits(const char *text, size_t size, uint64_t *value) {
     return true;
 }
 
-static inline uint64_t read_id(const char *text, size_t size) {
+static uint64_t read_id(const char *text, size_t size) {
     uint64_t id = 0;
     if (read_digits(text, size, &id))
         return id;
@@ -264,7 +271,8 @@ static int on_string(void *context, const unsigned char *bytes, size_t size) {
 }
 
 /* clang writes whole microseconds. Other tools may have rewritten them as 1.5e3. */
-static bool read_any_time(trace_reader *r, const char *text, size_t size, uint64_t *nanoseconds) {
+__attribute__((noinline)) static int read_any_time(trace_reader *r, const char *text, size_t size,
+                                                   uint64_t *nanoseconds) {
     enum { SAFE_DIGITS = 15 };
     uint64_t whole = 0;
     size_t digits = 0;
@@ -284,33 +292,43 @@ static bool read_any_time(trace_reader *r, const char *text, size_t size, uint64
     return true;
 }
 
-static inline bool read_time(trace_reader *r, const char *text, size_t size,
-                             uint64_t *nanoseconds) {
+static inline int read_time(trace_reader *r, const char *text, size_t size, uint64_t *nanoseconds) {
     if (!read_digits(text, size, nanoseconds))
         return read_any_time(r, text, size, nanoseconds);
     *nanoseconds *= 1000;
     return true;
 }
 
+__attribute__((noinline)) static int on_new_id(trace_reader *r, const char *text, size_t size,
+                                               uint64_t *id, uint64_t ends) {
+    *id = read_id(text, size);
+    r->last_id = (known_id){*id, ends, size};
+    return true;
+}
+
+static inline int on_id(trace_reader *r, const char *text, size_t size, uint64_t *id) {
+    uint64_t ends = size >= 4 ? four_bytes(text) << 32 | four_bytes(text + size - 4) : 0;
+    if (ends != r->last_id.ends || size != r->last_id.size || size < 4 || size > 8)
+        return on_new_id(r, text, size, id, ends);
+    *id = r->last_id.value;
+    return true;
+}
+
+/* A switch would jump through a table, which processors guess less well than these tests. */
 static int on_number(void *context, const char *text, size_t size) {
     trace_reader *r = context;
     r->moved = true;
-    switch (r->field) {
-    case PID:
-        r->event.thread.pid = read_id(text, size);
-        return true;
-    case TID:
-        r->event.thread.tid = read_id(text, size);
-        return true;
-    case TS:
-        return r->event.has_start = read_time(r, text, size, &r->event.start);
-    case DUR:
-        return r->event.has_duration = read_time(r, text, size, &r->event.duration);
-    case DATE:
-        return read_time(r, text, size, &r->input->run->profile.start_date);
-    default:
-        return true;
+    if (r->field == PID || r->field == TID)
+        return on_id(r, text, size, r->field == PID ? &r->event.thread.pid : &r->event.thread.tid);
+    if (r->field == TS) {
+        r->event.has_start = true;
+        return read_time(r, text, size, &r->event.start);
     }
+    if (r->field == DUR) {
+        r->event.has_duration = true;
+        return read_time(r, text, size, &r->event.duration);
+    }
+    return r->field != DATE || read_any_time(r, text, size, &r->input->run->profile.start_date);
 }
 
 static int descend(trace_reader *r) {
