@@ -131,7 +131,7 @@ END_TEST
 TEST(the_header_and_shared_library_serve_c_and_cxx) {
     test_write_file("host.c", "#include <jl_timing_llvm.h>\n"
                               "int main(void) { return jlt_llvm_run_passes(0, 0, 0, 0) != 0; }\n");
-    test_output("cp %s/src/jl_timing/jl_timing.h %s/src/pipeline/jl_timing_llvm.h .",
+    test_output("cp %s/src/jl_timing/jl_timing*.h %s/src/pipeline/jl_timing_llvm.h .",
                 TEST_SOURCE_DIR, TEST_SOURCE_DIR);
     test_output("for language in c c++; do " CLANG " -x $language -Wall -Werror -I. -isystem "
                 "$(" TEST_LLVM_BINDIR "/llvm-config --includedir) host.c -L" TEST_BUILD_DIR
