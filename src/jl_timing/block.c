@@ -54,7 +54,7 @@ bool jlt_is_active(void) {
     return jlt_is_timing() || jlt_code_log_is_watched();
 }
 
-jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
+__attribute__((flatten)) jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
     jlt_block block;
     if (JLT_LIKELY(!jlt_hot_obstacles() && zone < JLT_MAX_ZONES &&
                    jlt_lane_begin(&jlt_own_lane, zone, subject, &block)))
@@ -110,12 +110,13 @@ __attribute__((noinline)) static void end_general(uint32_t keep, uint64_t time) 
     jlt_blocks_end_to(keep, time == READ_THE_CLOCK ? jlt_now() : time);
 }
 
-void jlt_block_end(jlt_block block) {
+__attribute__((flatten)) void jlt_block_end(jlt_block block) {
     if (block && !jlt_lane_end(&jlt_own_lane, block))
         end_general(block - 1, READ_THE_CLOCK);
 }
 
-jlt_block jlt_block_switch(jlt_block block, jlt_zone zone, jlt_subject subject) {
+__attribute__((flatten)) jlt_block jlt_block_switch(jlt_block block, jlt_zone zone,
+                                                    jlt_subject subject) {
     jlt_lane *lane = &jlt_own_lane;
     if (JLT_LIKELY(block && zone < JLT_MAX_ZONES && jlt_lane_can_end(lane, block) &&
                    jlt_hot_takes(zone, subject) &&

@@ -76,7 +76,7 @@ static void choose_clock(void) {
         return;
     if (wanted && *wanted)
         jlt_warn("JL_TIMING_CLOCK=%s is ignored: the only choice is monotonic", wanted);
-    if (!cycles_are_stable())
+    if (jlt_is_shadowed() || !cycles_are_stable())
         return;
     reading first = read_both(), last;
     do

@@ -31,6 +31,10 @@ static struct destination {
 static bool profile_created, any_thread;
 static pid_t owner;
 
+bool jlt_is_shadowed(void) {
+    return jlt_hot.zone_flags != (const uint8_t *)jlt_zone_table;
+}
+
 static const volatile jlt_gate_word *obstacles(void) {
     bool recording = __atomic_load_n(&jlt_gate, __ATOMIC_SEQ_CST) == jlt_recording_gate;
     return recording && jlt_clock_is_cycles() ? jlt_probes_gate() : jlt_open_gate;
@@ -40,6 +44,8 @@ static const volatile jlt_gate_word *obstacles(void) {
  */
 void jlt_control_update_obstacles(void) {
     const volatile jlt_gate_word *words;
+    if (jlt_is_shadowed())
+        return;
     do {
         words = obstacles();
         __atomic_store_n(&jlt_hot.obstacles, words, __ATOMIC_SEQ_CST);
@@ -47,6 +53,10 @@ void jlt_control_update_obstacles(void) {
 }
 
 static void set_gate(const volatile jlt_gate_word *gate) {
+    if (jlt_is_shadowed()) {
+        jlt_drop(JLT_LOSS_SHADOWED, 1);
+        return;
+    }
     __atomic_store_n(&jlt_gate, gate, __ATOMIC_SEQ_CST);
     jlt_control_update_obstacles();
 }
@@ -222,6 +232,8 @@ static void read_limit(const char *text) {
 
 /* The priority puts these two outside the host's own constructors and destructors. */
 __attribute__((constructor(101))) static void load(void) {
+    if (jlt_is_shadowed())
+        return;
     JLT_ENTER();
     owner = getpid();
     jlt_stop();

@@ -22,6 +22,7 @@ void jlt_drop(jlt_loss loss, uint64_t count) {
         [JLT_LOSS_REENTRY] = "a signal handler or allocator hook called into the recorder",
         [JLT_LOSS_UNKNOWN_ID] = "a zone, subject, counter or type was never interned",
         [JLT_LOSS_CODE_SIZE] = "a generated function is larger than 1 GiB",
+        [JLT_LOSS_SHADOWED] = "a second copy of the library needs -Wl,--exclude-libs,ALL",
         [JLT_LOSS_PROFILE] = NULL,
     };
     if (count == 0)

@@ -16,12 +16,18 @@
 #define JLT_HIDDEN __attribute__((visibility("hidden")))
 
 /* Where in the recorder this thread is. The hot path holds no lock, and so may be abandoned. */
-enum { JLT_OUTSIDE, JLT_IN_HOT_PATH, JLT_INSIDE };
+enum { JLT_OUTSIDE, JLT_IN_HOT_PATH = JLT_HOT_BUSY, JLT_INSIDE };
 #define jlt_busy (jlt_own_lane.busy)
 
 JLT_INLINE void jlt_busy_set(uint32_t busy) {
     jlt_lane_set_busy(&jlt_own_lane, busy);
 }
+
+/*
+ * Has the loader bound this copy of the library to another copy's variables? That happens to the
+ * static library in a plug-in. Such a copy must leave them alone.
+ */
+bool jlt_is_shadowed(void);
 
 typedef struct jlt_visit {
     int saved_errno;
@@ -46,8 +52,8 @@ JLT_INLINE void jlt_visit_end(const jlt_visit *visit) {
 #define JLT_ENTER_OR_RETURN(refusal)                                                               \
     JLT_ENTER();                                                                                   \
     do {                                                                                           \
-        if (JLT_UNLIKELY(visit_.reentered)) {                                                      \
-            jlt_drop(JLT_LOSS_REENTRY, 1);                                                         \
+        if (JLT_UNLIKELY(visit_.reentered || jlt_is_shadowed())) {                                 \
+            jlt_drop(visit_.reentered ? JLT_LOSS_REENTRY : JLT_LOSS_SHADOWED, 1);                  \
             return refusal;                                                                        \
         }                                                                                          \
     } while (0)
@@ -62,6 +68,7 @@ typedef enum jlt_loss {
     JLT_LOSS_REENTRY,
     JLT_LOSS_UNKNOWN_ID,
     JLT_LOSS_CODE_SIZE,
+    JLT_LOSS_SHADOWED,
     JLT_LOSS_PROFILE, /* the caller warns, since it knows the cause */
 } jlt_loss;
 

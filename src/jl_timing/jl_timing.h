@@ -19,7 +19,8 @@
  *
  * With no path set and no call to jlt_start, nothing is recorded. The USDT probes fire for an
  * attached tracer either way. Define JL_TIMING_DISABLE to compile the macros to nothing, or
- * JL_TIMING_NO_INLINE to make them plain calls, which are smaller and slower.
+ * JL_TIMING_NO_INLINE to make them plain calls, which are smaller and slower. Compilers may need
+ * that in a file where a function with a target attribute holds a block.
  *
  * Rules for the whole interface:
  *   - Every function may be called from any thread. None exits, aborts or changes errno.

@@ -4,7 +4,8 @@
  * A call into a shared library costs a third as much as the two clock readings of a block, so the
  * usual case is inlined into the host. Whenever it does not apply it changes nothing and gives way
  * to the library. A later library whose buffers differ can keep `obstacles` raised, and so still
- * serves hosts that were built with this header.
+ * serves hosts that were built with this header. The two structs can never grow, since a host's
+ * linker may reserve their room.
  */
 #ifndef JL_TIMING_INLINE_H
 #define JL_TIMING_INLINE_H
@@ -12,7 +13,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#if defined __x86_64__ && defined __LP64__ && defined __OPTIMIZE__ &&                              \
+    !defined __OPTIMIZE_SIZE__ && !defined JL_TIMING_NO_INLINE
+#define JLT_INLINES_BLOCKS_
 #define JLT_INLINE_ static inline __attribute__((always_inline))
+#else
+#define JLT_INLINE_ static inline
+#endif
+
+#ifdef __cplusplus
+#define JLT_CAST_(type, value) static_cast<type>(value)
+#else
+#define JLT_CAST_(type, value) ((type)(value))
+#endif
 #define JLT_USUALLY_(condition) __builtin_expect(!!(condition), 1)
 #define JLT_RARELY_(condition) __builtin_expect(!!(condition), 0)
 
@@ -21,7 +34,8 @@ typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
 typedef uint64_t jlt_gate_pair __attribute__((may_alias, aligned(2)));
 
 JLT_INLINE_ uint64_t jlt_gate_read(const volatile jlt_gate_word *words) {
-    return *(const volatile jlt_gate_pair *)words | words[2];
+    const volatile void *start = words;
+    return *JLT_CAST_(const volatile jlt_gate_pair *, start) | words[2];
 }
 
 /* Points at words that are all 0 while nothing records or traces, which spares the call. */
@@ -31,7 +45,7 @@ JLT_INLINE_ bool jlt_gate_is_open(void) {
     return jlt_gate_read(__atomic_load_n(&jlt_gate, __ATOMIC_RELAXED)) != 0;
 }
 
-enum { JLT_HOT_ZONE_ON = 2, JLT_HOT_ZONES = 1 << 20 };
+enum { JLT_HOT_BUSY = 1, JLT_HOT_ZONE_ON = 2, JLT_HOT_ZONES = 1 << 20 };
 
 typedef struct jlt_hot_state {
     /* All 0 while the cycle counter is being recorded and no tracer is attached. */
@@ -68,8 +82,8 @@ JLT_INLINE_ uint64_t jlt_hot_obstacles(void) {
 JLT_INLINE_ uint64_t jlt_hot_now(void) {
 #ifdef __x86_64__
     __extension__ typedef unsigned __int128 wide;
-    uint64_t cycles = __builtin_ia32_rdtsc();
-    return jlt_hot.offset + (uint64_t)((wide)cycles * jlt_hot.rate >> 64);
+    wide cycles = __builtin_ia32_rdtsc();
+    return jlt_hot.offset + JLT_CAST_(uint64_t, cycles *jlt_hot.rate >> 64);
 #else
     return 0; /* never the clock */
 #endif
@@ -91,14 +105,17 @@ JLT_INLINE_ void jlt_lane_publish(jlt_lane *lane, uint32_t *cursor, uint64_t tim
 /* Ends the innermost block if `ends`, then begins `zone` if `begins`, which leads to `depth`. */
 JLT_INLINE_ bool jlt_lane_append(jlt_lane *lane, bool ends, bool begins, jlt_zone zone,
                                  jlt_subject subject, uint32_t depth) {
-    jlt_lane_set_busy(lane, 1);
-    uint64_t now = jlt_hot_now(), gap = now - lane->time;
-    uint32_t *cursor = lane->cursor;
+    uint64_t now, gap;
+    uint32_t head, *cursor;
+    jlt_lane_set_busy(lane, JLT_HOT_BUSY);
+    now = jlt_hot_now();
+    gap = now - lane->time;
+    cursor = lane->cursor;
     if (JLT_RARELY_(cursor >= lane->limit) || JLT_RARELY_(gap > UINT32_MAX >> JLT_HOT_TAG_BITS)) {
         jlt_lane_set_busy(lane, 0);
         return false;
     }
-    uint32_t head = (uint32_t)gap << JLT_HOT_TAG_BITS;
+    head = JLT_CAST_(uint32_t, gap) << JLT_HOT_TAG_BITS;
     if (ends) {
         *cursor++ = head + JLT_HOT_END;
         head = 0;
@@ -154,8 +171,7 @@ typedef struct jlt_site {
 } jlt_site;
 JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
 
-#if defined __x86_64__ && defined __LP64__ && defined __OPTIMIZE__ &&                              \
-    !defined __OPTIMIZE_SIZE__ && !defined JL_TIMING_NO_INLINE
+#ifdef JLT_INLINES_BLOCKS_
 
 /*
  * A compiler takes the address of a thread-local variable as constant within a function, but a

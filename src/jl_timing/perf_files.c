@@ -31,7 +31,7 @@ static perf_file dump = {.format = "jitdump"}, map = {.format = "map"};
 static char *dump_folder;
 enum { MOST_SPARE_BYTES = 1 << 16 };
 static jlt_buffer spare; /* empty, for the next load */
-static void *marker; /* perf learns of the dump from this executable mapping of it */
+static void *marker;     /* perf learns of the dump from this executable mapping of it */
 
 /* The ELF header of the file that holds this code, from the linker. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */

@@ -177,6 +177,13 @@ void jlt_thread_recover(void) {
         memset(jlt_own_lane.cursor, 0, JLT_MAX_EVENT_WORDS * sizeof *jlt_own_lane.cursor);
 }
 
+/* Field by field, so that a signal handler never finds the lane free with its buffer gone. */
+static void close_lane(void) {
+    jlt_own_lane.cursor = jlt_own_lane.limit = NULL;
+    jlt_own_lane.published = NULL;
+    jlt_own_lane.time = 0;
+}
+
 /* A destructor that runs after this one and opens a block attaches the thread anew. */
 static void detach(void *data) {
     jlt_thread *thread = data;
@@ -192,7 +199,7 @@ static void detach(void *data) {
     bool past_limit = thread->past_limit;
     pthread_mutex_unlock(&thread->lock);
     jlt_here = (jlt_local){0};
-    jlt_own_lane = (jlt_lane){.busy = JLT_INSIDE};
+    close_lane();
     jlt_collect_ended();
     if (past_limit)
         jlt_flusher_release();
@@ -215,6 +222,6 @@ void jlt_threads_forget(void) {
     last_id = 0;
     uint32_t depth = jlt_thread_depth(), base = jlt_here.base;
     jlt_here = (jlt_local){.task = jlt_here.task};
-    jlt_own_lane = (jlt_lane){.busy = JLT_INSIDE};
+    close_lane();
     jlt_thread_set_depths(depth, base, depth);
 }

@@ -13,6 +13,7 @@ void jlt_bridge_each_line(const char *bytes, size_t size, jlt_line_visitor *visi
     uint64_t start = 0;
     consumeError(table.parse(section, &start, *dwarf, nullptr, consumeError));
     thread_local std::string path;
+    path.clear();
     unsigned current = 0;
     for (const DWARFDebugLine::Row &row : table.Rows) {
         if (row.File != current)

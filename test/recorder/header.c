@@ -14,8 +14,8 @@ static const char source[] = "#include <jl_timing.h>\n"
                              "int main(void) { return twice(JLT_NO_SUBJECT); }\n";
 
 static const char *const compilers[] = {
-    "gcc -x c -std=c99", TEST_LLVM_BINDIR "/clang -x c -std=c11", "g++ -x c++ -std=c++11",
-    TEST_LLVM_BINDIR "/clang++ -x c++ -std=c++20"};
+    "gcc -x c -std=c99 -Wdeclaration-after-statement", TEST_LLVM_BINDIR "/clang -x c -std=c11",
+    "g++ -x c++ -std=c++11", TEST_LLVM_BINDIR "/clang++ -x c++ -std=c++20 -Wold-style-cast"};
 
 static void build(const char *compiler, const char *flags) {
     test_write_file("host.c", source);
@@ -47,3 +47,33 @@ LOOP_TEST(compiled_out_the_macros_need_no_library, 4) {
     build(compilers[_i], "-DJL_TIMING_DISABLE");
     ck_assert_str_eq(test_output("JL_TIMING_CSV=- ./host 2>&1"), "");
 }
+
+#ifdef __x86_64__
+LOOP_TEST(a_function_for_another_processor_may_hold_a_block, 4) {
+    test_write_file(
+        "host.c", "#include <jl_timing.h>\n"
+                  "__attribute__((target(\"arch=haswell\"))) void wide(void) { JL_TIMING(A, a); }\n"
+                  "__attribute__((target(\"no-sse\"))) void narrow(void) { JL_TIMING(A, b); }\n");
+    test_output("%s -O2 -DJL_TIMING_NO_INLINE -I" TEST_SOURCE_DIR "/src/jl_timing -c host.c",
+                compilers[_i]);
+    test_assert_contains(test_output("nm -u host.o"), "jlt_site_begin");
+}
+
+/* Hosts that are already built hold these numbers. */
+TEST(what_is_inlined_into_hosts_keeps_its_layout) {
+    ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu", sizeof(jlt_hot_state),
+                                 offsetof(jlt_hot_state, rate), offsetof(jlt_hot_state, offset),
+                                 offsetof(jlt_hot_state, zone_flags),
+                                 offsetof(jlt_hot_state, last_subject)),
+                     "40: 8 16 24 32");
+    ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu %zu %zu", sizeof(jlt_lane),
+                                 offsetof(jlt_lane, limit), offsetof(jlt_lane, published),
+                                 offsetof(jlt_lane, time), offsetof(jlt_lane, busy),
+                                 offsetof(jlt_lane, depth), offsetof(jlt_lane, inherited)),
+                     "48: 8 16 24 32 36 40");
+    ck_assert_str_eq(test_format("%d %d %d; %d %d %d %d", JLT_HOT_BUSY, JLT_HOT_ZONE_ON,
+                                 JLT_HOT_ZONES, JLT_HOT_END, JLT_HOT_BEGIN, JLT_HOT_BEGIN_ON,
+                                 JLT_HOT_TAG_BITS),
+                     "1 2 1048576; 1 2 3 3");
+}
+#endif

@@ -163,3 +163,64 @@ LOOP_TEST(runs_of_one_leaf_fold_as_single_events_do, 12) {
     free(a.data);
     free(b.data);
 }
+
+#ifdef __x86_64__
+static volatile uint64_t steps;
+
+/* It waits for the recorder, since a block before that would only move the moment in question. */
+static void time_each_step(int number, siginfo_t *info, void *context) {
+    (void)number, (void)info;
+    if (!steps && jlt_busy != JLT_INSIDE)
+        return;
+    steps++;
+    if (jlt_busy)
+        return;
+    ten_blocks(JLT_NO_SUBJECT);
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~0x100;
+}
+
+static void *end_in_single_steps(void *unused) {
+    ten_blocks(JLT_NO_SUBJECT);
+    __asm__ volatile("pushfq; orq $0x100, (%%rsp); popfq" ::: "memory");
+    return unused;
+}
+
+TIMING_LOOP_TEST(a_handler_may_open_blocks_as_soon_as_an_ending_thread_looks_free,
+                 !TEST_SANITIZED) {
+    ck_assert_int_eq(jlt_profile_set_path("t.jlt"), 0);
+    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = time_each_step, .sa_flags = SA_SIGINFO},
+              NULL);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, end_in_single_steps, NULL), 0);
+    pthread_join(thread, NULL);
+    ck_assert_uint_eq(figures(NULL, "hot").count, 20);
+}
+#endif
+
+static const char *const plug_in_flags[] = {"", "-Wl,-Bsymbolic-functions",
+                                            "-Wl,--exclude-libs,ALL"};
+
+TIMING_LOOP_TEST(a_second_copy_of_the_library_leaves_the_hosts_recorder_whole,
+                 TEST_SANITIZED ? 0 : 3) {
+    test_write_file("plug_in.c",
+                    "#include <jl_timing.h>\n"
+                    "void work(void) {\n"
+                    "    jlt_start();\n"
+                    "    for (int i = 0; i < 9999; i++) { JL_TIMING(PLUG_IN, work); }\n"
+                    "}\n");
+    test_write_file(
+        "host.c", "#include <dlfcn.h>\n"
+                  "#include <jl_timing.h>\n"
+                  "int main(void) {\n"
+                  "    jlt_csv_set_path(\"t.csv\");\n"
+                  "    void (*work)(void) = dlsym(dlopen(\"./plug_in.so\", RTLD_NOW), \"work\");\n"
+                  "    for (int i = 0; i < 5; i++) { JL_TIMING(HOST, outer); work(); }\n"
+                  "}\n");
+    const char *cc = TEST_CC " -O2 -I" TEST_SOURCE_DIR "/src/jl_timing -L" TEST_BUILD_DIR "/lib";
+    test_output("%s -shared -fPIC plug_in.c -o plug_in.so -l:libjl_timing.a %s && "
+                "%s host.c -o host -ljl_timing -Wl,-rpath," TEST_BUILD_DIR "/lib",
+                cc, plug_in_flags[_i], cc);
+    ck_assert_int_eq(strstr(test_output("./host 2>&1"), "a second copy") != NULL, _i == 1);
+    ck_assert_str_eq(test_output("cut -d, -f6,7 t.csv | xargs"),
+                     _i ? "zone,count outer,5\n" : "zone,count outer,5 work,49995\n");
+}
