@@ -119,7 +119,7 @@ static bool has_long(const jlt_compiler *c, const jlt_type *signature) {
     return is_long(c, signature);
 }
 
-/* An unspecialised argument keeps its declared type, unless a variable of the method needs it. */
+/* An unspecialised argument has its declared type, or Tuple, unless a variable needs its own. */
 static const jlt_type *compiled_signature(jlt_compiler *c, const jlt_method *method,
                                           const jlt_type *signature) {
     jlt_type_vector types = {0};
@@ -127,9 +127,12 @@ static const jlt_type *compiled_signature(jlt_compiler *c, const jlt_method *met
         size_t at = i < method->signature->count ? i : method->signature->count - 1;
         const jlt_type *declared = method->signature->params[at];
         declared = declared->kind == JLT_TYPE_VARARG ? declared->params[0] : declared;
-        bool widen = (at < 64 && method->unspecialised >> at & 1) ||
-                     (method->long_count >= SPECIALISED_LONG && is_long(c, signature->params[i]));
-        JLT_PUSH(c->rt, types, widen && !declared->has_vars ? declared : signature->params[i]);
+        const jlt_type *type = signature->params[i];
+        if (!declared->has_vars && at < 64 && method->unspecialised >> at & 1)
+            type = declared;
+        else if (!declared->has_vars && method->long_count >= SPECIALISED_LONG && is_long(c, type))
+            type = c->rt->types.tuple;
+        JLT_PUSH(c->rt, types, type);
     }
     return jlt_type_tuple(c->rt, types.items, types.count);
 }

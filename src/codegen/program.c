@@ -50,11 +50,11 @@ static jlt_function *define_function(jlt_compiler *c, const char *name) {
 /* Functions that a program may extend, because Julia's versions of the prelude's never call them.
  */
 static const char *const vacant[] = {
-    "abs2",  "append!", "conj",     "contains", "copy",      "count",      "delete!", "empty!",
-    "fill!", "filter",  "first",    "get",      "get!",      "hash",       "haskey",  "imag",
-    "in",    "insert!", "isapprox", "isempty",  "iszero",    "keys",       "last",    "maximum",
-    "merge", "minimum", "peek",     "pop!",     "popfirst!", "pushfirst!", "real",    "reverse",
-    "sign",  "sort",    "sort!",    "tan",      "tanh",      "transpose",  "values"};
+    "abs2",    "append!",  "conj",    "contains",  "count",      "delete!", "empty!",  "fill!",
+    "filter",  "first",    "get",     "get!",      "hash",       "haskey",  "imag",    "in",
+    "insert!", "isapprox", "isempty", "iszero",    "keys",       "last",    "maximum", "merge",
+    "minimum", "peek",     "pop!",    "popfirst!", "pushfirst!", "real",    "reverse", "sign",
+    "sort",    "sort!",    "tan",     "tanh",      "transpose",  "values"};
 
 static void define_base(jlt_compiler *c) {
     jlt_runtime *rt = c->rt;

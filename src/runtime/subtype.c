@@ -239,7 +239,9 @@ const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt
         return passes ? type : kept;
     if (!passes)
         return type;
-    if (jlt_type_is_concrete(type))
+    bool are_unrelated = type->family && test->family && !ancestor(rt, type, test->family) &&
+                         !ancestor(rt, test, type->family);
+    if (jlt_type_is_concrete(type) || are_unrelated)
         return kept;
     return jlt_type_is_sub(rt, test, type) ? test : jlt_type_is_concrete(test) ? kept : type;
 }

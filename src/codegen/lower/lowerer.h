@@ -16,6 +16,7 @@ typedef struct lowerer {
     const jlt_type *signature;
     bool checking;   /* the code will never run */
     bool must_fold;  /* it is a type in a declaration, so an error is raised at once */
+    bool declaring;  /* it is a definition that runs now, so a global has its present value */
     bool unexecuted; /* inside the prelude's __static_type */
     jlt_code *code;
     jlt_basic_block *block;

@@ -68,6 +68,7 @@ static lowerer begin_declaration(jlt_compiler *c, const jlt_method *method) {
     add_captures(&l, NULL);
     add_type_variables(&l, &env);
     l.checking = false; /* a declaration does use the names in it */
+    l.declaring = true;
     return l;
 }
 

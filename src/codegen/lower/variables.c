@@ -41,7 +41,7 @@ jlt_instr *lower_read(lowerer *l, const char *name) {
         return lower_base(l, "__range");
     jlt_global *global = jlt_global_find(l->c, l->method->module, name);
     global->used |= !l->checking && l->method->module == &l->c->main;
-    if (global->constant)
+    if (global->constant || (l->declaring && global->value.type))
         return lower_constant(l, global->value);
     jlt_instr *instr = lower_append(l, JLT_OP_GET_GLOBAL, NULL);
     instr->global = global;
