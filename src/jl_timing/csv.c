@@ -104,7 +104,7 @@ static bool write_row(const jlt_row *row, void *context) {
     jlt_put_bytes(&w->line, "\n", 1);
     if (w->line.failed || cells->text.failed)
         w->error = ENOMEM;
-    else if (fwrite(w->line.data, w->line.size, 1, w->out) != 1)
+    else if (fwrite(w->line.data, 1, w->line.size, w->out) != w->line.size)
         w->error = errno ? errno : EIO;
     return !w->error;
 }
