@@ -100,6 +100,7 @@ struct jlt_type {
     bool is_member;    /* of a variable: it stands for one member of the union that bounds it */
     bool has_vars;
     bool is_hidden; /* it mentions a closure or a type of ours, which Julia names differently */
+    bool has_named_vars; /* the program wrote it with `where`, and Julia would print those names */
     size_t depth, nodes;
     uint64_t weight; /* its nodes, and the size of its integers */
     size_t serial;
@@ -118,6 +119,7 @@ typedef struct jlt_types {
     const jlt_type *boolean, *int64, *uint64, *float32, *float64, *string, *array;
     jlt_type_vector named;
     jlt_type_vector aliases; /* the program's, that printing uses */
+    bool any_has_named_vars;
     struct jlt_interned_type *interned;
     size_t count;
 } jlt_types;
@@ -243,6 +245,9 @@ bool jlt_type_is_more_specific(jlt_runtime *rt, const jlt_type *a, const jlt_typ
 /* The second uses the program's aliases, as `print` does. */
 const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type);
 const char *jlt_type_printed(jlt_runtime *rt, const jlt_type *type);
+
+/* Notes that the program wrote the type with `where`. Printing it may then be refused. */
+void jlt_type_note_where(jlt_runtime *rt, const jlt_type *type);
 
 /* A copy of a union's members, in Julia's order. */
 const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type);

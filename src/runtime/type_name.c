@@ -120,11 +120,21 @@ const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type) {
     return type->name;
 }
 
+/* Variables without a bound at the end of a type's parameters are not printed. */
+void jlt_type_note_where(jlt_runtime *rt, const jlt_type *type) {
+    const char *name = jlt_type_name(rt, type);
+    if (strstr(name, "<:") || strstr(name, " where "))
+        ((jlt_type *)type)->has_named_vars = rt->types.any_has_named_vars = true;
+}
+
 const char *jlt_type_printed(jlt_runtime *rt, const jlt_type *type) {
-    if (!rt->types.aliases.count || type->kind == JLT_TYPE_VAR)
+    if (!(rt->types.aliases.count || rt->types.any_has_named_vars) || type->kind == JLT_TYPE_VAR)
         return jlt_type_name(rt, type);
     bool is_type = type->kind == JLT_TYPE_DATA || type->kind == JLT_TYPE_UNION;
     const jlt_type *alias = is_type ? jlt_alias_find(rt, type) : NULL;
+    if (!alias && type->has_named_vars)
+        jlt_runtime_refuse(rt, NULL, "printing %s, which the program writes with `where`",
+                           jlt_type_name(rt, type));
     if (!alias)
         return make_name(rt, type, jlt_type_printed);
     const char *name = name_data(rt, alias, jlt_type_printed);

@@ -176,7 +176,12 @@ static const jlt_type *lower_where(lowerer *l, const jlt_node *node) {
     }
     const jlt_type *body = lower_type(l, jlt_node_child(node, 0));
     l->scope = outer;
-    return jlt_alias_create(l->rt, vars, body);
+    const jlt_type *alias = jlt_alias_create(l->rt, vars, body);
+    const jlt_type *type =
+        l->method->module == &l->c->main ? jlt_alias_try_expand(l->rt, alias) : NULL;
+    if (type)
+        jlt_type_note_where(l->rt, type);
+    return alias;
 }
 
 static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {

@@ -23,6 +23,10 @@ static lowerer begin(jlt_compiler *c, const jlt_method *method, const jlt_type *
 static void add_type_variables(lowerer *l, const jlt_type_env *env) {
     for (size_t i = 0; i < env->vars.count; i++) {
         const jlt_type *var = env->vars.items[i], *type = l->checking ? var : env->types[i];
+        if (l->checking && l->method->body && jlt_scope_redeclares(l->method->body, var->name))
+            jlt_runtime_raise(
+                l->rt, l->place,
+                "syntax: local variable name \"%s\" conflicts with a static parameter", var->name);
         jlt_variable *variable = jlt_scope_add(l->rt, &l->scope, var->name, lower_nothing(l));
         variable->is_type_variable = true;
         variable->value = type ? lower_constant(l, jlt_type_to_value(l->rt, type)) : NULL;

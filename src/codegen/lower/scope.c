@@ -92,6 +92,18 @@ bool jlt_scope_mentions(const jlt_node *node, const char *name) {
     return any(node, name, is_here);
 }
 
+static bool declares_here(const jlt_node *node, const char *name) {
+    for (size_t i = 0; node->kind == JLT_NODE_FOR && i + 1 < node->children.count; i += 2)
+        if (binds(jlt_node_child(node, i), name))
+            return true;
+    return node->kind == JLT_NODE_LOCAL &&
+           (binds(jlt_node_child(node, 0), name) || assigns_here(jlt_node_child(node, 0), name));
+}
+
+bool jlt_scope_redeclares(const jlt_node *node, const char *name) {
+    return any(node, name, declares_here);
+}
+
 bool jlt_scope_has_closure(const jlt_node *node) {
     for (size_t i = 0; !is_closure(node) && i < node->children.count; i++)
         if (jlt_scope_has_closure(jlt_node_child(node, i)))

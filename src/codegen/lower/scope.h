@@ -38,6 +38,9 @@ void jlt_scope_collect(jlt_runtime *rt, jlt_scope *scope, const jlt_node *body);
 bool jlt_scope_assigns(const jlt_node *node, const char *name);
 bool jlt_scope_mentions(const jlt_node *node, const char *name);
 
+/* Does a loop or a `local` anywhere inside make a new variable of this name? */
+bool jlt_scope_redeclares(const jlt_node *node, const char *name);
+
 bool jlt_scope_has_closure(const jlt_node *node);
 
 /*

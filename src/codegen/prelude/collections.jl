@@ -499,14 +499,35 @@ end
 # Julia halves a long array. Whether it then reorders floats depends on how LLVM vectorises `f`.
 __keeps_order(f, total) =
     f === identity || total isa Float64 && f isa Union{typeof(sin),typeof(cos),typeof(exp),typeof(log)}
+
+# Terms of one sign on a grid coarser than their sum's last digit give the same sum in any order,
+# even where the product that made a term is fused with its addition.
+@noinline function __sum_if_exact(f, a, first, last, ::Type{T}, x, y) where {T}
+    terms = T[]
+    for i in first:last
+        term = i == first ? x : i == first + 1 ? y : f(a[i])
+        push!(terms, term isa T ? term : T(NaN))
+    end
+    total = terms[1]
+    for i in 2:length(terms)
+        total += terms[i]
+    end
+    for term in terms
+        (total < 0 ? term <= 0 : term >= 0) && term + 2total - 2total == term ||
+            __raise("unsupported: sum(f, a) of 16 floats or more that rounds; write sum(map(f, a))")
+    end
+    total
+end
+
 @noinline function __sum_between(f, a, first, last)
     if last - first >= 1024
         middle = (first + last) >> 1
         return __add_up(__sum_between(f, a, first, middle), __sum_between(f, a, middle + 1, last))
     end
-    total = __add_up(f(a[first]), f(a[first+1]))
+    x, y = f(a[first]), f(a[first+1])
+    total = __add_up(x, y)
     total isa AbstractFloat && length(a) >= 16 && !__keeps_order(f, total) &&
-        __raise("unsupported: sum(f, a) of 16 floats or more; write sum(map(f, a))")
+        return __sum_if_exact(f, a, first, last, typeof(total), x, y)
     for i in first+2:last
         total = __add_up(total, f(a[i]))
     end
