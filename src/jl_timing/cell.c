@@ -52,10 +52,7 @@ static bool add_log(jlt_cell *cell, jlt_cursor *log) {
 }
 
 static size_t log_capacity(size_t used) {
-    size_t capacity = 32;
-    while (capacity < used)
-        capacity *= 2;
-    return capacity;
+    return used <= 32 ? 32 : (size_t)2 << (63 - __builtin_clzll(used - 1));
 }
 
 static bool append_entries(jlt_cell *cell, size_t used, const uint8_t *entries, size_t size) {
@@ -152,11 +149,14 @@ static void read_figures(const jlt_sums *sums, jlt_row *row) {
 
 bool jlt_cell_add(jlt_cell *cell, const jlt_sample *sample) {
     /* The usual case in a compile: an entry of at most three short numbers surely fits inside. */
-    if (cell->form <= JLT_CELL_INLINE_BYTES - 3 * SHORT_BYTES &&
-        (sample->duration << 2 | sample->duration | sample->self | sample->total) >>
-                7 * SHORT_BYTES ==
-            0) {
+    uint64_t bits = sample->duration << 2 | sample->duration | sample->self | sample->total;
+    if (cell->form <= JLT_CELL_INLINE_BYTES - 3 * SHORT_BYTES && bits >> 7 * SHORT_BYTES == 0) {
         cell->form += (uint8_t)write_entry(cell->log + cell->form, sample);
+        return true;
+    }
+    if (cell->form == JLT_CELL_HEAP_LOG && sample->duration >> 62 == 0 &&
+        cell->heap.used + (size_t)ENTRY_MAX <= log_capacity(cell->heap.used)) {
+        cell->heap.used += (uint16_t)write_entry(cell->heap.log + cell->heap.used, sample);
         return true;
     }
     if (cell->form != JLT_CELL_SUMS) {

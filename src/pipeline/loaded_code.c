@@ -1,5 +1,7 @@
 #include "pipeline/loaded_code.h"
 
+#include "pipeline/line_table.h"
+
 #include <link.h>
 #include <pthread.h>
 #include <string.h>
@@ -39,50 +41,24 @@ static void tell_gdb(gdb_entry *entry, uint32_t action) {
 
 /* ---- The code log -------------------------------------------------------------------------- */
 
-typedef struct line_table {
-    jlt_code_line *lines;
-    size_t count, capacity;
-} line_table;
-
-static bool starts_file(const line_table *table, size_t index) {
-    return !index || table->lines[index].file != table->lines[index - 1].file;
-}
-
-/* Line 0 marks code that LLVM merged from several lines. It stays with the line before. */
-static void add_line(void *context, uint64_t offset, const char *file, unsigned line) {
-    line_table *table = context;
-    if (table->count == table->capacity) {
-        jlt_code_line *more = reallocarray(table->lines, 2 * table->count + 16, sizeof *more);
-        if (!more)
-            return;
-        *table = (line_table){more, table->count, 2 * table->count + 16};
-    }
-    const char *last = table->count ? table->lines[table->count - 1].file : NULL;
-    if (line)
-        table->lines[table->count++] = (jlt_code_line){
-            (uint32_t)offset, (int)line, last && strcmp(last, file) == 0 ? last : strdup(file)};
-}
-
-static void read_lines(const char *object, line_table *table) {
+static void read_lines(const char *object, jlt_line_table *table) {
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)object;
     const ElfW(Shdr) *sections = (const ElfW(Shdr) *)(object + header->e_shoff);
     const char *names = object + sections[header->e_shstrndx].sh_offset;
     for (size_t i = 0; i < header->e_shnum; i++)
         if (strcmp(names + sections[i].sh_name, ".debug_line") == 0)
-            jlt_bridge_each_line(object + sections[i].sh_offset, sections[i].sh_size, add_line,
-                                 table);
+            jlt_line_table_read(table, object + sections[i].sh_offset, sections[i].sh_size);
 }
 
 static jlt_code_id log_code(const char *object, jlt_subject subject, const void *start,
                             size_t size) {
-    line_table table = {0};
+    jlt_line_table table = {0};
     if (jlt_code_wanted() & JLT_CODE_LINES)
         read_lines(object, &table);
-    jlt_code_id id = jlt_code_load(subject, start, size, NULL, table.lines, table.count);
-    while (table.count--)
-        if (starts_file(&table, table.count))
-            free((void *)table.lines[table.count].file);
-    free(table.lines);
+    jlt_code_id id =
+        jlt_code_load(subject, start, size, NULL, (const jlt_code_line *)table.lines.data,
+                      table.lines.size / sizeof(jlt_code_line));
+    jlt_line_table_clear(&table);
     return id;
 }
 

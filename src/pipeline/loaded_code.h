@@ -6,10 +6,6 @@
 
 #include <llvm-c/Core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct jlt_loaded_code jlt_loaded_code;
 
 /* Copies the ELF object, which the linker is about to consume. NULL when out of memory. */
@@ -22,11 +18,4 @@ void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const v
 /* Withdraws and frees it and all earlier ones. */
 void jlt_loaded_code_free(jlt_loaded_code *code);
 
-/* From lines_bridge.cpp: calls `visit` for each row of a .debug_line section, in order. */
-typedef void jlt_line_visitor(void *context, uint64_t offset, const char *file, unsigned line);
-void jlt_bridge_each_line(const char *bytes, size_t size, jlt_line_visitor *visit, void *context);
-
-#ifdef __cplusplus
-}
-#endif
 #endif

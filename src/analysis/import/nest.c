@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BUFFER_WORDS = 512 };
+enum { BUFFER_WORDS = 192 };
 
 typedef struct open_event {
     uint64_t end;
@@ -70,6 +70,7 @@ static void prefetch_cells(jlt_nest *n) {
             continue;
         pages[i] = &cell->heap.sums->pages[n->new_keys[i].bucket / JLT_PAGE_BUCKETS];
         __builtin_prefetch(cell->heap.sums);
+        __builtin_prefetch(&cell->heap.sums->max);
         __builtin_prefetch(pages[i]);
     }
     for (size_t i = 0; i < count; i++)
