@@ -29,8 +29,12 @@ void jlt_runtime_init(jlt_runtime *rt, FILE *out) {
     jlt_types_init(rt);
 }
 
+void jlt_runtime_overflow_at(jlt_runtime *rt, const jlt_place *place) {
+    jlt_runtime_raise(rt, place, "StackOverflowError: the calls nest too deeply");
+}
+
 void jlt_runtime_overflow(jlt_runtime *rt) {
-    jlt_runtime_raise(rt, NULL, "StackOverflowError: the calls nest too deeply");
+    jlt_runtime_overflow_at(rt, NULL);
 }
 
 void jlt_runtime_not_bool(jlt_runtime *rt, const jlt_type *type) {

@@ -85,9 +85,15 @@ _Noreturn void jlt_runtime_unset(jlt_runtime *rt);
 _Noreturn void jlt_runtime_untyped(jlt_runtime *rt);
 _Noreturn void jlt_runtime_not_bool(jlt_runtime *rt, const jlt_type *type);
 
-static inline void jlt_runtime_check_stack(jlt_runtime *rt) {
+_Noreturn void jlt_runtime_overflow_at(jlt_runtime *rt, const jlt_place *place);
+
+static inline void jlt_runtime_check_stack_at(jlt_runtime *rt, const jlt_place *place) {
     if ((uintptr_t)__builtin_frame_address(0) < rt->stack_limit)
-        jlt_runtime_overflow(rt);
+        jlt_runtime_overflow_at(rt, place);
+}
+
+static inline void jlt_runtime_check_stack(jlt_runtime *rt) {
+    jlt_runtime_check_stack_at(rt, NULL);
 }
 
 /* Runs an entry that opens no timing block. If it raises, the result has no type. */

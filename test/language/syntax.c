@@ -170,6 +170,14 @@ TEST(every_kind_of_nesting_has_a_limit) {
 }
 END_TEST
 
+TEST(a_full_stack_is_reported_with_its_place) {
+    jlt_runtime rt = {0};
+    jlt_runtime_init(&rt, stdout);
+    rt.stack_limit = UINTPTR_MAX;
+    test_assert_contains(parse(&rt, "\n  (1)"), "3: StackOverflowError");
+}
+END_TEST
+
 #define PICK(seed, array) (array)[test_random(seed) % COUNT(array)]
 
 static const char *random_line(uint64_t *seed, int depth) {

@@ -134,8 +134,7 @@ static inline void refuse_at(parser *p, const char *words, const char *feature) 
 }
 
 static inline void check_nesting(parser *p, unsigned depth, const jlt_place *place) {
-    if ((uintptr_t)__builtin_frame_address(0) < p->rt->stack_limit)
-        jlt_runtime_raise(p->rt, place, "StackOverflowError: the calls nest too deeply");
+    jlt_runtime_check_stack_at(p->rt, place);
     if (depth > JLT_MAX_NESTING)
         jlt_runtime_refuse(p->rt, place, "code nested more than %d deep", JLT_MAX_NESTING);
 }
