@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+#include "pipeline/schedule.h"
 #include "pipeline/timed_class.h"
 #include "pipeline/watch.h"
 #include "symbols/symbol.h"

@@ -1,6 +1,6 @@
 // The back end runs on the legacy pass manager, which has no callbacks. Once LLVM has scheduled
-// it, each pass object gets a copy of its vtable in which the run method reports to the watch
-// first. The schedule, LLVM's own vtables and so every other pass manager stay as they are.
+// it, a pass object gets a copy of its vtable in which the run method reports to the watch first.
+// The schedule, LLVM's own vtables and so every other pass manager stay as they are.
 #include "pipeline/bridge.h"
 
 #include <llvm-c/Core.h>
@@ -15,6 +15,7 @@
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <cstring>
@@ -45,7 +46,6 @@ const Function *function_of(Region *region, RGPassManager &) {
 // too. A pass that `Closes` has no such neighbour.
 template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
     const jlt_timed_class *timed = jlt_timed_class_of(pass);
-    jlt_timed_class_prefetch_follower(timed);
     jlt_watch *watch = current_watch;
     jlt_watch_switch(watch, timed->zone, wrap(function_of(unit...)));
     bool changed = reinterpret_cast<bool (*)(Pass *, Unit...)>(timed->run)(pass, unit...);
@@ -54,52 +54,125 @@ template <bool Closes, class... Unit> bool run(Pass *pass, Unit... unit) {
     return changed;
 }
 
+jlt_zone zone_of(const Pass *pass) {
+    StringRef name = pass->getPassName();
+    return jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size());
+}
+
 template <class Kind, class... Unit>
-const jlt_timed_class *time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes,
-                                 const jlt_timed_class *follower) {
-    auto timed_run =
-        reinterpret_cast<jlt_method>(closes ? run<true, Unit...> : run<false, Unit...>);
-    if (const auto *known = jlt_timed_class_adopt(pass, pass->getPassID(), timed_run))
-        return known;
+void replace(Pass *pass, bool (Kind::*method)(Unit...), bool (*with)(Pass *, Unit...)) {
+    auto timed_run = reinterpret_cast<jlt_method>(with);
+    if (jlt_timed_class_adopt(pass, pass->getPassID(), timed_run))
+        return;
     // In the Itanium C++ ABI, a pointer to a virtual method starts with its offset in the vtable,
     // plus 1 on some processors.
     size_t offset;
     memcpy(&offset, &method, sizeof offset);
-    StringRef name = pass->getPassName();
-    return jlt_timed_class_add(pass, pass->getPassID(), timed_run,
-                               jlt_zone_of_pass(JLT_PASS_EMIT, name.data(), name.size()),
-                               offset / sizeof(void *), follower);
+    jlt_timed_class_add(pass, pass->getPassID(), timed_run,
+                        pass->getAsPMDataManager() ? 0 : zone_of(pass), offset / sizeof(void *));
+}
+
+template <class Kind, class... Unit>
+void time_pass(Pass *pass, bool (Kind::*method)(Unit...), bool closes) {
+    replace(pass, method, closes ? run<true, Unit...> : run<false, Unit...>);
 }
 
 struct ManagerAccess : PMDataManager {
     static ArrayRef<Pass *> passes(PMDataManager &manager) {
         return manager.*&ManagerAccess::PassVector;
     }
+    // Has the host asked LLVM itself to report on each pass?
+    static bool reports(PMDataManager &manager, Module &module) {
+        return TimePassesIsEnabled || timeTraceProfilerEnabled() ||
+               (manager.*&ManagerAccess::isPassDebuggingExecutionsOrMore)() ||
+               module.shouldEmitInstrCountChangedRemark();
+    }
 };
+
+bool run_function_passes(Pass *self, Module &module);
 
 // A manager of loops or regions may leave out the rest of its passes after any one of them.
 void time_passes(PMDataManager &manager, const Pass *anchor) {
     PassManagerType type = manager.getPassManagerType();
     bool closes = true;
-    const jlt_timed_class *next = nullptr;
     for (Pass *pass : reverse(ManagerAccess::passes(manager))) {
         if (pass == anchor)
             continue;
         PMDataManager *nested = pass->getAsPMDataManager();
-        if (nested)
+        if (nested && type == PMT_ModulePassManager &&
+            nested->getPassManagerType() == PMT_FunctionPassManager)
+            replace(pass, &ModulePass::runOnModule, run_function_passes);
+        else if (nested)
             time_passes(*nested, anchor);
         else if (type == PMT_FunctionPassManager)
-            next = time_pass(pass, &FunctionPass::runOnFunction, closes, next);
+            time_pass(pass, &FunctionPass::runOnFunction, closes);
         else if (type == PMT_CallGraphPassManager)
-            next = time_pass(pass, &CallGraphSCCPass::runOnSCC, closes, next);
+            time_pass(pass, &CallGraphSCCPass::runOnSCC, closes);
         else if (type == PMT_LoopPassManager)
-            next = time_pass(pass, &LoopPass::runOnLoop, true, next);
+            time_pass(pass, &LoopPass::runOnLoop, true);
         else if (type == PMT_RegionPassManager)
-            next = time_pass(pass, &RegionPass::runOnRegion, true, next);
+            time_pass(pass, &RegionPass::runOnRegion, true);
         else
-            next = time_pass(pass, &ModulePass::runOnModule, closes, next);
+            time_pass(pass, &ModulePass::runOnModule, closes);
         closes = nested;
     }
+}
+
+// A nested manager has no zone.
+SmallVector<jlt_zone, 256> zones_of(ArrayRef<Pass *> passes) {
+    SmallVector<jlt_pass_key, 256> keys;
+    for (const Pass *pass : passes)
+        keys.push_back({jlt_vtable_of(pass), pass->getPassID()});
+    if (const jlt_zone *known = jlt_schedule_find(keys.data(), keys.size()))
+        return {known, known + keys.size()};
+    SmallVector<jlt_zone, 256> zones;
+    for (Pass *pass : passes)
+        zones.push_back(pass->getAsPMDataManager() ? 0 : zone_of(pass));
+    jlt_schedule_add(keys.data(), zones.data(), keys.size());
+    return zones;
+}
+
+// One pass, with the upkeep of analyses that its manager owes it.
+bool step(PMDataManager &manager, FunctionPass *pass, Function &function, StringRef name) {
+    PassManagerPrettyStackEntry in_a_crash(pass, function);
+    manager.initializeAnalysisImpl(pass);
+    bool changed = pass->runOnFunction(function);
+    manager.verifyPreservedAnalysis(pass);
+    if (changed)
+        manager.removeNotPreservedAnalysis(pass);
+    manager.recordAvailableAnalysis(pass);
+    manager.removeDeadPasses(pass, name, ON_FUNCTION_MSG);
+    return changed;
+}
+
+// Nearly all passes are function passes. A vtable for each costs 1% of a small compile in cache
+// misses, so their manager's loop is run from here, unless LLVM has reports to make in it.
+bool run_function_passes(Pass *self, Module &module) {
+    auto &manager = *static_cast<FPPassManager *>(self);
+    if (ManagerAccess::reports(manager, module)) {
+        time_passes(manager, nullptr);
+        return manager.FPPassManager::runOnModule(module);
+    }
+    ArrayRef<Pass *> passes = ManagerAccess::passes(manager);
+    SmallVector<jlt_zone, 256> zones = zones_of(passes);
+    for (auto [pass, zone] : zip(passes, zones))
+        if (PMDataManager *nested = zone ? nullptr : pass->getAsPMDataManager())
+            time_passes(*nested, nullptr);
+
+    jlt_watch *watch = current_watch;
+    bool changed = false;
+    manager.populateInheritedAnalysis(manager.getTopLevelManager()->activeStack);
+    for (Function &function : module) {
+        if (function.isDeclaration())
+            continue;
+        StringRef name = function.getName();
+        for (auto [pass, zone] : zip(passes, zones)) {
+            jlt_watch_switch(watch, zone, wrap(&function));
+            changed |= step(manager, static_cast<FunctionPass *>(pass), function, name);
+        }
+        jlt_watch_switch(watch, 0, nullptr);
+    }
+    return changed;
 }
 
 char anchor_id;
@@ -137,7 +210,6 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
             // Only a scheduled pass leads to the outermost manager. This one does nothing.
             Pass *anchor = new Anchor;
             manager.add(anchor);
-            jlt_timed_classes_warm_up();
             time_passes(anchor->getResolver()->getPMDataManager(), anchor);
             SaveAndRestore<jlt_watch *> nested(current_watch, watch);
             manager.run(*unwrap(module));

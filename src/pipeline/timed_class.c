@@ -24,18 +24,12 @@ __attribute__((no_sanitize("address", "thread"))) static bool copy_vtable(jlt_ti
     return true;
 }
 
-static const jlt_method *vtable_of(const void *pass) {
-    const jlt_method *vtable;
-    memcpy(&vtable, pass, sizeof vtable);
-    return vtable;
-}
-
 static jlt_timed_class *_Atomic *list_of(const jlt_method *vtable) {
     return &classes[(uintptr_t)vtable * 0x9e3779b97f4a7c15U >> (64 - LIST_BITS)];
 }
 
-const jlt_timed_class *jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run) {
-    const jlt_method *vtable = vtable_of(pass);
+bool jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run) {
+    const jlt_method *vtable = jlt_vtable_of(pass);
     const jlt_timed_class *timed = *list_of(vtable);
     while (timed && (timed->original != vtable || timed->id != id || timed->timed_run != timed_run))
         timed = timed->next;
@@ -46,38 +40,24 @@ const jlt_timed_class *jlt_timed_class_adopt(void *pass, const void *id, jlt_met
     return timed;
 }
 
-const jlt_timed_class *jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run,
-                                           jlt_zone zone, uint32_t slot,
-                                           const jlt_timed_class *follower) {
-    jlt_timed_class *timed = zone ? aligned_alloc(_Alignof(jlt_timed_class), sizeof *timed) : NULL;
+void jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run, jlt_zone zone,
+                         size_t slot) {
+    jlt_timed_class *timed = aligned_alloc(_Alignof(jlt_timed_class), sizeof *timed);
     if (!timed)
-        return NULL;
-    const jlt_method *original = vtable_of(pass);
+        return;
+    const jlt_method *original = jlt_vtable_of(pass);
     *timed = (jlt_timed_class){.original = original,
                                .id = id,
                                .run = original[slot],
                                .timed_run = timed_run,
-                               .follower = follower,
-                               .zone = zone,
-                               .slot = slot};
+                               .zone = zone};
     if (!copy_vtable(timed)) {
         free(timed);
-        return NULL;
+        return;
     }
     timed->slots[slot] = timed_run;
     timed->next = *list_of(original);
     while (!atomic_compare_exchange_weak(list_of(original), &timed->next, timed))
         ;
-    return jlt_timed_class_adopt(pass, id, timed_run);
-}
-
-void jlt_timed_classes_warm_up(void) {
-    for (size_t i = 0; i < LISTS; i++) {
-        const jlt_timed_class *timed = atomic_load_explicit(&classes[i], memory_order_relaxed);
-        if (timed) {
-            __builtin_prefetch(timed, 0, 2);
-            __builtin_prefetch(&timed->slots[0], 0, 2);
-            __builtin_prefetch(&timed->slots[8], 0, 2);
-        }
-    }
+    jlt_timed_class_adopt(pass, id, timed_run);
 }

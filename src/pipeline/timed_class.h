@@ -17,41 +17,32 @@ typedef struct __attribute__((aligned(64))) jlt_timed_class {
     const jlt_method *original;
     const void *id; /* LLVM's, which with the class decides the pass's name */
     jlt_method run, timed_run;
-    const struct jlt_timed_class *follower; /* what came next in its first schedule, or NULL */
     jlt_zone zone;
-    uint32_t slot;
     jlt_method header[2]; /* the offset to the whole object, and its type_info */
     jlt_method slots[JLT_VTABLE_SLOTS];
     struct jlt_timed_class *next;
 } jlt_timed_class;
 
-/* Makes `pass` call `timed_run`, if a class for that has been added. Otherwise it gives NULL. */
-const jlt_timed_class *jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run);
+static inline const jlt_method *jlt_vtable_of(const void *pass) {
+    const jlt_method *vtable;
+    memcpy(&vtable, pass, sizeof vtable);
+    return vtable;
+}
+
+/* Makes `pass` call `timed_run`, if a class for that has been added. */
+bool jlt_timed_class_adopt(void *pass, const void *id, jlt_method timed_run);
 
 /*
  * The same after adding a class, in which `timed_run` takes the place of the method in `slot`.
- * Without a zone or without memory the pass stays as it is, and its time goes to the block before.
+ * Without memory the pass stays as it is, and its time goes to the block before.
  */
-const jlt_timed_class *jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run,
-                                           jlt_zone zone, uint32_t slot,
-                                           const jlt_timed_class *follower);
-
-/* Loads the classes into the cache together, which costs far less than one miss for each pass. */
-void jlt_timed_classes_warm_up(void);
+void jlt_timed_class_add(void *pass, const void *id, jlt_method timed_run, jlt_zone zone,
+                         size_t slot);
 
 /* For `timed_run`. */
 static inline const jlt_timed_class *jlt_timed_class_of(const void *pass) {
-    const char *slots;
-    memcpy(&slots, pass, sizeof slots);
+    const char *slots = (const char *)jlt_vtable_of(pass);
     return (const jlt_timed_class *)(slots - offsetof(jlt_timed_class, slots));
-}
-
-/* Has the class of the next pass in the cache by the time this one is done. */
-static inline void jlt_timed_class_prefetch_follower(const jlt_timed_class *timed) {
-    if (timed->follower) {
-        __builtin_prefetch(timed->follower);
-        __builtin_prefetch(&timed->follower->slots[timed->slot]);
-    }
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "pipeline/bridge.h"
 #include "pipeline/fixture.h"
 
+#include <llvm-c/Support.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,15 +51,24 @@ static chooser *const choices[] = {choose_logging, choose_verifying, choose_no_i
 #endif
 };
 
+static int begin_log(void) {
+    int saved = dup(STDERR_FILENO);
+    ck_assert(saved >= 0 && freopen("log", "w", stderr));
+    return saved;
+}
+
+static void end_log(int saved) {
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+}
+
 /* The log, the error and the module that come of a run. */
 static char *outcome(runner *run, const char *passes, chooser *choose) {
     unit u = unit_parse(two_loops);
     choose(u.options);
-    int saved = dup(STDERR_FILENO);
-    ck_assert(saved >= 0 && freopen("log", "w", stderr));
+    int saved = begin_log();
     LLVMErrorRef error = run(u.module, passes, u.machine, u.options);
-    dup2(saved, STDERR_FILENO);
-    close(saved);
+    end_log(saved);
     char *message = error ? LLVMGetErrorMessage(error) : NULL;
     char *ir = LLVMPrintModuleToString(u.module);
     char *all = test_format("%s%s%s", test_read_file("log"), message ? message : "", ir);
@@ -106,6 +116,31 @@ LOOP_TEST(assembly_and_objects_are_the_same, 2) {
     LLVMDisposeMemoryBuffer(timed);
     unit_free(&a);
     unit_free(&b);
+}
+END_TEST
+
+static const struct {
+    const char *option, *line;
+} reports[] = {{"-debug-pass=Executions", "Executing Pass 'Greedy Register Allocator'"},
+               {"-pass-remarks-analysis=size-info", "Reduction: IR instruction count changed"},
+               {"-time-passes", "Greedy Register Allocator"}};
+
+TIMING_LOOP_TEST(llvm_still_makes_its_own_reports_on_the_back_end,
+                 sizeof reports / sizeof *reports) {
+    unit a = unit_parse(two_loops), b = unit_parse(two_loops);
+    jlt_start();
+    int saved = begin_log();
+    unit_emit(&a);
+    char *twice = all_counts(2);
+    LLVMParseCommandLineOptions(2, (const char *[]){"test", reports[_i].option}, NULL);
+    LLVMContextSetDiagnosticHandler(b.context, NULL, NULL);
+    unit_emit(&b);
+    unit_free(&a);
+    unit_free(&b);
+    LLVMShutdown();
+    end_log(saved);
+    test_assert_contains(test_read_file("log"), reports[_i].line);
+    ck_assert_str_eq(all_counts(1), twice);
 }
 END_TEST
 
