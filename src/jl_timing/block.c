@@ -56,7 +56,7 @@ bool jlt_is_active(void) {
 
 __attribute__((flatten)) jlt_block jlt_block_begin(jlt_zone zone, jlt_subject subject) {
     jlt_block block;
-    if (JLT_LIKELY(!jlt_hot_obstacles() && zone < JLT_MAX_ZONES &&
+    if (JLT_LIKELY(jlt_hot_mode() == JLT_MODE_INLINE && zone < JLT_MAX_ZONES &&
                    jlt_lane_begin(&jlt_own_lane, zone, subject, &block)))
         return block;
     return jlt_is_timing() ? begin_general(zone, subject, READ_THE_CLOCK) : 0;

@@ -88,7 +88,7 @@ static void choose_clock(void) {
         (uint64_t)(((unsigned __int128)(last.ns - first.ns) << 64) / (last.cycles - first.cycles));
     jlt_hot.offset = last.ns - (uint64_t)((unsigned __int128)last.cycles * jlt_hot.rate >> 64);
     on_cycles = true;
-    jlt_control_update_obstacles();
+    jlt_control_update_mode();
 }
 
 bool jlt_clock_is_cycles(void) {
@@ -108,7 +108,7 @@ void jlt_clock_set(uint64_t (*now)(void)) {
     injected = now;
     on_cycles = !now && jlt_hot.rate;
     generation++;
-    jlt_control_update_obstacles();
+    jlt_control_update_mode();
     jlt_routines_clock_changed();
 }
 

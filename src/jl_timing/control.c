@@ -18,9 +18,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-const jlt_gate_word jlt_recording_gate[3] = {1};
-const volatile jlt_gate_word *jlt_gate = jlt_open_gate;
-jlt_hot_state jlt_hot = {.obstacles = jlt_open_gate, .zone_flags = (const uint8_t *)jlt_zone_table};
+atomic_bool jlt_recording;
+jlt_hot_state jlt_hot = {.semaphores = jlt_open_gate,
+                         .zone_flags = (const uint8_t *)jlt_zone_table};
 
 /* Taken before the registry's lock, and never together with a thread's or the collector's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -35,39 +35,37 @@ bool jlt_is_shadowed(void) {
     return jlt_hot.zone_flags != (const uint8_t *)jlt_zone_table;
 }
 
-static const volatile jlt_gate_word *obstacles(void) {
-    bool recording = __atomic_load_n(&jlt_gate, __ATOMIC_SEQ_CST) == jlt_recording_gate;
-    return recording && jlt_clock_is_cycles() ? jlt_probes_gate() : jlt_open_gate;
+static uint32_t due_mode(void) {
+    return !jlt_recording ? JLT_MODE_OFF : jlt_clock_is_cycles() ? JLT_MODE_INLINE : JLT_MODE_CALL;
 }
 
-/* It takes no lock, since a signal handler may start or stop. The last one has seen every change.
- */
-void jlt_control_update_obstacles(void) {
-    const volatile jlt_gate_word *words;
+/* A signal handler may start or stop, so it takes no lock. The last one has seen every change. */
+void jlt_control_update_mode(void) {
     if (jlt_is_shadowed())
         return;
+    uint32_t mode;
     do {
-        words = obstacles();
-        __atomic_store_n(&jlt_hot.obstacles, words, __ATOMIC_SEQ_CST);
-    } while (words != obstacles());
+        mode = due_mode();
+        __atomic_store_n(&jlt_hot.mode, mode, __ATOMIC_SEQ_CST);
+    } while (mode != due_mode());
 }
 
-static void set_gate(const volatile jlt_gate_word *gate) {
+static void set_recording(bool on) {
     if (jlt_is_shadowed()) {
         jlt_drop(JLT_LOSS_SHADOWED, 1);
         return;
     }
-    __atomic_store_n(&jlt_gate, gate, __ATOMIC_SEQ_CST);
-    jlt_control_update_obstacles();
+    jlt_recording = on;
+    jlt_control_update_mode();
 }
 
 void jlt_start(void) {
     if (JLT_COMPILED_IN)
-        set_gate(jlt_recording_gate);
+        set_recording(true);
 }
 
 void jlt_stop(void) {
-    set_gate(jlt_probes_gate());
+    set_recording(false);
 }
 
 static int create_profile(void) {
@@ -237,6 +235,7 @@ __attribute__((constructor(101))) static void load(void) {
     JLT_ENTER();
     owner = getpid();
     jlt_stop();
+    __atomic_store_n(&jlt_hot.semaphores, jlt_probes_gate(), __ATOMIC_RELEASE);
     jlt_threads_load();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     const char *value;

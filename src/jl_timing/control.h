@@ -5,21 +5,22 @@
 #include "jl_timing/guest.h"
 #include "jl_timing/jl_timing.h"
 
+#include <stdatomic.h>
+
 #ifdef JL_TIMING_DISABLE
 #define JLT_COMPILED_IN false
 #else
 #define JLT_COMPILED_IN true
 #endif
 
-/* jlt_gate points here while recording, and otherwise at the probes' semaphores. */
-extern JLT_HIDDEN const jlt_gate_word jlt_recording_gate[3];
+extern JLT_HIDDEN atomic_bool jlt_recording;
 
 JLT_INLINE bool jlt_is_recording(void) {
-    return __atomic_load_n(&jlt_gate, __ATOMIC_RELAXED) == jlt_recording_gate;
+    return atomic_load_explicit(&jlt_recording, memory_order_relaxed);
 }
 
-/* Sets jlt_hot.obstacles, after the gate or the clock has changed. */
-void jlt_control_update_obstacles(void);
+/* Sets jlt_hot.mode, after jlt_recording or the clock has changed. */
+void jlt_control_update_mode(void);
 
 /*
  * Called before a thread's first event. The profile is created here and not at load, so that a

@@ -3,7 +3,7 @@
  *
  * A call into a shared library costs a third as much as the two clock readings of a block, so the
  * usual case is inlined into the host. Whenever it does not apply it changes nothing and gives way
- * to the library. A later library whose buffers differ can keep `obstacles` raised, and so still
+ * to the library. A later library whose buffers differ can stay in JLT_MODE_CALL, and so still
  * serves hosts that were built with this header. The two structs can never grow, since a host's
  * linker may reserve their room.
  */
@@ -33,26 +33,17 @@
 typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
 typedef uint64_t jlt_gate_pair __attribute__((may_alias, aligned(2)));
 
-JLT_INLINE_ uint64_t jlt_gate_read(const volatile jlt_gate_word *words) {
-    const volatile void *start = words;
-    return *JLT_CAST_(const volatile jlt_gate_pair *, start) | words[2];
-}
-
-/* Points at words that are all 0 while nothing records or traces, which spares the call. */
-extern JLT_API const volatile jlt_gate_word *jlt_gate;
-
-JLT_INLINE_ bool jlt_gate_is_open(void) {
-    return jlt_gate_read(__atomic_load_n(&jlt_gate, __ATOMIC_RELAXED)) != 0;
-}
+/* A semaphore counts tracers, and never as many as JLT_MODE_OFF. */
+enum { JLT_MODE_INLINE, JLT_MODE_CALL, JLT_MODE_OFF = 1 << 15 };
 
 enum { JLT_HOT_BUSY = 1, JLT_HOT_ZONE_ON = 2, JLT_HOT_ZONES = 1 << 20 };
 
 typedef struct jlt_hot_state {
-    /* All 0 while the cycle counter is being recorded and no tracer is attached. */
-    const volatile jlt_gate_word *obstacles;
+    const volatile jlt_gate_word *semaphores;
     uint64_t rate, offset;     /* ns = offset + cycles * rate / 2^64 */
     const uint8_t *zone_flags; /* JLT_HOT_ZONES of them */
     jlt_subject last_subject;
+    uint32_t mode;
 } jlt_hot_state;
 extern JLT_API jlt_hot_state jlt_hot;
 
@@ -75,8 +66,12 @@ extern JLT_API JLT_THREAD_LOCAL jlt_lane jlt_own_lane;
 /* An event's first word is the time since the last event, above a tag. */
 enum { JLT_HOT_END = 1, JLT_HOT_BEGIN, JLT_HOT_BEGIN_ON, JLT_HOT_TAG_BITS = 3 };
 
-JLT_INLINE_ uint64_t jlt_hot_obstacles(void) {
-    return jlt_gate_read(__atomic_load_n(&jlt_hot.obstacles, __ATOMIC_ACQUIRE));
+/* The mode. With a tracer attached it is some other number, which means JLT_MODE_CALL. */
+JLT_INLINE_ uint64_t jlt_hot_mode(void) {
+    const volatile jlt_gate_word *words = __atomic_load_n(&jlt_hot.semaphores, __ATOMIC_RELAXED);
+    const volatile void *start = words;
+    uint32_t rest = words[2] | __atomic_load_n(&jlt_hot.mode, __ATOMIC_ACQUIRE);
+    return *JLT_CAST_(const volatile jlt_gate_pair *, start) | rest;
 }
 
 JLT_INLINE_ uint64_t jlt_hot_now(void) {
@@ -145,11 +140,11 @@ JLT_INLINE_ bool jlt_hot_takes(jlt_zone zone, jlt_subject subject) {
 
 /* `block` is not 0. */
 JLT_INLINE_ bool jlt_lane_can_end(const jlt_lane *lane, jlt_block block) {
-    return JLT_USUALLY_(!(jlt_hot_obstacles() | lane->busy)) &&
+    return JLT_USUALLY_((jlt_hot_mode() | lane->busy) == JLT_MODE_INLINE) &&
            JLT_USUALLY_(block == lane->depth) && JLT_USUALLY_(block > lane->inherited);
 }
 
-/* Does nothing, and says so, unless the usual case applies. The caller has seen no obstacle. */
+/* Does nothing, and says so, unless the usual case applies. The caller has checked the mode. */
 JLT_INLINE_ bool jlt_lane_begin(jlt_lane *lane, jlt_zone zone, jlt_subject subject,
                                 jlt_block *block) {
     *block = lane->depth + 1;
@@ -159,7 +154,7 @@ JLT_INLINE_ bool jlt_lane_begin(jlt_lane *lane, jlt_zone zone, jlt_subject subje
            jlt_lane_append(lane, false, true, zone, subject, *block);
 }
 
-/* Likewise, but it looks for obstacles itself. */
+/* Likewise, but it checks the mode itself. */
 JLT_INLINE_ bool jlt_lane_end(jlt_lane *lane, jlt_block block) {
     return jlt_lane_can_end(lane, block) &&
            jlt_lane_append(lane, true, false, 0, JLT_NO_SUBJECT, block - 1);
@@ -187,10 +182,11 @@ JLT_INLINE_ jlt_lane *jlt_lane_get(void) {
     return lane;
 }
 
-JLT_INLINE_ jlt_block jlt_scope_begin(jlt_site *site, bool clear, jlt_subject subject) {
+JLT_INLINE_ jlt_block jlt_scope_begin(jlt_site *site, uint64_t mode, jlt_subject subject) {
     jlt_zone zone = __atomic_load_n(&site->zone, __ATOMIC_ACQUIRE);
     jlt_block block;
-    if (JLT_USUALLY_(clear) && jlt_lane_begin(jlt_lane_get(), zone, subject, &block))
+    if (JLT_USUALLY_(mode == JLT_MODE_INLINE) &&
+        jlt_lane_begin(jlt_lane_get(), zone, subject, &block))
         return block;
     return jlt_site_begin(site, subject);
 }
@@ -202,8 +198,8 @@ JLT_INLINE_ void jlt_scope_end(const jlt_block *block) {
 
 #else
 
-static inline jlt_block jlt_scope_begin(jlt_site *site, bool clear, jlt_subject subject) {
-    (void)clear;
+static inline jlt_block jlt_scope_begin(jlt_site *site, uint64_t mode, jlt_subject subject) {
+    (void)mode;
     return jlt_site_begin(site, subject);
 }
 
@@ -227,11 +223,9 @@ static inline void jlt_scope_end(const jlt_block *block) {
 #else
 #define JLT_SCOPE_N_(subsystem, zone, subject, n)                                                  \
     static jlt_site jlt_site_##n = {subsystem, zone, 0};                                           \
-    const bool jlt_clear_##n = !jlt_hot_obstacles();                                               \
+    const uint64_t jlt_mode_##n = jlt_hot_mode();                                                  \
     const jlt_block jlt_block_##n __attribute__((cleanup(jlt_scope_end), unused)) =                \
-        jlt_clear_##n || jlt_gate_is_open()                                                        \
-            ? jlt_scope_begin(&jlt_site_##n, jlt_clear_##n, subject)                               \
-            : 0
+        jlt_mode_##n != JLT_MODE_OFF ? jlt_scope_begin(&jlt_site_##n, jlt_mode_##n, subject) : 0
 #endif
 
 #endif

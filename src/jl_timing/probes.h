@@ -28,7 +28,7 @@ JLT_INLINE bool jlt_code_tracer_attached(void) {
 #endif
 }
 
-/* Words for jlt_gate that are 0 unless a tracer may be attached, and words that are never 0. */
+/* Words that are 0 unless a tracer may be attached, and words that are never 0. */
 const volatile jlt_gate_word *jlt_probes_gate(void);
 extern JLT_HIDDEN const jlt_gate_word jlt_open_gate[3];
 

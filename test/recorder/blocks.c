@@ -152,7 +152,7 @@ TIMING_TEST(a_disabled_block_leaves_its_time_with_its_parent_and_lends_its_subje
 TIMING_TEST(start_and_stop_take_effect_at_the_next_begin) {
     start_with_fake_clock();
     jlt_stop();
-    ck_assert(!jlt_is_active() && !jlt_gate_is_open());
+    ck_assert(!jlt_is_active() && jlt_hot_mode() == JLT_MODE_OFF);
     {
         JL_TIMING(TEST, before);
         jlt_start();

@@ -61,11 +61,14 @@ LOOP_TEST(a_function_for_another_processor_may_hold_a_block, 4) {
 
 /* Hosts that are already built hold these numbers. */
 TEST(what_is_inlined_into_hosts_keeps_its_layout) {
-    ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu", sizeof(jlt_hot_state),
+    ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu %zu", sizeof(jlt_hot_state),
                                  offsetof(jlt_hot_state, rate), offsetof(jlt_hot_state, offset),
                                  offsetof(jlt_hot_state, zone_flags),
-                                 offsetof(jlt_hot_state, last_subject)),
-                     "40: 8 16 24 32");
+                                 offsetof(jlt_hot_state, last_subject),
+                                 offsetof(jlt_hot_state, mode)),
+                     "40: 8 16 24 32 36");
+    ck_assert_str_eq(test_format("%d %d %d", JLT_MODE_INLINE, JLT_MODE_CALL, JLT_MODE_OFF),
+                     "0 1 32768");
     ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu %zu %zu", sizeof(jlt_lane),
                                  offsetof(jlt_lane, limit), offsetof(jlt_lane, published),
                                  offsetof(jlt_lane, time), offsetof(jlt_lane, busy),
