@@ -249,3 +249,44 @@ LOOP_TEST(a_detail_outlasts_the_read_that_held_it, 12) {
                          "Box<int>,Box,,0,INSTANTIATION,InstantiateClass,1,5000,");
 }
 END_TEST
+
+/* Events are all 128 bytes long, so each read puts a new detail where the last one lay. */
+TEST(names_that_look_alike_stay_apart) {
+    enum { EVENTS = 2000, READ = 65536 / 128 };
+    FILE *file = fopen("t.json", "w");
+    ck_assert_ptr_nonnull(file);
+    fprintf(file, "%-128s", "[{\"ph\":\"X\",\"ts\":0,\"dur\":9000,\"name\":\"Optimizer\"},");
+    for (int i = 1; i < EVENTS; i++)
+        fprintf(file, "%-128s",
+                test_format("{\"ph\":\"X\",\"ts\":%d,\"dur\":1,\"name\":\"Some%dPass\","
+                            "\"args\":{\"detail\":\"f%d\"}},",
+                            1000 + 2 * i, i % 2, i / READ));
+    fputs("{\"ph\":\"X\",\"ts\":0,\"dur\":9001,\"name\":\"ExecuteCompiler\"}]", file);
+    fclose(file);
+    const char *csv = import_as_csv("t.json");
+    for (int i = 0; i < 4; i++)
+        test_assert_contains(
+            csv, test_format("f%d,,0,LLVM_OPT,Some%dPass,%d,", 1 + i / 2, i % 2, READ / 2));
+}
+END_TEST
+
+TEST(a_long_trace_leaves_nothing_for_the_next) {
+    forest f = {.seed = 1, .thread = 1};
+    jlt_dataset *dataset = jlt_dataset_create();
+    for (int i = 0; i < 3; i++) {
+        static const uint64_t spans[] = {140000, 100, 70000};
+        ck_assert_ptr_nonnull(f.file = fopen(test_format("%d.json", i), "w"));
+        fputc('[', f.file);
+        for (f.now = f.spans = 0; f.spans < spans[i];)
+            write_tree(&f, 1, 0);
+        fputs("{\"ph\":\"X\",\"ts\":0,\"dur\":1,\"name\":\"Total OptFunction\"}]", f.file);
+        fclose(f.file);
+        ck_assert_msg(jlt_dataset_add(dataset, test_format("%d.json", i)), "%s", dataset->error);
+    }
+    for (int i = 0; i < FUNCTIONS; i++)
+        ck_assert_uint_eq(
+            jlt_snapshot_select(&dataset->figures, test_format("f%d", i), NULL, NULL)->self_ns,
+            f.self[i] * 1000);
+    jlt_dataset_free(dataset);
+}
+END_TEST

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BUFFER_WORDS = 192 };
+enum { BUFFER_WORDS = 192, FUNCTIONS_AHEAD = 48 };
 
 typedef struct open_event {
     uint64_t end;
@@ -44,23 +44,35 @@ void jlt_nest_free(jlt_nest *nest) {
     free(nest);
 }
 
+/* True loads, since a processor may drop prefetches that come in a burst. */
+static inline void load_all(const void *const *places, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        (void)*(const volatile char *)places[i];
+}
+
 /*
  * A trace visits its keys in no order, so nearly each span would wait for several misses of the
- * cache in turn. Asking for a whole buffer's at once lets them overlap.
+ * cache in turn. Asking for a whole buffer's at once, level by level, lets them overlap.
  */
 static void prefetch_cells(jlt_nest *n) {
     const jlt_table *table = n->input->table;
     const jlt_subject_cells *subjects[BUFFER_WORDS];
-    uint64_t *const *pages[BUFFER_WORDS];
-    size_t count = table->subjects ? n->new_count : 0;
+    const void *places[3 * BUFFER_WORDS];
+    struct {
+        uint64_t *const *page;
+        uint32_t offset;
+    } buckets[BUFFER_WORDS];
+    size_t count = table->subjects ? n->new_count : 0, used = 0, summed = 0;
     for (size_t i = 0; i < count; i++) {
         subjects[i] = jlt_table_subject_slot(table, n->new_keys[i].subject);
         if (subjects[i]->cells)
-            __builtin_prefetch(
-                &subjects[i]->cells[jlt_table_home(n->new_keys[i].zone, subjects[i]->bits)]);
+            places[used++] =
+                &subjects[i]->cells[jlt_table_home(n->new_keys[i].zone, subjects[i]->bits)];
     }
+    load_all(places, used);
+
+    used = 0;
     for (size_t i = 0; i < count; i++) {
-        pages[i] = NULL;
         if (!subjects[i]->cells)
             continue;
         const jlt_cell *cell = jlt_table_cell_slot(subjects[i], n->new_keys[i].zone);
@@ -68,14 +80,20 @@ static void prefetch_cells(jlt_nest *n) {
             __builtin_prefetch(cell->heap.log + cell->heap.used);
         if (cell->form != JLT_CELL_SUMS)
             continue;
-        pages[i] = &cell->heap.sums->pages[n->new_keys[i].bucket / JLT_PAGE_BUCKETS];
-        __builtin_prefetch(cell->heap.sums);
-        __builtin_prefetch(&cell->heap.sums->max);
-        __builtin_prefetch(pages[i]);
+        uint32_t bucket = n->new_keys[i].bucket;
+        buckets[summed].page = &cell->heap.sums->pages[bucket / JLT_PAGE_BUCKETS];
+        buckets[summed].offset = bucket % JLT_PAGE_BUCKETS;
+        places[used++] = cell->heap.sums;
+        places[used++] = &cell->heap.sums->max;
+        places[used++] = buckets[summed++].page;
     }
-    for (size_t i = 0; i < count; i++)
-        if (pages[i] && *pages[i])
-            __builtin_prefetch(*pages[i] + n->new_keys[i].bucket % JLT_PAGE_BUCKETS);
+    load_all(places, used);
+
+    used = 0;
+    for (size_t i = 0; i < summed; i++)
+        if (*buckets[i].page)
+            places[used++] = *buckets[i].page + buckets[i].offset;
+    load_all(places, used);
     n->new_count = 0;
 }
 
@@ -214,7 +232,14 @@ static bool count_functions(jlt_nest *n) {
     jlt_zone zone = jlt_name_intern(&n->state->vocabulary.names->of[JLT_ZONES],
                                     (jlt_name){.zone = {"COMPILE", "compile"}});
     const jlt_subject *functions = (const jlt_subject *)n->functions.data;
-    for (size_t i = 0; i < n->functions.size / sizeof *functions; i++) {
+    size_t count = n->functions.size / sizeof *functions;
+    for (size_t i = 0; i < count; i++) {
+        if (i % FUNCTIONS_AHEAD == 0) {
+            for (size_t j = i; j < count && j < i + FUNCTIONS_AHEAD; j++)
+                n->new_keys[n->new_count++] = (struct cell_key){
+                    functions[j], zone, jlt_bucket_of(n->own_time.sums[functions[j]] - 1)};
+            prefetch_cells(n);
+        }
         uint64_t time = n->own_time.sums[functions[i]] - 1;
         n->own_time.sums[functions[i]] = 0;
         jlt_cell *cell = zone ? jlt_table_cell(table, functions[i], zone) : NULL;

@@ -12,7 +12,7 @@ enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, UNDER_A_MICROSECOND_BITS = 9 }
 struct jlt_timeline {
     size_t size;      /* of the batch in memory */
     uint64_t spilled; /* events in the file: whole batches, and at last a part of one */
-    FILE *file;
+    FILE *file;       /* kept from trace to trace: writing over pages is cheaper than adding them */
     jlt_trace_event events[BATCH];
     uint64_t keys[2][BATCH]; /* thread and start, coarsely, above an index into `events` */
 };
@@ -22,15 +22,12 @@ jlt_timeline *jlt_timeline_create(void) {
 }
 
 void jlt_timeline_clear(jlt_timeline *timeline) {
-    if (timeline->file)
-        fclose(timeline->file);
-    timeline->file = NULL;
     timeline->size = timeline->spilled = 0;
 }
 
 void jlt_timeline_free(jlt_timeline *timeline) {
-    if (timeline)
-        jlt_timeline_clear(timeline);
+    if (timeline && timeline->file)
+        fclose(timeline->file);
     free(timeline);
 }
 
@@ -118,6 +115,8 @@ static const uint64_t *sort_batch(jlt_timeline *timeline) {
 
 static int spill(jlt_timeline *timeline) {
     if (!timeline->file && !(timeline->file = jlt_scratch_file()))
+        return errno;
+    if (fseeko(timeline->file, (off_t)(timeline->spilled * sizeof(jlt_trace_event)), SEEK_SET))
         return errno;
     const uint64_t *keys = sort_batch(timeline);
     jlt_trace_event block[8 * WINDOW];
@@ -208,7 +207,7 @@ static int merge(const jlt_timeline *timeline, bool (*visit)(const jlt_trace_eve
 
 int jlt_timeline_each(jlt_timeline *timeline, bool (*visit)(const jlt_trace_event *, void *),
                       void *context) {
-    if (timeline->file) {
+    if (timeline->spilled) {
         int error = spill(timeline);
         return error ? error : merge(timeline, visit, context);
     }

@@ -23,6 +23,13 @@ typedef struct known_id {
     size_t size;
 } known_id;
 
+/* A pass's detail that lies in the chunk in hand, with its id. */
+typedef struct known_unit {
+    const char *text;
+    size_t size;
+    uint32_t id;
+} known_unit;
+
 typedef struct trace_reader {
     jlt_input *input;
     jlt_trace_state *state;
@@ -43,7 +50,12 @@ typedef struct trace_reader {
         size_t detail_size;
     } event;
     jlt_buffer kept_detail;
-    known_id last_id; /* nearly every event repeats it, as its pid and as its tid */
+    known_id last_id;     /* nearly every event repeats it, as its pid and as its tid */
+    known_unit last_unit; /* passes run on one function after another */
+
+    /* An event waits here for the id of its detail, while the next one is parsed. */
+    jlt_trace_event waiting;
+    jlt_lookup asked; /* its text lies in `chunk`; NULL if no event waits */
 
     jlt_buffer begun;   /* jlt_trace_event: those whose end is an event of its own */
     jlt_buffer threads; /* thread_key */
@@ -99,6 +111,28 @@ static size_t function_in(const char **text, size_t size) {
     return **text == '<' || (!is_objective_c && memchr(*text, ' ', size)) ? 0 : size;
 }
 
+static bool detail_is_in_chunk(const trace_reader *r) {
+    return (uintptr_t)r->event.detail - (uintptr_t)r->chunk < CHUNK_BYTES;
+}
+
+/* Leaves `id` 0 if the pass ran on no function or module. */
+static bool read_unit(trace_reader *r, const char *text, size_t size, uint32_t *id) {
+    if (size == r->last_unit.size && memcmp(text, r->last_unit.text, size) == 0) {
+        *id = r->last_unit.id;
+        return true;
+    }
+    const char *symbol = text;
+    size_t length;
+    if (IS(text, size, "[module]"))
+        *id = JLT_WHOLE_MODULE;
+    else if ((length = function_in(&symbol, size)) &&
+             !(*id = jlt_vocabulary_detail(&r->state->vocabulary, JLT_ROLE_SYMBOL, symbol, length)))
+        return false;
+    if (detail_is_in_chunk(r))
+        r->last_unit = (known_unit){text, size, *id};
+    return true;
+}
+
 static bool read_detail(trace_reader *r, jlt_role role, jlt_trace_event *event) {
     jlt_vocabulary *vocabulary = &r->state->vocabulary;
     const char *text = (const char *)r->event.detail;
@@ -107,20 +141,26 @@ static bool read_detail(trace_reader *r, jlt_role role, jlt_trace_event *event) 
         return true;
     if (role == JLT_ROLE_PASS)
         return (event->kind = jlt_vocabulary_pass(vocabulary, text, size));
-    bool is_unit = role == JLT_ROLE_UNIT || role == JLT_ROLE_ANALYSED;
-    if (is_unit && IS(text, size, "[module]"))
-        return (event->detail = JLT_WHOLE_MODULE);
-    if (is_unit && !(size = function_in(&text, size)))
-        return true;
-    event->detail = jlt_vocabulary_detail(vocabulary, is_unit ? JLT_ROLE_SYMBOL : role, text, size);
-    if (event->detail && role == JLT_ROLE_UNIT)
+    if (role != JLT_ROLE_UNIT && role != JLT_ROLE_ANALYSED)
+        return (event->detail = jlt_vocabulary_detail(vocabulary, role, text, size));
+    if (!read_unit(r, text, size, &event->detail))
+        return false;
+    if (role == JLT_ROLE_UNIT && event->detail && event->detail != JLT_WHOLE_MODULE)
         jlt_vocabulary_term(vocabulary, event->detail)->defined_in = r->state->serial;
-    return event->detail;
+    return true;
 }
 
 static bool add_event(trace_reader *r, const jlt_trace_event *event) {
     int error = jlt_timeline_add(r->state->timeline, event);
     return !error || jlt_trace_cannot_sort(r->input, error);
+}
+
+static inline bool add_waiting_event(trace_reader *r) {
+    if (!r->asked.text)
+        return true;
+    r->waiting.detail = jlt_vocabulary_answer(&r->state->vocabulary, &r->asked);
+    r->asked.text = NULL;
+    return r->waiting.detail ? add_event(r, &r->waiting) : jlt_input_out_of_memory(r->input);
 }
 
 static bool end_begun_event(trace_reader *r) {
@@ -138,6 +178,8 @@ static bool end_begun_event(trace_reader *r) {
 }
 
 static bool finish_event(trace_reader *r) {
+    if (!add_waiting_event(r))
+        return false;
     char phase = r->event.phase;
     bool begins = phase == 'b' || phase == 'B', ends = phase == 'e' || phase == 'E';
     if (!phase && r->event.has_duration)
@@ -162,6 +204,13 @@ static bool finish_event(trace_reader *r) {
                              .end = r->event.start + r->event.duration,
                              .kind = r->event.kind,
                              .thread = r->thread};
+    if ((role == JLT_ROLE_ENTITY || role == JLT_ROLE_SYMBOL) && !begins && r->event.detail_size &&
+        detail_is_in_chunk(r)) {
+        r->waiting = event;
+        jlt_vocabulary_ask(&r->state->vocabulary, &r->asked, role, (const char *)r->event.detail,
+                           r->event.detail_size);
+        return true;
+    }
     if (!read_detail(r, role, &event))
         return jlt_input_out_of_memory(r->input);
     if (role == JLT_ROLE_MODULE && event.end >= r->state->last_module.end)
@@ -237,10 +286,6 @@ static uint64_t read_id(const char *text, size_t size) {
     for (size_t i = 0; i < size && text[i] != '.'; i++)
         id = id * 10 + (uint64_t)(text[i] - '0');
     return id;
-}
-
-static bool detail_is_in_chunk(const trace_reader *r) {
-    return (uintptr_t)r->event.detail - (uintptr_t)r->chunk < CHUNK_BYTES;
 }
 
 /* For a detail that would not last until its event ends. */
@@ -386,9 +431,10 @@ static bool parse(trace_reader *r) {
     r->offset = (uint64_t)ftello(file);
     for (size_t size, stalled = 0; (size = fread(r->chunk, 1, CHUNK_BYTES, file)) > 0;) {
         r->moved = false;
+        r->last_unit.size = 0;
         if (yajl_parse(r->parser, r->chunk, size) != yajl_status_ok)
             return report_syntax(r);
-        if (detail_is_in_chunk(r) && !keep_detail(r))
+        if (!add_waiting_event(r) || (detail_is_in_chunk(r) && !keep_detail(r)))
             return false;
         /* yajl scans an unfinished string again for each chunk. */
         stalled = r->moved ? 0 : stalled + size;

@@ -63,12 +63,10 @@ void jlt_vocabulary_clear(jlt_vocabulary *vocabulary) {
     free(vocabulary->index);
 }
 
-typedef struct jlt_term_slot term_slot;
-
 /* Texts count as equal when their hashes are: long ones need not be kept, or fetched to compare. */
-static inline term_slot *slot_of(term_slot *index, size_t size, term_slot key) {
+static inline jlt_term_slot *slot_of(jlt_term_slot *index, size_t size, jlt_term_slot key) {
     for (size_t i = key.home;; i++) {
-        term_slot *slot = &index[i & (size - 1)];
+        jlt_term_slot *slot = &index[i & (size - 1)];
         if ((slot->check == key.check && slot->home == key.home) || !slot->term)
             return slot;
     }
@@ -76,7 +74,7 @@ static inline term_slot *slot_of(term_slot *index, size_t size, term_slot key) {
 
 static bool grow_index(jlt_vocabulary *vocabulary) {
     size_t old_size = vocabulary->index_size, size = old_size ? 2 * old_size : 1024;
-    term_slot *old = vocabulary->index, *index = calloc(size, sizeof *index);
+    jlt_term_slot *old = vocabulary->index, *index = calloc(size, sizeof *index);
     if (!index)
         return false;
     for (size_t i = 0; i < old_size; i++)
@@ -88,7 +86,7 @@ static bool grow_index(jlt_vocabulary *vocabulary) {
     return true;
 }
 
-__attribute__((noinline)) static uint32_t add_term(jlt_vocabulary *vocabulary, term_slot key,
+__attribute__((noinline)) static uint32_t add_term(jlt_vocabulary *vocabulary, jlt_term_slot key,
                                                    jlt_role role, const char *text, size_t size) {
     if (term_count(vocabulary) >= vocabulary->index_size / 2 && !grow_index(vocabulary))
         return 0;
@@ -104,13 +102,26 @@ __attribute__((noinline)) static uint32_t add_term(jlt_vocabulary *vocabulary, t
     return key.term;
 }
 
+void jlt_vocabulary_ask(const jlt_vocabulary *vocabulary, jlt_lookup *lookup, jlt_role role,
+                        const char *text, size_t size) {
+    XXH128_hash_t hash = XXH3_128bits(text, size);
+    jlt_term_slot key = {.check = hash.high64, .home = (uint32_t)hash.low64 + role};
+    if (vocabulary->index)
+        __builtin_prefetch(&vocabulary->index[key.home & (vocabulary->index_size - 1)]);
+    *lookup = (jlt_lookup){key, role, text, size};
+}
+
+uint32_t jlt_vocabulary_answer(jlt_vocabulary *vocabulary, const jlt_lookup *lookup) {
+    jlt_term_slot *index = vocabulary->index;
+    uint32_t id = index ? slot_of(index, vocabulary->index_size, lookup->key)->term : 0;
+    return id ? id : add_term(vocabulary, lookup->key, lookup->role, lookup->text, lookup->size);
+}
+
 uint32_t jlt_vocabulary_detail(jlt_vocabulary *vocabulary, jlt_role role, const char *text,
                                size_t size) {
-    XXH128_hash_t hash = XXH3_128bits(text, size);
-    term_slot key = {.check = hash.high64, .home = (uint32_t)hash.low64 + role};
-    uint32_t id =
-        vocabulary->index ? slot_of(vocabulary->index, vocabulary->index_size, key)->term : 0;
-    return id ? id : add_term(vocabulary, key, role, text, size);
+    jlt_lookup lookup;
+    jlt_vocabulary_ask(vocabulary, &lookup, role, text, size);
+    return jlt_vocabulary_answer(vocabulary, &lookup);
 }
 
 /* A trace does not mark analyses, but LLVM names them regularly. */
@@ -163,7 +174,23 @@ static uint32_t find_kind(jlt_vocabulary *vocabulary, jlt_role role, const char 
 }
 
 uint32_t jlt_vocabulary_event(jlt_vocabulary *vocabulary, const char *name, size_t size) {
-    return find_kind(vocabulary, JLT_ROLE_NONE, name, size);
+    uint32_t first, last;
+    if (size < sizeof first)
+        return find_kind(vocabulary, JLT_ROLE_NONE, name, size);
+    memcpy(&first, name, sizeof first);
+    memcpy(&last, name + size - sizeof last, sizeof last);
+    uint32_t place = (first * 31 + last + (uint32_t)size) * 0x9e3779b1U;
+    struct jlt_recent_name *recent =
+        &vocabulary->recent_names[place >> (32 - JLT_RECENT_NAME_BITS)];
+    if (recent->size == size && memcmp(recent->text, name, size) == 0)
+        return recent->kind;
+    uint32_t kind = find_kind(vocabulary, JLT_ROLE_NONE, name, size);
+    if (kind) {
+        const char *text =
+            jlt_vocabulary_term(vocabulary, jlt_vocabulary_kind(vocabulary, kind)->term)->text;
+        *recent = (struct jlt_recent_name){text, (uint32_t)strlen(text), kind};
+    }
+    return kind;
 }
 
 uint32_t jlt_vocabulary_pass(jlt_vocabulary *vocabulary, const char *name, size_t size) {

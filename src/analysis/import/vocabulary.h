@@ -56,16 +56,32 @@ typedef struct jlt_event_kind {
     jlt_zone zones[JLT_STAGES];
 } jlt_event_kind;
 
+typedef struct jlt_term_slot {
+    uint64_t check; /* with `home`, 96 bits of the text's hash */
+    uint32_t home, term;
+} jlt_term_slot;
+
+/* A text on its way to an id. */
+typedef struct jlt_lookup {
+    jlt_term_slot key;
+    jlt_role role;
+    const char *text;
+    size_t size;
+} jlt_lookup;
+
+enum { JLT_RECENT_NAME_BITS = 9 };
+
 /* All zero, but for the first two fields, is an empty vocabulary. Ids count from 1. */
 typedef struct jlt_vocabulary {
     jlt_names *names;
     const jlt_demanglers *demanglers; /* NULL for libiberty's */
     jlt_buffer terms, kinds;
-    struct jlt_term_slot {
-        uint64_t check; /* with `home`, 96 bits of the text's hash */
-        uint32_t home, term;
-    } *index;
+    jlt_term_slot *index;
     size_t index_size;
+    struct jlt_recent_name {
+        const char *text;
+        uint32_t size, kind;
+    } recent_names[1 << JLT_RECENT_NAME_BITS]; /* of events, by their length and ends */
 } jlt_vocabulary;
 
 void jlt_vocabulary_clear(jlt_vocabulary *vocabulary);
@@ -78,6 +94,11 @@ uint32_t jlt_vocabulary_pass(jlt_vocabulary *vocabulary, const char *name, size_
 
 uint32_t jlt_vocabulary_detail(jlt_vocabulary *vocabulary, jlt_role role, const char *text,
                                size_t size);
+
+/* The same in two steps. Work that is done between them hides the wait for memory. */
+void jlt_vocabulary_ask(const jlt_vocabulary *vocabulary, jlt_lookup *lookup, jlt_role role,
+                        const char *text, size_t size);
+uint32_t jlt_vocabulary_answer(jlt_vocabulary *vocabulary, const jlt_lookup *lookup);
 
 jlt_zone jlt_vocabulary_zone(jlt_vocabulary *vocabulary, jlt_event_kind *kind, jlt_stage stage);
 jlt_subject jlt_vocabulary_subject(jlt_vocabulary *vocabulary, jlt_term *detail);
