@@ -16,7 +16,7 @@ plain="$julia"' "$SCRIPT"'
 csv=$BUILD/bench/julia.csv
 
 rm -f "$csv"
-"$BUILD/bench/compare" -t 1.04 "$name: jlt record" "$plain" \
+"$BUILD/bench/compare" -n 11 -t 1.04 "$name: jlt record" "$plain" \
     '"$BUILD/bin/jlt" record --csv "$BUILD/bench/julia.csv" -- '"$plain 2>/dev/null" || status=$?
 if ! grep -q ,LLVM_OPT, "$csv"; then
     echo "jlt record timed no pass, so its figure means nothing" >&2

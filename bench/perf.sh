@@ -13,7 +13,7 @@ for i in $(seq 300); do
     printf '        s = s + x * k\n    end\n    return s\nend\nprintln(f%d(2.5))\n' "$i"
 done >instances.jl
 run="$jlt run --no-timing instances.jl"
-$compare -n 9 -t 1.01 "300 small instances: with a jitdump" "$run" \
+$compare -n 21 -t 1.01 "300 small instances: with a jitdump" "$run" \
     "JL_TIMING_PERF=jitdump $run" || status=$?
 $compare -n 9 "300 small instances: with a map, which has no lines" "$run" \
     "JL_TIMING_PERF=map sh -c 'echo \$\$ >>pids; exec $run'" || status=$?

@@ -28,6 +28,7 @@ static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *conte
     shown->width = read > found ? fprintf(stderr, "\rReading: %.0f MB", read / 1e6)
                                 : fprintf(stderr, "\rReading: %3.0f%% of %.0f MB",
                                           100 * read / found, found / 1e6);
+    fflush(stderr);
 }
 
 static uint64_t size_of_file(const char *path) {
@@ -95,6 +96,7 @@ int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
     dataset->progress_context = NULL;
     if (shown.width)
         fprintf(stderr, "\r%*s\r", shown.width, "");
+    fflush(stderr);
     if (added < count) {
         jlt_runs_print_about(dataset->failed_path ? dataset->failed_path : paths[added], stderr,
                              "%s", dataset->error);

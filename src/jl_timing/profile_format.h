@@ -10,6 +10,7 @@
 #ifndef JLT_PROFILE_FORMAT_H
 #define JLT_PROFILE_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Events are written to the file as they lie in memory. */
@@ -44,8 +45,16 @@ typedef enum jlt_record_type {
     JLT_RECORD_CALLS,
     JLT_RECORD_COLLECTION,
     JLT_RECORD_INVALIDATION,
-    JLT_RECORD_LAST = JLT_RECORD_INVALIDATION,
+    JLT_RECORD_BUNDLE,
+    JLT_RECORD_LAST = JLT_RECORD_BUNDLE,
 } jlt_record_type;
+
+/* The small, frequent records, which may lie in a bundle. */
+static inline bool jlt_record_is_note(uint32_t type) {
+    return type == JLT_RECORD_NAME ||
+           (type >= JLT_RECORD_CAUSE && type <= JLT_RECORD_CODE_UNLOAD) ||
+           type == JLT_RECORD_COLLECTION || type == JLT_RECORD_INVALIDATION;
+}
 
 /* What a node of a tree of calls stands for. */
 typedef enum jlt_routine_kind {

@@ -227,6 +227,36 @@ static bool read_record(jlt_reader *reader, jlt_record_header record) {
 }
 
 /*
+ * A live writer may add a record while the bundle is being copied. So this finds the finished ones
+ * first, and then reads them afresh. Only the first `present` bytes are in the file.
+ */
+static bool read_bundle(jlt_reader *reader, uint32_t length, uint64_t present) {
+    jlt_record_header record;
+    jlt_cursor content;
+    uint64_t start = reader->offset + sizeof record, filled = 0;
+    if (!jlt_reader_load(reader, reader->offset, present, &content))
+        return false;
+    for (; present - filled >= sizeof record; filled += sizeof record + record.length) {
+        memcpy(&record, content.at + filled, sizeof record);
+        reader->offset = start + filled;
+        if (!record.type || !record.length)
+            break;
+        if (record.length % 4 || record.length > length - filled - sizeof record ||
+            (record.type <= JLT_RECORD_LAST && !jlt_record_is_note(record.type)))
+            return jlt_reader_damaged(reader, "a record does not belong in its bundle");
+        if (record.length > present - filled - sizeof record)
+            break;
+    }
+    fflush(reader->file);
+    for (uint64_t at = start; at < start + filled; at += sizeof record + record.length) {
+        reader->offset = at;
+        if (!read_at(reader, at, &record, sizeof record) || !read_record(reader, record))
+            return false;
+    }
+    return true;
+}
+
+/*
  * Only up to the size that the file had at the start. A thread's chunk within that size was begun
  * after its earlier ones were full, so a live profile is read without gaps. Threads may still add
  * records after the end record. Those do not count, and only a second profile there is an error.
@@ -250,10 +280,13 @@ static bool read_records(jlt_reader *reader, uint64_t size) {
             return jlt_reader_damaged(reader, "a record's length is no multiple of 4");
         if (record.type == 0 || record.length > size - at) {
             reader->profile->cut_at = reader->offset;
+            if (record.type == JLT_RECORD_BUNDLE)
+                return read_bundle(reader, record.length, size - at);
             return record.type != JLT_RECORD_EVENTS ||
                    read_record(reader, (jlt_record_header){(uint32_t)(size - at), record.type});
         }
-        if (!read_record(reader, record))
+        if (record.type == JLT_RECORD_BUNDLE ? !read_bundle(reader, record.length, record.length)
+                                             : !read_record(reader, record))
             return false;
         at += record.length;
     }

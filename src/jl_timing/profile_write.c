@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum { DEFAULT_LIMIT = 256 << 20, SMALLEST_CHUNK = 256, LARGEST_CHUNK = 256 << 10 };
+enum { SMALLEST_BUNDLE = 8 << 10, LARGEST_BUNDLE = 64 << 10 };
 enum { CHUNK_HEAD_BYTES = sizeof(jlt_record_header) + sizeof(uint32_t) };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -30,6 +31,13 @@ static struct {
     off_t size;
     uint64_t timeline_bytes;
 } file;
+
+/* Notes are stored in a mapped record, since a write each would cost more than making them. */
+static struct bundle {
+    jlt_chunk chunk;
+    uint32_t *cursor;
+    size_t demand; /* bytes of notes since the last reset: a bundle is never larger */
+} bundle;
 
 bool jlt_profile_is_open(void) {
     return is_open;
@@ -81,6 +89,88 @@ static bool write_parts(struct iovec *parts, int count) {
     return !error || fail(error);
 }
 
+/* Real zeros, not a hole: a full disk must fail here, not as SIGBUS in the host's next store. */
+static bool write_zeros(void *head, size_t head_bytes, size_t bytes) {
+    static char zeros[LARGEST_CHUNK];
+    return write_parts((struct iovec[]){{head, head_bytes}, {zeros, bytes}}, 2);
+}
+
+static size_t page_offset(uint64_t address) {
+    return address % (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool map_tail(jlt_chunk *chunk, size_t bytes) {
+    off_t start = file.size - (off_t)bytes;
+    size_t lead = page_offset((uint64_t)start);
+    char *mapping =
+        mmap(NULL, lead + bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd, start - (off_t)lead);
+    if (mapping == MAP_FAILED)
+        return false;
+    *chunk = (jlt_chunk){(uint32_t *)(mapping + lead), (uint32_t *)(mapping + lead + bytes)};
+    return true;
+}
+
+static struct iovec pages_of(const jlt_chunk *chunk) {
+    char *first = (char *)chunk->begin - page_offset((uintptr_t)chunk->begin);
+    return (struct iovec){first, (size_t)((char *)chunk->end - first)};
+}
+
+static void make_ready(const jlt_chunk *chunk) {
+    struct iovec pages = pages_of(chunk);
+    madvise(pages.iov_base, pages.iov_len, MADV_DONTFORK);
+#ifdef MADV_POPULATE_WRITE
+    madvise(pages.iov_base, pages.iov_len, MADV_POPULATE_WRITE); /* or else a fault for each page */
+#endif
+}
+
+void jlt_chunk_unmap(jlt_chunk *chunk) {
+    if (chunk->begin) {
+        struct iovec pages = pages_of(chunk);
+        munmap(pages.iov_base, pages.iov_len);
+    }
+    *chunk = (jlt_chunk){0};
+}
+
+static void end_bundles(void) {
+    jlt_chunk_unmap(&bundle.chunk);
+    bundle.demand = 0;
+}
+
+/* Ends a bundle that the note does not fit, so that notes keep their order either way. */
+static bool find_room_for_note(size_t size) {
+    bundle.demand += size;
+    if (bundle.chunk.begin && size / 4 <= (size_t)(bundle.chunk.end - bundle.cursor))
+        return true;
+    jlt_chunk_unmap(&bundle.chunk);
+    size_t bytes = bundle.demand < LARGEST_BUNDLE ? bundle.demand : LARGEST_BUNDLE;
+    if (bytes < SMALLEST_BUNDLE || size > bytes / 4)
+        return false;
+    jlt_record_header head = {(uint32_t)bytes, JLT_RECORD_BUNDLE};
+    if (!write_zeros(&head, sizeof head, bytes) || !map_tail(&bundle.chunk, bytes)) {
+        end_bundles();
+        return false;
+    }
+    make_ready(&bundle.chunk);
+    bundle.cursor = bundle.chunk.begin;
+    return true;
+}
+
+static bool write_record(jlt_record_header header, jlt_buffer *record) {
+    /* Nothing that comes later may lie before these. */
+    if (header.type == JLT_RECORD_RESET || header.type == JLT_RECORD_END)
+        end_bundles();
+    if (!is_open || !jlt_record_is_note(header.type) || !find_room_for_note(record->size)) {
+        memcpy(record->data, &header, sizeof header);
+        return write_parts(&(struct iovec){record->data, record->size}, 1);
+    }
+    /* The type comes last: until then a reader takes the bundle to end here. */
+    memcpy(bundle.cursor + 2, record->data + sizeof header, header.length);
+    bundle.cursor[0] = header.length;
+    __atomic_store_n(&bundle.cursor[1], header.type, __ATOMIC_RELEASE);
+    bundle.cursor += record->size / 4;
+    return true;
+}
+
 jlt_buffer jlt_record_begin(jlt_record_type type) {
     jlt_buffer record = {0};
     jlt_put_bytes(&record, &(jlt_record_header){.type = type}, sizeof(jlt_record_header));
@@ -95,8 +185,8 @@ bool jlt_record_append(jlt_buffer *record) {
     if (record->failed || length > UINT32_MAX) {
         written = fail(ENOMEM);
     } else {
-        ((jlt_record_header *)record->data)->length = (uint32_t)length;
-        written = write_parts(&(struct iovec){record->data, record->size}, 1);
+        uint32_t type = ((jlt_record_header *)record->data)->type;
+        written = write_record((jlt_record_header){(uint32_t)length, type}, record);
     }
     pthread_mutex_unlock(&lock);
     free(record->data);
@@ -115,17 +205,6 @@ void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *nam
     jlt_record_append(&record);
 }
 
-/* Real zeros, not a hole: a full disk must fail here, not as SIGBUS in the host's next store. */
-static bool write_empty_events(uint32_t thread, size_t bytes) {
-    static char zeros[LARGEST_CHUNK];
-    uint32_t head[] = {(uint32_t)(sizeof thread + bytes), JLT_RECORD_EVENTS, thread};
-    return write_parts((struct iovec[]){{head, sizeof head}, {zeros, bytes}}, 2);
-}
-
-static size_t page_offset(uint64_t address) {
-    return address % (size_t)sysconf(_SC_PAGESIZE);
-}
-
 bool jlt_chunk_map(jlt_chunk *chunk, uint32_t thread, size_t bytes) {
     pthread_mutex_lock(&lock);
     uint64_t cap = limit, room = cap > file.timeline_bytes ? cap - file.timeline_bytes : 0;
@@ -133,32 +212,16 @@ bool jlt_chunk_map(jlt_chunk *chunk, uint32_t thread, size_t bytes) {
     if (bytes >= LARGEST_CHUNK / 2)
         bytes = LARGEST_CHUNK - ((size_t)file.size + CHUNK_HEAD_BYTES) % (LARGEST_CHUNK / 2);
     bytes = bytes < room ? bytes : room & ~(uint64_t)3;
-    char *mapping = MAP_FAILED;
-    size_t lead = 0;
-    if (bytes >= SMALLEST_CHUNK && write_empty_events(thread, bytes)) {
+    uint32_t head[] = {(uint32_t)(sizeof thread + bytes), JLT_RECORD_EVENTS, thread};
+    bool mapped = false;
+    if (bytes >= SMALLEST_CHUNK && write_zeros(head, sizeof head, bytes)) {
         file.timeline_bytes += bytes;
-        off_t start = file.size - (off_t)bytes;
-        lead = page_offset((uint64_t)start);
-        mapping = mmap(NULL, lead + bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd,
-                       start - (off_t)lead);
+        mapped = map_tail(chunk, bytes);
     }
     pthread_mutex_unlock(&lock);
-    if (mapping == MAP_FAILED)
-        return false;
-    madvise(mapping, lead + bytes, MADV_DONTFORK);
-#ifdef MADV_POPULATE_WRITE
-    madvise(mapping, lead + bytes, MADV_POPULATE_WRITE); /* or else a fault for each page */
-#endif
-    *chunk = (jlt_chunk){(uint32_t *)(mapping + lead), (uint32_t *)(mapping + lead + bytes)};
-    return true;
-}
-
-void jlt_chunk_unmap(jlt_chunk *chunk) {
-    if (chunk->begin) {
-        char *mapping = (char *)chunk->begin - page_offset((uintptr_t)chunk->begin);
-        munmap(mapping, (size_t)((char *)chunk->end - mapping));
-    }
-    *chunk = (jlt_chunk){0};
+    if (mapped)
+        make_ready(chunk);
+    return mapped;
 }
 
 /* A writer holds a lock on its profile for as long as it lives. */
@@ -245,6 +308,7 @@ int jlt_profile_create(const char *pattern, bool apart, const jlt_names *names) 
 int jlt_profile_close(void) {
     JLT_QUIET_IO();
     pthread_mutex_lock(&lock);
+    end_bundles();
     if (file.path && check_descriptor() != EBADF)
         close(file.fd);
     free(file.path);
@@ -257,5 +321,6 @@ int jlt_profile_close(void) {
 
 void jlt_profile_forget(void) {
     pthread_mutex_init(&lock, NULL);
+    bundle = (struct bundle){0}; /* a child does not inherit the mapping */
     jlt_profile_close();
 }
