@@ -33,9 +33,12 @@ bool jlt_reader_load(jlt_reader *reader, uint64_t offset, uint64_t length, jlt_c
     reader->offset = offset;
     if (length >= reader->content_capacity) {
         free(reader->content);
-        reader->content_capacity = length + 4096;
-        if (!(reader->content = malloc(reader->content_capacity)))
-            return jlt_reader_failed(reader, ENOMEM);
+        reader->content = malloc(length + 4096);
+        reader->content_capacity = reader->content ? length + 4096 : 0;
+    }
+    if (!reader->content) {
+        jlt_reader_failed(reader, ENOMEM);
+        return false;
     }
     *content = (jlt_cursor){reader->content, reader->content + length, false};
     return read_at(reader, offset + sizeof(jlt_record_header), reader->content, length);
