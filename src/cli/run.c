@@ -25,7 +25,7 @@ static const char *path;
 static bool instrument;
 
 static int end_early(const char *cause) {
-    (void)fflush(stdout);
+    (void)fflush(NULL);
     return cli_timed_end(&timed, cli_error("%s: cannot compile: %s", path, cause));
 }
 
@@ -74,9 +74,12 @@ static int run_program(void) {
     }
     grow_stack();
     jlt_program_error error;
-    int status = jlt_program_run(jit, path, instrument, stdout, &error);
+    /* As in Julia, what a ccall prints waits in a buffer of its own, that of stdout. */
+    FILE *out = fdopen(STDOUT_FILENO, "w");
+    out = out ? out : stdout;
+    int status = jlt_program_run(jit, path, instrument, out, &error);
     bool ran = !error.message;
-    if (fflush(stdout) != 0 && ran)
+    if ((fflush(out) | fflush(stdout)) != 0 && ran)
         status = cli_error("cannot write the output: %s", strerror(errno));
     if (!ran && error.path) {
         status = cli_error("%s:%u:%u: %s", error.path, error.line, error.column, error.message);

@@ -160,7 +160,7 @@ void jlt_global_import(jlt_compiler *c, const char *name, const jlt_place *place
 _Noreturn void jlt_global_undefined(jlt_compiler *c, const jlt_global *global);
 _Noreturn void jlt_local_undefined(jlt_compiler *c, const char *name);
 
-/* ---- define.c ------------------------------------------------------------------------------ */
+/* ---- define.c and optional.c --------------------------------------------------------------- */
 
 /* Runs a FUNCTION at the top level, and a STRUCT or an ABSTRACT. */
 void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *definition);
@@ -169,6 +169,9 @@ void jlt_define_type(jlt_compiler *c, jlt_module *module, const jlt_node *defini
 /* Makes the type for a LAMBDA or a local FUNCTION. `shared` has its module and captures set. */
 const jlt_type *jlt_define_closure(jlt_compiler *c, const jlt_method *shared, const char *name,
                                    const jlt_node *definition);
+
+/* The methods that a FUNCTION or a LAMBDA stands for, none of which has optional arguments. */
+jlt_node_list jlt_optional_expand(jlt_runtime *rt, const jlt_node *definition);
 
 /* ---- dispatch.c ---------------------------------------------------------------------------- */
 

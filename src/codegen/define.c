@@ -101,7 +101,8 @@ static void finish(jlt_compiler *c, jlt_method *method, const jlt_type *callee,
 }
 
 /* f, Base.f, Point{T} or (p::Poly). Returns the type of what is called. */
-static const jlt_type *read_callee(jlt_compiler *c, jlt_method *method, const jlt_node *node) {
+static const jlt_type *read_callee(jlt_compiler *c, jlt_method *method, const jlt_node *node,
+                                   const jlt_node *self) {
     jlt_runtime *rt = c->rt;
     if (node->kind == JLT_NODE_DECLARE) {
         const jlt_type *type = read_parameter(c, method, node), *made = jlt_type_denoted(rt, type);
@@ -110,7 +111,7 @@ static const jlt_type *read_callee(jlt_compiler *c, jlt_method *method, const jl
                                "making anything but one of the program's types callable");
         return type;
     }
-    JLT_PUSH(rt, method->parameters, NULL);
+    JLT_PUSH(rt, method->parameters, self);
     if (node->kind == JLT_NODE_NAME) {
         const jlt_type *type =
             jlt_global_function(c, method->module, node->name, &node->place).type;
@@ -134,7 +135,7 @@ static const char *name_of_callee(jlt_compiler *c, const jlt_type *callee) {
 
 static void define_method(jlt_compiler *c, jlt_method *method, const jlt_node *definition) {
     const jlt_node *head = read_head(c, method, definition);
-    const jlt_type *callee = read_callee(c, method, jlt_node_child(head, 0));
+    const jlt_type *callee = read_callee(c, method, jlt_node_child(head, 0), definition->self);
     method->name = name_of_callee(c, callee);
     if (strcmp(method->name, "Base.__construct") == 0)
         method->generator = JLT_GENERATE_NEW;
@@ -143,10 +144,18 @@ static void define_method(jlt_compiler *c, jlt_method *method, const jlt_node *d
     finish(c, method, callee, head);
 }
 
+static void define_methods(jlt_compiler *c, jlt_module *module, const jlt_type *constructs,
+                           const jlt_node *definition) {
+    jlt_node_list all = jlt_optional_expand(c->rt, definition);
+    for (size_t i = 0; i < all.count; i++)
+        define_method(c, JLT_NEW(c->rt, jlt_method, .module = module, .constructs = constructs),
+                      all.items[i]);
+}
+
 void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *definition) {
     const jlt_node *name = jlt_node_child(definition, 0);
     if (definition->children.count == 2)
-        define_method(c, JLT_NEW(c->rt, jlt_method, .module = module), definition);
+        define_methods(c, module, NULL, definition);
     else if (name->kind == JLT_NODE_NAME)
         jlt_global_function(c, module, name->name, &name->place);
     else
@@ -176,7 +185,8 @@ static void define_closure_method(jlt_compiler *c, jlt_method *method, jlt_famil
     const jlt_type *callee = jlt_type_apply(rt, family, held.items, held.count);
     const jlt_node *head = read_head(c, method, definition);
     method->name = name_of_callee(c, callee);
-    JLT_PUSH(rt, method->parameters, head->kind == JLT_NODE_CALL ? jlt_node_child(head, 0) : NULL);
+    /* As in Julia, a local function reaches itself through the variable, which is then boxed. */
+    JLT_PUSH(rt, method->parameters, definition->self);
     finish(c, method, callee, head);
 }
 
@@ -187,8 +197,12 @@ const jlt_type *jlt_define_closure(jlt_compiler *c, const jlt_method *shared, co
         JLT_NEW(rt, jlt_family, .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function,
                 .is_closure = true, .is_users = shared->module == &c->main,
                 .name = jlt_heap_format(rt, "%s#%zu", name ? name : "", ++c->closure_count));
-    for (; definition; definition = definition->next_method)
-        define_closure_method(c, jlt_heap_copy(rt, shared, sizeof *shared), family, definition);
+    for (; definition; definition = definition->next_method) {
+        jlt_node_list all = jlt_optional_expand(rt, definition);
+        for (size_t i = 0; i < all.count; i++)
+            define_closure_method(c, jlt_heap_copy(rt, shared, sizeof *shared), family,
+                                  all.items[i]);
+    }
     return jlt_type_bare(rt, family);
 }
 
@@ -293,9 +307,7 @@ void jlt_define_type(jlt_compiler *c, jlt_module *module, const jlt_node *defini
     for (size_t i = 1; i < definition->children.count; i++)
         if (jlt_node_child(definition, i)->kind == JLT_NODE_FUNCTION &&
             jlt_node_child(definition, i)->children.count == 2)
-            define_method(
-                c, JLT_NEW(rt, jlt_method, .module = module, .constructs = scope->constructs),
-                jlt_node_child(definition, i));
+            define_methods(c, module, scope->constructs, jlt_node_child(definition, i));
     for (int inferred = 0; inferred < 2; inferred++)
         if (definition->kind == JLT_NODE_STRUCT && !family->may_lack_fields)
             add_default_constructor(c, scope, inferred);

@@ -25,7 +25,7 @@ static bool is_in_julia(const char *name) {
         if ((at == jlt_base_names_text || isspace((unsigned char)at[-1])) &&
             isspace((unsigned char)at[size]))
             return true;
-    return jlt_name_is_operator(name);
+    return jlt_name_is_operator(name) && !jlt_operator_is_free(name);
 }
 
 jlt_global *jlt_global_find(jlt_compiler *c, jlt_module *module, const char *name) {
@@ -40,7 +40,7 @@ jlt_global *jlt_global_own(jlt_compiler *c, jlt_module *module, const char *name
     jlt_global *global = lookup(module, name);
     if (module == &c->main) {
         const jlt_global *shadowed = exported(c, name);
-        if (!global && jlt_name_is_operator(name))
+        if (!global && jlt_name_is_operator(name) && !jlt_operator_is_free(name))
             jlt_runtime_refuse(c->rt, place, "a new operator %s; to extend Base's, write Base.:%s",
                                name, name);
         if (!global && shadowed && shadowed->used)

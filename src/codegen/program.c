@@ -50,11 +50,13 @@ static jlt_function *define_function(jlt_compiler *c, const char *name) {
 /* Functions that a program may extend, because Julia's versions of the prelude's never call them.
  */
 static const char *const vacant[] = {
-    "abs2",    "append!",  "conj",    "contains",  "count",      "delete!", "empty!",  "fill!",
-    "filter",  "first",    "get",     "get!",      "hash",       "haskey",  "imag",    "in",
-    "insert!", "isapprox", "isempty", "iszero",    "keys",       "last",    "maximum", "merge",
-    "minimum", "peek",     "pop!",    "popfirst!", "pushfirst!", "real",    "reverse", "sign",
-    "sort",    "sort!",    "tan",     "tanh",      "transpose",  "values"};
+    "abs2",     "append!", "conj",    "contains",  "count",     "delete!",   "empty!",
+    "fill!",    "filter",  "first",   "get",       "get!",      "hash",      "haskey",
+    "imag",     "in",      "insert!", "isapprox",  "isempty",   "keys",      "last",
+    "maximum",  "merge",   "minimum", "peek",      "pop!",      "popfirst!", "pushfirst!",
+    "real",     "reverse", "sign",    "copy",      "deleteat!", "findfirst", "intersect",
+    "issubset", "parent",  "prod",    "setdiff",   "union",     "union!",    "sort",
+    "sort!",    "tan",     "tanh",    "transpose", "values"};
 
 static void define_base(jlt_compiler *c) {
     jlt_runtime *rt = c->rt;
@@ -73,7 +75,7 @@ static void define_base(jlt_compiler *c) {
         for (const jlt_builtin *builtin = tables[i]; builtin->name; builtin++)
             define_function(c, builtin->name)->builtin = builtin;
     const jlt_intrinsic *const intrinsics[] = {jlt_number_intrinsics, jlt_object_intrinsics,
-                                               jlt_array_intrinsics};
+                                               jlt_array_intrinsics, jlt_sum_intrinsics};
     for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
         for (const jlt_intrinsic *each = intrinsics[i]; each->name; each++)
             define_function(c, each->name)->intrinsic = each;
@@ -107,6 +109,7 @@ static void run(program *p, jlt_jit *jit, const char *path, FILE *out) {
                                                strlen(file->text), file->name)));
     rt->convert = jlt_global_base(c, "convert", NULL);
     rt->promote_type = jlt_global_base(c, "promote_type", NULL);
+    rt->concatenate = jlt_global_base(c, "__concatenated", NULL);
     rt->output = jlt_type_denoted(rt, jlt_global_base(c, "__Output", NULL).type);
     const jlt_node *statements = parse(c, source);
     p->top_level = jlt_routine_enter(c->file, JLT_ENTERED_DIRECTLY);

@@ -71,11 +71,39 @@ static jlt_value literal(jlt_runtime *rt, jlt_value given, const jlt_value *item
     return array;
 }
 
-static void refuse_concatenation(jlt_runtime *rt, const jlt_value *items, size_t count) {
+static bool may_be_array(jlt_runtime *rt, const jlt_type *type) {
     const jlt_type *any_array = jlt_type_super(rt, jlt_type_super(rt, rt->types.array));
-    for (size_t i = 0; i < count; i++)
-        if (jlt_type_is_sub(rt, items[i].type, any_array))
-            jlt_runtime_refuse(rt, NULL, "concatenating arrays");
+    return jlt_type_narrow(rt, type, any_array, true) != rt->types.bottom;
+}
+
+/* The same, but the prelude takes over if an item is an array, and puts its elements in. */
+static jlt_value blocks(jlt_runtime *rt, jlt_value given, const jlt_value *items, size_t count,
+                        int64_t columns) {
+    size_t i = 0;
+    while (i < count && !may_be_array(rt, items[i].type))
+        i++;
+    if (i == count)
+        return literal(rt, given, items, count, columns);
+    (void)element_type(rt, given, items, 0);
+    jlt_value args[] = {rt->concatenate, given, jlt_value_int(rt, columns + !columns),
+                        literal(rt, jlt_value_type(rt, rt->types.any), items, count, 0)};
+    return jlt_runtime_call(rt, args, 4, &(jlt_call_site){.place = rt->place});
+}
+
+static const jlt_type *blocks_type(jlt_runtime *rt, const jlt_type *given, const jlt_known *items,
+                                   size_t count, int rank) {
+    jlt_known *elements = jlt_heap_copy(rt, items, count * sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        const jlt_type *type = items[i].type;
+        if (!may_be_array(rt, type))
+            continue;
+        if (!jlt_type_is_concrete(type))
+            return rt->types.any;
+        elements[i].type = type->params[0];
+        rank =
+            type->family == rt->types.array->family && type->params[1]->value.bits == 2 ? 2 : rank;
+    }
+    return literal_type(rt, given, elements, count, rank);
 }
 
 /* [a, b] and T[a, b] */
@@ -88,17 +116,18 @@ static JLT_RESULT(gives_vector) {
 
 /* [a; b] */
 JLT_BUILTIN(column) {
-    refuse_concatenation(rt, args + 2, count - 2);
-    return vector(rt, args, count);
+    return blocks(rt, args[1], args + 2, count - 2, 0);
+}
+static JLT_RESULT(gives_column) {
+    return blocks_type(rt, args[1].type, args + 2, count - 2, 1);
 }
 
 /* [a b; c d] */
 JLT_BUILTIN(matrix) {
-    refuse_concatenation(rt, args + 3, count - 3);
-    return literal(rt, args[1], args + 3, count - 3, args[2].bits);
+    return blocks(rt, args[1], args + 3, count - 3, args[2].bits);
 }
 static JLT_RESULT(gives_matrix) {
-    return literal_type(rt, args[1].type, args + 3, count - 3, 2);
+    return blocks_type(rt, args[1].type, args + 3, count - 3, 2);
 }
 
 /* ---- The rest ------------------------------------------------------------------------------ */
@@ -160,7 +189,7 @@ JLT_BUILTIN(apply) {
 
 const jlt_builtin jlt_array_builtins[] = {
     {"__vector", vector, gives_vector, false, 0},
-    {"__column", column, gives_vector, false, 0},
+    {"__column", column, gives_column, false, 0},
     {"__matrix", matrix, gives_matrix, false, 0},
     {"__new_array", new_array, jlt_gives_named, false, 0},
     {"__copy_elements", copy_elements, jlt_gives_first, false, 0},

@@ -80,6 +80,13 @@ JLT_BUILTIN(is_union) {
     return jlt_value_bool(rt, args[1].type->params[0]->kind == JLT_TYPE_UNION);
 }
 
+/* The bytes of a value of the type, or INT64_MAX unless it is plain bits. */
+JLT_BUILTIN(plain_size) {
+    const jlt_type *type = args[1].type->params[0];
+    return jlt_value_int(rt, jlt_type_has_pointers(rt, type) ? INT64_MAX
+                                                             : (int64_t)jlt_type_size(rt, type));
+}
+
 const jlt_type *jlt_promote_numbers(const jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
     if (a->layout != b->layout)
         return a->layout == JLT_LAYOUT_FLOAT ? a : b;
@@ -247,6 +254,7 @@ const jlt_builtin jlt_object_builtins[] = {
     {"__is_union", is_union, jlt_gives_bool, true, 0},
     {"__promote_numbers", promote_numbers, jlt_gives_any, true, 0},
     {"__with_sign", with_sign, jlt_gives_any, true, 0},
+    {"__plain_size", plain_size, jlt_gives_int, true, 0},
     {"__width", width, jlt_gives_int, true, 0},
     {"__closure", closure, gives_closure, false, 0},
     {"__tuple_length", tuple_length, jlt_gives_int, true, 0},

@@ -7,6 +7,7 @@
 #ifndef JLT_RUNTIME_MATH_H
 #define JLT_RUNTIME_MATH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 double jlt_math_sin(double x);
@@ -30,8 +31,18 @@ float jlt_math_sumf(const float *x, int64_t count);
 /* That width on this CPU, in bytes: 16, 32 or 64. */
 int jlt_math_vector_size(void);
 
+/* How many vector registers the CPU has; 0 unless it is an x86-64 with AVX2. */
+int jlt_math_vector_registers(void);
+
 /* The sums with vectors of a given size, which the CPU must have. */
 double jlt_math_sum_with(int vector_size, const double *x, int64_t count);
 float jlt_math_sumf_with(int vector_size, const float *x, int64_t count);
+
+/* c = scale * a * b, where 0 columns mean that b is a vector. False if OpenBLAS cannot be loaded.
+ */
+bool jlt_math_product(double *c, const double *a, const double *b, int rows, int inner, int columns,
+                      double scale);
+bool jlt_math_productf(float *c, const float *a, const float *b, int rows, int inner, int columns,
+                       float scale);
 
 #endif

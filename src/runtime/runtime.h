@@ -53,10 +53,10 @@ struct jlt_runtime {
     const jlt_target *(*resolve)(void *context, const jlt_type *signature,
                                  const jlt_call_site *site);
     void *context;
-    jlt_value convert, promote_type; /* the prelude's, for array literals */
-    jlt_value show;                  /* Base.show, once the program has extended it */
-    const jlt_type *output;          /* of the `io` that its methods get: a jlt_output */
-    size_t showing;                  /* how many of them are running */
+    jlt_value convert, promote_type, concatenate; /* the prelude's, for array literals */
+    jlt_value show;                               /* Base.show, once the program has extended it */
+    const jlt_type *output; /* of the `io` that its methods get: a jlt_output */
+    size_t showing;         /* how many of them are running */
 
     /* What @time reports. */
     uint64_t allocations, allocated_bytes, compile_ns;

@@ -170,6 +170,12 @@ static const char *function_name(jlt_runtime *rt, const jlt_family *family) {
     return family->function_name;
 }
 
+/* Julia prints any Signed or Unsigned through its arithmetic. */
+static bool has_digits(jlt_runtime *rt, const jlt_type *type) {
+    return jlt_type_is_sub(rt, type, jlt_type_super(rt, rt->types.int64)) ||
+           jlt_type_is_sub(rt, type, jlt_type_super(rt, rt->types.uint64));
+}
+
 static bool show_by_program(const shower *s, jlt_value value) {
     jlt_runtime *rt = s->rt;
     if (!rt->show.type || !value.type->family->is_users)
@@ -190,8 +196,9 @@ static void show(const shower *s, jlt_value value, const jlt_type *told, const e
     enclosing self = {value, outer};
     jlt_runtime_check_stack(rt);
     if (family->bytes) {
-        const jlt_type *expected =
-            value.type == t->boolean ? jlt_type_narrow(rt, told, t->nothing, false) : told;
+        const jlt_type *expected = value.type == t->boolean || value.type == t->float32
+                                       ? jlt_type_narrow(rt, told, t->nothing, false)
+                                       : told;
         jlt_number_write(rt, s->out, value,
                          expected == value.type ? JLT_NUMBER_ANNOUNCED : JLT_NUMBER_SHOWN);
     } else if (value.type == t->nothing) {
@@ -208,6 +215,8 @@ static void show(const shower *s, jlt_value value, const jlt_type *told, const e
     } else if (!family->is_users && strstr(family->name, "Range")) {
         show_range(s, value);
     } else if (!show_by_program(s, value)) {
+        if (has_digits(rt, value.type))
+            jlt_runtime_refuse(rt, NULL, "the digits of a %s", jlt_type_name(rt, value.type));
         show_fields(s, told, &self);
     }
 }

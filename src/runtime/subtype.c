@@ -192,6 +192,21 @@ static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
     return false;
 }
 
+/* Tuple{Union{A, B}} is Union{Tuple{A}, Tuple{B}}. */
+static bool is_sub_by_cases(jlt_runtime *rt, const jlt_type *tuple, const jlt_type *b) {
+    size_t at = 0;
+    while (at < tuple->count && tuple->params[at]->kind != JLT_TYPE_UNION)
+        at++;
+    for (size_t i = 0; at < tuple->count && i < tuple->params[at]->count; i++) {
+        const jlt_type **params =
+            jlt_heap_copy(rt, tuple->params, tuple->count * sizeof(jlt_type *));
+        params[at] = params[at]->params[i];
+        if (!jlt_type_is_sub(rt, jlt_type_tuple(rt, params, tuple->count), b))
+            return false;
+    }
+    return at < tuple->count && tuple->params[at]->count;
+}
+
 bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
     if (b == rt->types.any || (a == b && !(env && b->has_vars)))
         return true;
@@ -205,6 +220,8 @@ bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_t
     }
     if (b->kind == JLT_TYPE_UNION && match_member(rt, a, b, env))
         return true;
+    if (b->kind == JLT_TYPE_UNION && !env && a->family == rt->types.tuple->family)
+        return is_sub_by_cases(rt, a, b);
     if (a->kind == JLT_TYPE_VAR)
         return jlt_type_match(rt, a->bound, b, env);
     if (a->kind != JLT_TYPE_DATA || b->kind != JLT_TYPE_DATA)

@@ -68,6 +68,14 @@ int jlt_math_vector_size(void) {
     return 16;
 }
 
+int jlt_math_vector_registers(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return __builtin_cpu_supports("avx512f") ? 32 : 16;
+#endif
+    return 0;
+}
+
 double jlt_math_sum_with(int vector_size, const double *x, int64_t count) {
     if (count < 2)
         return count ? *x : 0;

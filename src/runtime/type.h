@@ -119,7 +119,6 @@ typedef struct jlt_types {
     const jlt_type *boolean, *int64, *uint64, *float32, *float64, *string, *array;
     jlt_type_vector named;
     jlt_type_vector aliases; /* the program's, that printing uses */
-    bool any_has_named_vars;
     struct jlt_interned_type *interned;
     size_t count;
 } jlt_types;

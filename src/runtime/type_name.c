@@ -45,6 +45,38 @@ const jlt_type **jlt_type_members_in_order(jlt_runtime *rt, const jlt_type *type
     return members;
 }
 
+/* 1 for what prints as Vector or AbstractVector, 2 for the matrices, and else 0. */
+static int short_rank(const jlt_runtime *rt, const jlt_type *type) {
+    const jlt_family *family = type->family;
+    if (!family || family->is_users || family->alias || !strstr(family->name, "Array") ||
+        type->count != 2)
+        return 0;
+    jlt_value rank = type->params[1]->value;
+    return rank.type == rt->types.int64 && (rank.bits == 1 || rank.bits == 2) ? (int)rank.bits : 0;
+}
+
+/* Vector and Matrix are aliases to Julia, and it prints last the member that alone has one. */
+static const char *name_union(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
+    const jlt_type **members = jlt_type_members_in_order(rt, type);
+    size_t found = 0, at = 0;
+    for (size_t i = 0; i < type->count; i++) {
+        if (!short_rank(rt, members[i]))
+            continue;
+        if (found++ && name_of == jlt_type_printed &&
+            (members[i]->family != members[at]->family ||
+             short_rank(rt, members[i]) != short_rank(rt, members[at])))
+            jlt_runtime_refuse(rt, NULL, "printing %s, which Julia names by several aliases",
+                               jlt_type_name(rt, type));
+        at = i;
+    }
+    for (; found == 1 && at + 1 < type->count; at++) {
+        const jlt_type *array = members[at];
+        members[at] = members[at + 1];
+        members[at + 1] = array;
+    }
+    return jlt_heap_format(rt, "Union{%s}", list(rt, members, type->count, "", name_of));
+}
+
 static const char *name_tuple(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     size_t same = 0;
     while (same < type->count && type->params[same] == type->params[0])
@@ -58,17 +90,19 @@ static const char *name_tuple(jlt_runtime *rt, const jlt_type *type, namer *name
 
 static const char *name_data(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     const jlt_family *family = type->family;
-    const char *name = family->name,
-               *array = family->is_users || family->alias ? NULL : strstr(name, "Array");
+    const char *name = family->name;
     size_t count = type->count;
-    jlt_value rank = array && count == 2 ? type->params[1]->value : (jlt_value){0};
-    if (array && rank.type == rt->types.int64 && (rank.bits == 1 || rank.bits == 2)) {
-        name = jlt_heap_format(rt, "%.*s%s", (int)(array - name), name,
-                               rank.bits == 1 ? "Vector" : "Matrix");
+    if (short_rank(rt, type)) {
+        name = jlt_heap_format(rt, "%.*s%s", (int)(strstr(name, "Array") - name), name,
+                               short_rank(rt, type) == 1 ? "Vector" : "Matrix");
         count = 1;
     }
     while (count && type->params[count - 1] == rt->types.wildcard)
         count--;
+    for (size_t i = count; count && name_of == jlt_type_printed && i < type->count; i++)
+        if (family->vars.items[i]->bound->has_vars)
+            jlt_runtime_refuse(rt, NULL, "printing %s, which Julia writes with `where`",
+                               jlt_type_name(rt, type));
     jlt_text text = {0};
     jlt_type_vector open = {0};
     jlt_text_format(rt, &text, "%s", name);
@@ -99,9 +133,7 @@ static const char *make_name(jlt_runtime *rt, const jlt_type *type, namer *name_
                                                        : name_data(rt, type, name_of);
     switch (type->kind) {
     case JLT_TYPE_UNION:
-        return jlt_heap_format(
-            rt, "Union{%s}",
-            list(rt, jlt_type_members_in_order(rt, type), type->count, "", name_of));
+        return name_union(rt, type, name_of);
     case JLT_TYPE_WILDCARD:
         return jlt_heap_format(rt, "<:%s", name_of(rt, type->bound));
     case JLT_TYPE_VARARG:
@@ -124,11 +156,11 @@ const char *jlt_type_name(jlt_runtime *rt, const jlt_type *type) {
 void jlt_type_note_where(jlt_runtime *rt, const jlt_type *type) {
     const char *name = jlt_type_name(rt, type);
     if (strstr(name, "<:") || strstr(name, " where "))
-        ((jlt_type *)type)->has_named_vars = rt->types.any_has_named_vars = true;
+        ((jlt_type *)type)->has_named_vars = true;
 }
 
 const char *jlt_type_printed(jlt_runtime *rt, const jlt_type *type) {
-    if (!(rt->types.aliases.count || rt->types.any_has_named_vars) || type->kind == JLT_TYPE_VAR)
+    if (type->kind == JLT_TYPE_VAR || (!type->count && !rt->types.aliases.count))
         return jlt_type_name(rt, type);
     bool is_type = type->kind == JLT_TYPE_DATA || type->kind == JLT_TYPE_UNION;
     const jlt_type *alias = is_type ? jlt_alias_find(rt, type) : NULL;

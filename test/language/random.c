@@ -18,13 +18,15 @@ static bool fails_alike(test_result result, const char *julias) {
 }
 
 /* Keeps a program that differs, beside what Julia and jlt made of it. */
-static bool agrees(long seed) {
+static bool agrees(long seed, int *refused) {
     const char *level = seed / 2 % 3 ? "-O2" : "-O0";
     const char *output = test_read_file(test_format("%ld.out", seed));
     const char *error = test_read_file(test_format("%ld.error", seed));
     test_result result = test_run(RUN " %s %ld.jl", level, seed);
     if (strcmp(result.out, output) == 0 && fails_alike(result, error))
         return true;
+    if (refused && result.status == 1 && strstr(result.err, "unsupported: this sum(f, a)"))
+        return ++*refused;
     test_write_file(test_format("%ld.jlt%s", seed, level),
                     test_format("%s%sstatus %d\n", result.out, result.err, result.status));
     test_output("mkdir -p '" TEST_BUILD_DIR "/random' && cp %ld.* '" TEST_BUILD_DIR "/random'",
@@ -32,19 +34,44 @@ static bool agrees(long seed) {
     return false;
 }
 
-TEST(random_programs_agree_with_julia) {
+/* Gives the number of programs. With `refused`, a sum may be refused, and is counted there. */
+static long compare(const char *julias_options, const char *mode, int *refused) {
     const char *seeds = getenv("JLT_TEST_SEEDS"), *differing = "";
     char *rest;
     long first = strtol(seeds && *seeds ? seeds : DEFAULT_SEEDS, &rest, 10);
     long last = *rest == ':' ? strtol(rest + 1, &rest, 10) : first;
     ck_assert_msg(!*rest && first >= 0 && first <= last, "JLT_TEST_SEEDS must be FIRST[:LAST]");
 
-    /* Each statement runs once or twice, so interpreting it is quicker than compiling it. */
-    test_output("%s --compile=min -O0 '" GENERATOR "' %ld:%ld", need_julia(), first, last);
+    test_output("%s %s '" GENERATOR "' %ld:%ld %s", need_julia(), julias_options, first, last,
+                mode);
     for (long seed = first; seed <= last; seed++)
-        if (!agrees(seed))
+        if (!agrees(seed, refused))
             differing = test_format("%s %ld", differing, seed);
     ck_assert_msg(!*differing, "see " TEST_BUILD_DIR "/random for the seeds that differ:%.2000s",
                   differing);
+    return last - first + 1;
+}
+
+/* Each statement runs once or twice, so interpreting it is quicker than compiling it. */
+TEST(random_programs_agree_with_julia) {
+    compare("--compile=min -O0", "", NULL);
+}
+END_TEST
+
+TEST(random_sums_and_products_round_as_julias_do_or_are_refused) {
+    int refused = 0;
+    long count = compare("", "sums", &refused);
+    ck_assert_int_le(refused, count / 2 + 1);
+}
+END_TEST
+
+TEST(usual_sums_are_not_refused) {
+    test_write_file("p.jl",
+                    "v = [sin(i) for i in 1:3000]\n"
+                    "spread(v, m) = sum(x -> (x - m)^2, v)\n"
+                    "println(sum(i -> 1 / i^2, 1:1000), sum(x -> x^2, v), spread(v, 0.3))\n"
+                    "println(sum(i -> v[i] * v[i], 1:99), sum(x -> exp(-x^2), 0:0.01:1))\n");
+    const char *expected = test_output("%s p.jl", need_julia());
+    ck_assert_str_eq(test_output(RUN " p.jl"), expected);
 }
 END_TEST

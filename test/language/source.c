@@ -28,6 +28,20 @@ TEST(empty_file_runs) {
 }
 END_TEST
 
+TEST(what_c_prints_into_a_file_comes_last_as_in_julia) {
+    ck_assert_str_eq(run_text("println(1); ccall(:puts, Cint, (Cstring,), \"2\"); println(3)").out,
+                     "1\n3\n2\n");
+}
+END_TEST
+
+TEST(digits_of_a_programs_own_integer_are_refused) {
+    test_assert_contains(run_text("struct N <: Integer end; string(N())").err,
+                         "unsupported: the digits of a N");
+    test_assert_contains(run_text("struct N <: Signed end; print(N())").err,
+                         "unsupported: the digits of a N");
+}
+END_TEST
+
 TEST(error_shows_the_line_and_a_caret) {
     ck_assert_str_eq(run_text("x = 1\r\n\tprint(\"é\033\", y)\r\n").err,
                      "jlt: p.jl:2:14: UndefVarError: `y` not defined in `Main`\n"

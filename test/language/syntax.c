@@ -10,7 +10,7 @@ static void print_tree(jlt_runtime *rt, const jlt_node *node) {
     // clang-format off
     static const char *const kinds[] = {
         [JLT_NODE_CALL] = "call", "ccall", "compare", "index", "field", "curly", "bound",
-        "vector", "tuple", "splat", "declare", "where", "assign", "update", "and", "or", "if",
+        "vector", "tuple", "splat", "optional", "declare", "where", "assign", "update", "and", "or", "if",
         "block", "while", "for", "break", "continue", "return", "global", "local", "const",
         "function", "lambda", "abstract", "struct"};
     // clang-format on
@@ -83,7 +83,7 @@ static const char *const trees[][2] = {
     {"T[1; 2]", "(call Base.__column T 1 2)"},
     {"[1\n2]", "(call Base.__column nothing 1 2)"},
     {"[\n1,\n2\n]", "(vector 1 2)"},
-    {"[1 2; 3]", "(block 1 2 3 (call Base.__raise 'ArgumentError: the rows of the matrix differ in length'))"},
+    {"[1 2; 3]", "(call Base.__ragged nothing (vector 2 1) (call Base.__vector Base.Any 1 2 3))"},
     {"T[x\n for x in v if c]", "(call Base.__comprehension T Base.identity v (lambda (tuple x) c))"},
     {"ccall((:cos, \"libm.so.6\"), D, (D,), x)", "(ccall:cos D (tuple D) x)"},
     {"f(@nospecialize(x::T), y) = 1", "(function (call f @(declare T x) y) 1)"},
@@ -102,10 +102,11 @@ static const char *const trees[][2] = {
     {"x = 'a'", "4: unsupported: characters and adjoints"},
     {"sum(x for x in v)", "6: unsupported: generators"},
     {"[1 for i in v, j in v]", "13: unsupported: comprehensions of several dimensions"},
-    {"[1 for i in v for j in v]", "14: unsupported: comprehensions with more than one `for`"},
+    {"f(g(x = 1)) = 2", "4: unsupported: keyword arguments"},
+    {"f(x = g(y = 1)) = 2", "8: unsupported: keyword arguments"},
     {"[(return) for i in v]", "2: ParseError: `return` is not allowed in a comprehension"},
-    {"f(x; y)", "3: unsupported: keyword and optional arguments"},
-    {"(a = 1,)", "1: unsupported: named tuples, and keyword and optional arguments"},
+    {"f(x; y)", "3: unsupported: keyword arguments"},
+    {"(a = 1,)", "1: unsupported: named tuples, and anonymous functions with optional arguments"},
     {"f.(v)", "1: unsupported: broadcasting"},
     {"v .+ 1", "2: unsupported: broadcasting"},
     {"V{T} where A<:T<:B", "12: unsupported: lower bounds on type variables"},

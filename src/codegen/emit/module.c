@@ -167,9 +167,12 @@ jlt_emitted jlt_emit_module(jlt_compiler *c, jlt_instance *instance) {
         end_function(&e, e.copies.items[i]->copy, e.copies.items[i]->method,
                      i == 0 && e.may_recurse);
     emit_entry(&e, emitted.entry);
+    jlt_emit_lines_end(&e);
+    int verdict = e.summed ? jlt_emit_judge_sum(&e) : 0;
     if (c->rt->is_instrumented)
         jlt_emit_instrument(&e);
-    jlt_emit_lines_end(&e);
+    if (e.summed)
+        jlt_emit_factors(&e, verdict);
     LLVMDisposeBuilder(e.builder);
     LLVMDisposeBuilder(e.prologue);
     return emitted;

@@ -107,11 +107,12 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
     if (l->method->constructs &&
         is_named(callee->kind == JLT_NODE_CURLY ? jlt_node_child(callee, 0) : callee, "new"))
         return lower_new(l, node);
-    if (is_named(callee, "__static_type") && l->method->module == &l->c->base) {
+    if ((is_named(callee, "__static_type") || is_named(callee, "__dispatches")) &&
+        l->method->module == &l->c->base) {
         l->unexecuted = true;
         jlt_instr *value = lower_child(l, node, 1);
         l->unexecuted = false;
-        return LOWER_CALL(l, "__static_type", value);
+        return LOWER_CALL(l, callee->name, value);
     }
     return call_children(l, lower_child(l, node, 0), NULL, node, 1);
 }
@@ -121,7 +122,7 @@ static const jlt_type *lower_c_type(lowerer *l, const jlt_node *node, bool is_re
     if (!is_result && type == jlt_type_denoted(l->rt, jlt_global_base(l->c, "Cstring", 0).type))
         return l->rt->types.string;
     bool is_number = type->family && type->family->bytes && type->family->bytes <= 8;
-    if (!is_number && !(is_result && type == l->rt->types.nothing) && !type->has_vars)
+    if (!is_number && !(is_result && type == l->rt->types.nothing))
         jlt_runtime_refuse(l->rt, &node->place, "%s in a ccall", jlt_type_name(l->rt, type));
     return type;
 }

@@ -12,7 +12,7 @@ jlt_variable *jlt_scope_find(const jlt_scope *scope, const char *name) {
 }
 
 jlt_variable *jlt_scope_add(jlt_runtime *rt, jlt_scope *scope, const char *name, jlt_instr *value) {
-    if (jlt_name_is_operator(name))
+    if (jlt_name_is_operator(name) && !jlt_operator_is_free(name))
         jlt_runtime_refuse(rt, NULL, "the operator %s as a variable", name);
     scope->newest = JLT_NEW(rt, jlt_variable, .name = name, .value = value, .older = scope->newest,
                             .kind = value ? JLT_VARIABLE_FIXED : JLT_VARIABLE_SLOT,
@@ -32,28 +32,26 @@ static const jlt_node *undeclared(const jlt_node *node) {
                                                                        : node;
 }
 
-/* The CALL or the TUPLE that holds a closure's parameters. */
-static const jlt_node *head_of(const jlt_node *closure) {
-    const jlt_node *head = jlt_node_child(closure, 0);
-    return undeclared(head->kind == JLT_NODE_WHERE ? jlt_node_child(head, 0) : head);
-}
-
 const char *jlt_scope_function_name(const jlt_node *node) {
-    const jlt_node *head = node->kind == JLT_NODE_FUNCTION ? head_of(node) : NULL;
+    const jlt_node *head = node->kind == JLT_NODE_FUNCTION ? jlt_node_head(node) : NULL;
     bool named =
         head && head->kind == JLT_NODE_CALL && jlt_node_child(head, 0)->kind == JLT_NODE_NAME;
     return named ? jlt_node_child(head, 0)->name : NULL;
 }
 
+static bool is_here(const jlt_node *node, const char *name) {
+    return node->kind == JLT_NODE_NAME && !node->is_defined && strcmp(node->name, name) == 0;
+}
+
 /* Does this target or list of parameters give the name a value? */
 static bool binds(const jlt_node *target, const char *name) {
-    target = undeclared(target);
+    target = undeclared(target->kind == JLT_NODE_OPTIONAL ? jlt_node_child(target, 0) : target);
     bool is_list = target->kind == JLT_NODE_TUPLE || target->kind == JLT_NODE_SPLAT ||
                    target->kind == JLT_NODE_CALL;
     for (size_t i = 0; is_list && i < target->children.count; i++)
         if (binds(jlt_node_child(target, i), name))
             return true;
-    return target->kind == JLT_NODE_NAME && strcmp(target->name, name) == 0;
+    return is_here(target, name);
 }
 
 static bool assigns_here(const jlt_node *node, const char *name) {
@@ -63,16 +61,12 @@ static bool assigns_here(const jlt_node *node, const char *name) {
     return function && strcmp(function, name) == 0;
 }
 
-static bool is_here(const jlt_node *node, const char *name) {
-    return node->kind == JLT_NODE_NAME && strcmp(node->name, name) == 0;
-}
-
 /* Leaves out the parts where a parameter or a loop's variable has the name. */
 static bool any(const jlt_node *node, const char *name,
                 bool (*test)(const jlt_node *, const char *)) {
     if (test(node, name) || (node->next_method && any(node->next_method, name, test)))
         return true;
-    if (is_closure(node) && binds(head_of(node), name))
+    if (is_closure(node) && binds(jlt_node_head(node), name))
         return false;
     for (size_t i = 0; i < node->children.count; i++) {
         bool is_target = node->kind == JLT_NODE_FOR && i % 2 == 0 && i + 1 < node->children.count;
@@ -122,6 +116,15 @@ static bool captures_here(const jlt_node *node, const char *name) {
     return is_closure(node) && jlt_scope_mentions(node, name);
 }
 
+/* To Julia, each method of a local function is an assignment to it. */
+static bool has_several_methods(const jlt_node *node) {
+    const jlt_node *head = node->kind == JLT_NODE_FUNCTION ? jlt_node_head(node) : NULL;
+    for (size_t i = 0; head && i < head->children.count; i++)
+        if (jlt_node_child(head, i)->kind == JLT_NODE_OPTIONAL)
+            return true;
+    return node->next_method != NULL;
+}
+
 /* Goes through the code in the order that it runs. */
 static bool changes_under_closure(const jlt_node *node, const char *name, history *seen) {
     if (captures_here(node, name)) {
@@ -142,7 +145,7 @@ static bool changes_under_closure(const jlt_node *node, const char *name, histor
     if (!assigns_here(node, name))
         return false;
     seen->is_set = true;
-    seen->assignments++;
+    seen->assignments += has_several_methods(node) ? 2 : 1;
     return seen->is_captured;
 }
 

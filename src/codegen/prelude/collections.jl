@@ -60,6 +60,7 @@ length(::Number) = 1
 length(::Nothing) = __absent
 
 size(v::AbstractVector) = (length(v),)
+size(::Number) = ()
 size(m::Matrix) = (__rows(m), __columns(m))
 size(a::AbstractArray{T,N}, d::__Bits) where {T,N} =
     d > N ? 1 : d > 0 ? size(a)[d] : __raise("unsupported: the size in dimension ", d)
@@ -91,6 +92,8 @@ Matrix{T}(::UndefInitializer, dims::Tuple{__Integer,__Integer}) where {T} = __ar
 Vector{T}(::UndefInitializer, dims::Tuple{__Integer}) where {T} = __array(T, dims...)
 Array{T}(::UndefInitializer, n::__Integer) where {T} = __array(T, n)
 Array{T}(::UndefInitializer, m::__Integer, n::__Integer) where {T} = __array(T, m, n)
+Vector{T}(::Nothing, n::__Integer) where {T} = __filled(__array(T, n), __as(T, nothing))
+Tuple(c::Union{AbstractArray,Tuple}) = (c...,)
 Vector(a::AbstractVector{T}) where {T} = Vector{T}(a)
 Matrix(a::Matrix{T}) where {T} = Matrix{T}(a)
 Array(a::AbstractArray{T}) where {T} = Array{T}(a)
@@ -116,7 +119,8 @@ fill(x, dims...) = __no_such_array("fill", dims)
 zeros(T::Type, dims::Tuple) = zeros(T, dims...)
 zeros(dims::Union{__Integer,Tuple}...) = zeros(Float64, dims...)
 zeros(::__Float) = __absent
-zero(a::Array{T}) where {T<:Number} = zeros(T, size(a))
+zero(a::Array{T}) where {T<:Number} = zeros(typeof(zero(T)), size(a))
+zero(a::Array) = map(zero, a)
 __no_such_array(name, dims::Tuple{__Float}) =
     __raise("MethodError: no method matching ", name, " with a size of type ", typeof(dims[1]))
 __no_such_array(name, dims) = __raise("unsupported: ", name, " with the dimensions ", dims)
@@ -317,24 +321,36 @@ __append(v::Vector{T}, x::T, n) where {T} = push!(v, x)
 __none(::Type{T}) where {T} = __array(T, 0)
 __none(::Nothing) = __raise("unsupported: an empty result whose element type is not inferred; write T[...]")
 
-function __collect(::Type{T}, f, source, keep, n) where {T}
-    result = __room(T, n)
-    for x in source
-        (keep === nothing || keep(x)) && push!(result, f(x))
+# What `[f(x) for y in a for x in source if keep(x)]` has in place of an element, for each y.
+struct __Each{F,S,K}
+    f::F
+    source::S
+    keep::K
+end
+__each(T, f, source, keep) = __Each(f, source, keep)
+
+# `T` is the type before the brackets, or nothing. So is `result` until it has an element.
+__add_element(T, result, x, n) = T === nothing ? __append(result, x, n) : push!(result, x)
+function __add_element(T, result, each::__Each, n)
+    for x in each.source
+        if each.keep === nothing || each.keep(x)
+            result = __add_element(T, result, each.f(x), n)
+        end
     end
     result
 end
+__an_element(x) = x
+__an_element(each::__Each) = __an_element(each.f(__item(each.source, __first_position(each.source))))
+
+__collect(::Type{T}, f, source, keep, n) where {T} = __add_element(T, __room(T, n), __Each(f, source, keep), n)
 function __collect(::Nothing, f, source, keep, n)
-    result = nothing
-    for x in source
-        if keep === nothing || keep(x)
-            result = __append(result, f(x), n)
-        end
-    end
+    each = __Each(f, source, keep)
+    result = __add_element(nothing, nothing, each, n)
     result === nothing || return result
-    f === identity && source isa AbstractArray && return __none(eltype(source))
-    __none(__static_type(f(__item(source, __first_position(source)))))
+    f === identity && source isa AbstractArray && return __none(__without_union(eltype(source)))
+    __none(__static_type(__an_element(each)))
 end
+__without_union(::Type{T}) where {T} = __is_union(T) && !(Nothing <: T && !__is_union(__without_nothing(T))) ? nothing : T
 
 function __mapped(T, f, source)
     result = __collect(T, f, source, nothing, length(source))

@@ -42,6 +42,7 @@ const Cdouble = Float64
 struct Val{x} end
 Val(x) = Val{x}()
 
+Nothing() = nothing
 identity(x) = x
 time_ns() = ccall(:jlt_runtime_now, UInt64, ())
 
@@ -75,6 +76,7 @@ mutable struct __Output <: IO end
 show(x) = __raise("unsupported: show without an `io`")
 
 string(parts...) = __string(parts...)
+string(n::Integer) = n isa __Integer ? __string(n) : __raise("unsupported: the digits of a ", typeof(n))
 *(a::String, b::String) = __string(a, b)
 @noinline function ^(s::String, n::__Integer)
     n < 0 && __raise("ArgumentError: can't repeat a string ", n, " times")
@@ -142,11 +144,14 @@ __promoted_type(a, rest...) = promote_type(typeof(a), __promoted_type(rest...))
 !==(a, b) = !(a === b)
 
 ==(a, b) = a === b
+==(a::Type, b::Type) = a <: b && b <: a
 !=(a, b) = !(a == b)
 <(a, b) = isless(a, b)
 <=(a, b) = (a < b) | (a == b)
 >(a, b) = b < a
 >=(a, b) = b <= a
+const ≡ = (===)
+const ≢ = (!==)
 const ≠ = (!=)
 const ≤ = (<=)
 const ≥ = (>=)

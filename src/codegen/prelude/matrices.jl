@@ -15,56 +15,83 @@ end
 -(a::Array) = map(-, a)
 *(a::Array, k::Number) = map(x -> x * k, a)
 *(k::Number, a::Array) = map(x -> k * x, a)
+*(a::Array{Bool}, ::Bool) = __raise("unsupported: BitArray")
+*(k::Bool, a::Array{Bool}) = a * k
 /(a::Array, k::Number) = map(x -> x / k, a)
 
-@noinline function *(a::Matrix{T}, b::Union{Vector{S},Matrix{S}}) where {T<:__Real,S<:__Real}
-    size(a, 2) == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
-    R = typeof(one(T) * one(S) + one(T) * one(S))
-    c = b isa Vector ? zeros(R, size(a, 1)) : zeros(R, size(a, 1), size(b, 2))
-    R <: __Float && return __float_product(c, a, b)
-    for j in 1:size(b, 2), k in 1:size(a, 2), i in 1:size(a, 1)
-        c[i, j] += a[i, k] * b[k, j]
-    end
-    c
-end
-
-# Julia works out two small square shapes itself. It leaves the rest to BLAS, whose order of
-# additions differs from one machine to the next, so those must not round.
-function __float_product(c::Array{R}, a::Array{T}, b::Array{S}) where {R,T,S}
-    n = size(a, 2)
-    is_small = T === S && 2 <= n <= 3 && size(a) == size(b) == (n, n)
-    terms = __array(R, n)
-    for j in 1:size(b, 2), i in 1:size(a, 1)
-        total, is_exact, count = -zero(R), true, 0
-        for k in 1:n
-            x, y = R(a[i, k]), R(b[k, j])
-            total += terms[k] = x * y
-            count += x != 0 && y != 0
-            is_exact &= x == 0 || y == 0 || abs(x * y) > 1e-290 && __product_error(x, y) == 0
-        end
-        is_sure = count <= 1 && abs(total) < Inf || is_exact && __add_exactly(terms)
-        is_small || n == 0 || is_sure && total !== -zero(R) ||
-            __raise("unsupported: a product of float matrices whose result depends on BLAS")
-        c[i, j] = n == 0 ? zero(R) : total
-    end
-    c
-end
-
-# Terms on a grid coarser than the last digit of any partial sum give the same sum in any order,
-# even where the product that made a term is fused with its addition.
-function __add_exactly(terms::Vector{T}) where {T}
-    most = 2 * __sum_in_order(abs, terms)
-    for term in terms
-        abs(term) + most - most == abs(term) || return false
+@noinline function ==(a::AbstractArray, b::AbstractArray)
+    size(a) == size(b) || return false
+    a isa AbstractRange && a === b && return true
+    for i in 1:length(a)
+        a[i] == b[i] || return false
     end
     true
 end
 
-function ^(a::Matrix{T}, n::__Bits) where {T<:Union{Int64,__Float}}
-    size(a, 1) == size(a, 2) || __raise("DimensionMismatch: a matrix of size ", size(a), " is not square")
-    n > 0 && return __power(a[:, :], n)
-    n == 0 || __raise("unsupported: a matrix to the power ", n)
-    __reshaped(T[(i - 1) % (size(a, 1) + 1) == 0 for i in 1:length(a)], size(a)...)
+# ---- Products. Each adds up its terms as Julia's LinearAlgebra does.
+
+*(a::Matrix{<:Number}, b::Union{Vector{<:Number},Matrix{<:Number}}) = __product(a, b, true)
+*(a::Vector{<:Number}, b::Matrix{<:Number}) = __reshaped(a, length(a), 1) * b
+
+@noinline function __product(a::Matrix{T}, b::Array{S}, scale) where {T,S}
+    rows, n, columns = size(a, 1), size(a, 2), size(b, 2)
+    n == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
+    c = __product_array(__static_type(a[1] * b[1] + a[1] * b[1]), b, rows, columns)
+    R = eltype(c)
+    (n == 0 || length(c) == 0) && return __filled(c, zero(R))
+    by_blas = T === R && T <: __Float && (b isa Vector || S <: __Float) || b isa Matrix && Union{T,S} <: __Float
+    by_blas || return __add_products(c, a, b)
+    if b isa Matrix && rows == n == columns && 2 <= n <= 3
+        for j in 1:n, i in 1:n
+            term = a[i, 1] * b[1, j] + a[i, 2] * b[2, j]
+            term = n == 3 ? term + a[i, 3] * b[3, j] : term
+            c[i, j] = scale === true ? term : term * scale
+        end
+    else
+        __blas(c, convert(Matrix{R}, a), convert(typeof(c), b), R(scale)) ||
+            __raise("unsupported: a product of float matrices without OpenBLAS; install libopenblas.so.0")
+    end
+    c
+end
+__product_array(::Type{R}, b, rows, columns) where {R} = b isa Vector ? __array(R, rows) : __array(R, rows, columns)
+__product_array(::Nothing, b, rows, columns) = __raise("unsupported: a matrix product whose element type is not inferred")
+
+__blas(c::Array{Float64}, a, b, scale) = ccall(:jlt_math_product, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float64),
+    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
+__blas(c::Array{Float32}, a, b, scale) = ccall(:jlt_math_productf, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float32),
+    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
+
+function __add_products(c::Vector, a, b)
+    for i in 1:length(c)
+        c[i] = zero(a[i] * b[1] + a[i] * b[1])
+    end
+    for k in 1:length(b), i in 1:length(c)
+        c[i] += a[i, k] * b[k]
+    end
+    c
+end
+function __add_products(c::Matrix{R}, a, b) where {R}
+    is_small = __plain_size(R) <= 16
+    for j in 1:size(b, 2), i in 1:size(a, 1)
+        total = is_small ? zero(R) : zero(a[i, 1] * b[1, j] + a[i, 1] * b[1, j])
+        for k in 1:size(a, 2)
+            is_small && iszero(b[k, j]) || (total = __multiply_add(promote(a[i, k], b[k, j], total)...))
+        end
+        c[i, j] = total
+    end
+    c
+end
+
+one(a::Matrix{T}) where {T<:Number} = __must_be_square(a) &&
+    __reshaped(T[(i - 1) % (size(a, 1) + 1) == 0 ? one(T) : zero(T) for i in 1:length(a)], size(a)...)
+__must_be_square(a) = size(a, 1) == size(a, 2) ||
+    __raise("DimensionMismatch: a matrix of size ", size(a), " is not square")
+
+function ^(a::Matrix{T}, n::__Bits) where {T<:Number}
+    __must_be_square(a)
+    n >= 0 && (T === Int64 || !(T <: Integer)) && __static_type(a * a) === typeof(a) ||
+        __raise("unsupported: a ", typeof(a), " to the power ", n)
+    n == 0 ? one(a) : __power(a[:, :], n)
 end
 
 # Julia groups three or four factors so that they take the fewest steps, which changes their rounding.
@@ -77,18 +104,12 @@ end
 function *(a::Matrix, b::Matrix, c::Matrix, d::Matrix)
     size(a) == size(b) == size(c) == size(d) ? (a * b) * (c * d) : __in_any_order(a, b, c, d)
 end
-*(k::Number, a::Matrix, b::AbstractArray) = __in_any_order(k, a, b)
-*(a::Matrix, b::AbstractArray, k::Number) = __in_any_order(a, b, k)
+*(k::Number, a::Matrix, b::AbstractArray) = __scaled_product(k, a, b)
+*(a::Matrix, b::AbstractArray, k::Number) = __scaled_product(k, a, b)
+__scaled_product(k, a, b) = __in_any_order(k, a, b)
+__scaled_product(k::Union{Int64,Float64}, a::Matrix{Float64}, b::Array{Float64}) =
+    k == 0 ? __in_any_order(k, a, b) : __product(a, b, k)
 *(k::Number, a::Union{Number,Matrix}, b::Matrix, c::AbstractArray) = __in_any_order(k, a, b, c)
 *(a::Matrix, b::AbstractArray, c::Union{Number,AbstractArray}, k::Number) = __in_any_order(a, b, c, k)
 __in_any_order(first, rest...) = (first, rest...) isa Tuple{Vararg{Union{Int64,AbstractArray{Int64}}}} ?
     __fold(*, first, rest) : __raise("unsupported: this chain of matrix products; add parentheses")
-
-@noinline function ==(a::AbstractArray, b::AbstractArray)
-    size(a) == size(b) || return false
-    a isa AbstractRange && a === b && return true
-    for i in 1:length(a)
-        a[i] == b[i] || return false
-    end
-    true
-end

@@ -33,6 +33,8 @@ end
 Real(x::Real) = x
 Number(x::Number) = x
 Integer(x::__Real) = x isa Integer ? x : Int64(x)
+Signed(x::__Real) = x isa __Bits ? __with_sign(typeof(x), true)(x) : Int64(x)
+Unsigned(x::__Real) = x isa __Bits ? __with_sign(typeof(x), false)(x) : UInt64(x)
 AbstractFloat(x::__Real) = x isa AbstractFloat ? x : Float64(x)
 
 zero(::Type{T}) where {T<:__Real} = __cast(T, 0)
@@ -41,6 +43,7 @@ zero(::Type{T}) where {T<:Number} = convert(T, 0)
 one(::Type{T}) where {T<:Number} = convert(T, 1)
 zero(x::Number) = convert(typeof(x), 0)
 one(::T) where {T<:Number} = one(T)
+iszero(x) = x == zero(x)
 zero(::Union{__Inert,Type{Any},Type{String}}) = __absent
 
 # `a` in the type that Julia computes with when it meets `b`: wrapped to fit, or checked.
@@ -69,6 +72,16 @@ __checked(a::T, ::S) where {T,S} = __promote_numbers(T, S)(a)
 *(a::Bool, b::__Float) = a ? b : __copysign(zero(b), b)
 *(a::__Float, b::Bool) = b * a
 *(a::Number) = a
+
+# Julia has methods for these, which a program's own floats would reach.
++(::Bool, x::AbstractFloat) = __raise("unsupported: a Bool + a ", typeof(x))
++(x::AbstractFloat, b::Bool) = b + x
+*(::Bool, x::AbstractFloat) = __raise("unsupported: a Bool * a ", typeof(x))
+*(x::AbstractFloat, b::Bool) = b * x
+
+__multiply_add(a, b, c) = a * b + c
+__multiply_add(a::Float64, b, c) = ccall(:fma, Float64, (Float64, Float64, Float64), a, b, c)
+__multiply_add(a::Float32, b, c) = ccall(:fmaf, Float32, (Float32, Float32, Float32), a, b, c)
 
 /(a::T, b::T) where {T<:__Real} = T <: __Float ? __div(a, b) : Float64(a) / Float64(b)
 /(a::T, b::S) where {T<:__Real,S<:__Real} =
@@ -210,6 +223,7 @@ log(x::Float64) = __defined(ccall(:jlt_math_log, Float64, (Float64,), x), x, "it
 log(x::Float32) = __defined(ccall(:jlt_math_logf, Float32, (Float32,), x), x, "its log is complex")
 exp(x::Float64) = ccall(:jlt_math_exp, Float64, (Float64,), x)
 exp(x::Float32) = ccall(:jlt_math_expf, Float32, (Float32,), x)
+const √ = (sqrt)
 sqrt(x::__Integer) = sqrt(Float64(x))
 sin(x::__Integer) = sin(Float64(x))
 cos(x::__Integer) = cos(Float64(x))
@@ -224,7 +238,7 @@ exp(::Union{__Inert,Vector,Tuple}) = __absent
 
 # ---- Powers
 
-@noinline function __power(x, n)
+function __power(x, n)
     while n & 1 == 0
         x *= x
         n >>= 1
@@ -239,10 +253,15 @@ exp(::Union{__Inert,Vector,Tuple}) = __absent
     y
 end
 
-function __checked_power(x, n)
+# Julia squares `x` first, for the type of the result, and then uses that square.
+@noinline function __checked_power(base, n)
+    square = base * base
+    T = promote_type(typeof(base), typeof(square))
+    x = convert(T, base)
     n < 0 && x != one(x) && -x != one(x) &&
         __domain_error(n, "cannot raise an integer to a negative power")
-    n == 0 ? one(x) : __power(x, __magnitude(n))
+    m = __magnitude(n)
+    m == 0 ? one(x) : m & 1 == 0 ? __power(convert(T, square), m >> 1) : __power(x, m)
 end
 ^(x::Number, n::Integer) = __checked_power(x, n)
 ^(x::T, n::T) where {T<:Integer} = __checked_power(x, n)
@@ -260,7 +279,7 @@ __cube(x) = x^identity(3)
 __cube(x::__Real) = x * x * x
 __negative_power(x, n) = inv(x)^(-n)
 __negative_power(x::Union{Int64,Int8,Int16,Int32,UInt64,UInt8,UInt16,UInt32,__Float}, n) =
-    n == -1 ? inv(x) : AbstractFloat(x)^n
+    n == -1 ? inv(x) : n == -2 ? __square(inv(x)) : AbstractFloat(x)^n
 inv(x::Number) = one(x) / x
 
 # ---- A program's own numbers

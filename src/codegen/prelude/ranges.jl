@@ -86,6 +86,7 @@ function ==(a::OrdinalRange, b::OrdinalRange)
     (a_is_empty || b_is_empty) && return a_is_empty && b_is_empty
     a.start == b.start && a.stop == b.stop && (a.start == a.stop || __step(a) == __step(b))
 end
+mod(i::__Bits, r::UnitRange) = mod(i - r.start, length(r)) + r.start
 push!(::AbstractRange, x) = __absent
 map(::Type{T}, r::UnitRange) where {T<:__Real} = T(r.start):T(r.stop)
 map(::Type{T}, r::StepRange) where {T<:__Real} = T(r.start):T(r.step):T(r.stop)

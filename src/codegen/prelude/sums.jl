@@ -16,24 +16,61 @@ function __empty_sum(f, source)
     __summand(f(zero(eltype(source))))
 end
 
-# Julia halves a long array. Whether it then reorders floats depends on how LLVM vectorises `f`.
-__keeps_order(f, a, total) = f === identity && a isa Array ||
-    total isa Float64 && f isa Union{typeof(sin),typeof(cos),typeof(exp),typeof(log)}
+# ---- Floats, whose rounding depends on how Julia's LLVM compiles `f`. See emit/sums.c.
 
-# Terms of two signs could cancel, and so show what a fused product would have kept.
-@noinline function __sum_if_exact(f, a, first, last, ::Type{T}, x, y) where {T}
-    terms = T[]
-    for i in first:last
-        term = i == first ? x : i == first + 1 ? y : f(a[i])
-        push!(terms, term isa T ? term : T(NaN))
+__term(A, f, x) = __term(__static_type(f(x)), A, f, x)
+__term(T, A, f, x) = (f(x), true, Int64(__dispatches(f(x))))
+@noinline __term(::Type{<:__Float}, A, f, x) = __factors(f(x), A)
+
+__plus(total, (p, q, _)) = __add_up(total, p)
+__plus(total::T, (p, q, _)::Tuple{T,T,Int64}) where {T<:__Float} = __multiply_add(p, q, total)
+
+# The `n` running sums are four vectors. Those are added up, and the result is folded in halves.
+function __sum_by_turns(total, terms, n)
+    sums = fill(-0.0, n)
+    sums[1] = total
+    for i in 0:div(length(terms), n)*n-1
+        sums[i%n+1] = __plus(sums[i%n+1], terms[i+1])
     end
-    total = terms[1]
-    for i in 2:length(terms)
-        total += terms[i]
+    n = div(n, 4)
+    lanes = [sums[k] + sums[n+k] + sums[2n+k] + sums[3n+k] for k in 1:n]
+    while (n >>= 1) > 0
+        lanes = lanes[1:n] + lanes[n+1:2n]
     end
-    abs(total) == __sum_in_order(abs, terms) && __add_exactly(terms) ? total :
-        __raise("unsupported: sum(f, a) of 16 floats or more that rounds; write sum(map(f, a))")
+    lanes[1]
 end
+
+# Terms on a grid coarser than the last digit of any partial sum give the same sum in any order.
+# Terms of two signs could cancel, and so show what a fused product would have kept.
+function __sum_if_exact(::Type{T}, x, y, rest) where {T}
+    terms = T[z isa T ? z : NaN for z in (x, y)]
+    total = terms[1] + terms[2]
+    for (p, q, _) in rest
+        total += push!(terms, p isa T ? p * q : NaN)[end]
+    end
+    most = __sum_in_order(abs, terms)
+    for term in terms
+        abs(total) == most && abs(term) + 2most - 2most == abs(term) ||
+            __raise("unsupported: this sum(f, a) of 16 floats or more; write sum(map(f, a))")
+    end
+    total
+end
+
+@noinline function __sum_floats(f, a::A, first, last, x, y, total::T) where {A,T}
+    terms = [__term(A, f, a[i]) for i in first+2:last]
+    n = terms[1][3]
+    for term in terms
+        n = term[3] == n ? n : 0
+    end
+    n == 0 && return __sum_if_exact(T, x, y, terms)
+    n > 1 && (total = T(__sum_by_turns(total, terms, n)))
+    for i in (n > 1 ? div(length(terms), n) * n : 0)+1:length(terms)
+        total = __plus(total, terms[i])
+    end
+    total
+end
+
+# ---- Collections. Julia halves a long array, and compiles a loop for 16 elements or more.
 
 @noinline function __sum_between(f, a, first, last)
     if last - first >= 1024
@@ -42,8 +79,8 @@ end
     end
     x, y = f(a[first]), f(a[first+1])
     total = __add_up(x, y)
-    total isa AbstractFloat && length(a) >= 16 && !__keeps_order(f, a, total) &&
-        return __sum_if_exact(f, a, first, last, typeof(total), x, y)
+    total isa AbstractFloat && length(a) >= 16 && !(f === identity && a isa Array) &&
+        return __sum_floats(f, a, first, last, x, y, total)
     for i in first+2:last
         total = __add_up(total, f(a[i]))
     end

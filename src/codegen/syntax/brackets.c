@@ -12,7 +12,10 @@ static jlt_node *not_assignment(parser *p, jlt_node *item, const char *feature) 
 static void items(parser *p, jlt_node *node, const char *close, const char *named) {
     while (!at(p, close)) {
         refuse_at(p, ";", named);
-        add(p, node, not_assignment(p, jlt_parse_expression(p), named));
+        jlt_node *item = jlt_parse_expression(p);
+        if (item->kind == JLT_NODE_ASSIGN && node->kind == JLT_NODE_CALL)
+            item->kind = JLT_NODE_OPTIONAL;
+        add(p, node, not_assignment(p, item, named));
         skip_newlines(p);
         refuse_at(p, "for", "generators");
         refuse_at(p, ";", named);
@@ -26,7 +29,7 @@ static void items(parser *p, jlt_node *node, const char *close, const char *name
 jlt_node *jlt_parse_list(parser *p, jlt_node *node, const char *close) {
     context outer = enter(p, (context){.skip_newlines = true});
     advance(p);
-    items(p, node, close, "keyword and optional arguments");
+    items(p, node, close, "keyword arguments");
     expect(p, close);
     p->context = outer;
     return node;
@@ -34,7 +37,7 @@ jlt_node *jlt_parse_list(parser *p, jlt_node *node, const char *close) {
 
 /* parentheses = "(" [expression "," items] ")" | "(" expression {";" expression} [";"] ")" */
 jlt_node *jlt_parse_parentheses(parser *p) {
-    const char *named = "named tuples, and keyword and optional arguments";
+    const char *named = "named tuples, and anonymous functions with optional arguments";
     context outer = enter(p, (context){.skip_newlines = true});
     jlt_place place = advance(p).place;
     refuse_at(p, ";", named);
@@ -71,22 +74,40 @@ static jlt_node *function_of(parser *p, jlt_node *target, jlt_node *body) {
     return pair(p, JLT_NODE_LAMBDA, body->place, parameters, body);
 }
 
-/* comprehension = expression "for" iteration ["if" conditional] */
-static jlt_node *comprehension(parser *p, jlt_node *type, jlt_node *element, jlt_place place) {
-    p->context.space_separates = false;
-    p->context.skip_newlines = true;
+/* Might Julia's inference learn the variable's type from this condition, as from `x isa T`? */
+static bool may_narrow(const jlt_node *test, const char *variable) {
+    const jlt_node *callee = test->kind == JLT_NODE_CALL ? jlt_node_child(test, 0) : NULL;
+    if (callee && callee->kind == JLT_NODE_NAME &&
+        is_one_of(&(jlt_token){.kind = JLT_TOKEN_NAME, .text = callee->name},
+                  "< <= > >= ≤ ≥ % - + * /"))
+        return false;
+    for (size_t i = 0; test->kind != JLT_NODE_FIELD && i < test->children.count; i++)
+        if (may_narrow(jlt_node_child(test, i), variable))
+            return true;
+    return is_name(test, variable);
+}
+
+/* clauses = "for" iteration ["if" conditional] [clauses], after `element` */
+static jlt_node *clauses(parser *p, const char *function, jlt_node *type, jlt_node *element,
+                         jlt_place place) {
     jlt_node *loop = make(p, JLT_NODE_FOR, advance(p).place);
+    check_nesting(p, ++p->depth, &loop->place);
     jlt_parse_iteration(p, loop);
     refuse_at(p, ",", "comprehensions of several dimensions");
     jlt_node *target = jlt_node_child(loop, 0);
-    jlt_node *filter = accept(p, "if") ? function_of(p, target, nested(p, jlt_parse_conditional))
-                                       : nothing(p, place);
-    refuse_at(p, "for", "comprehensions with more than one `for`");
-    jlt_node *call = add(p, base_call(p, "__comprehension", place), type);
+    jlt_node *test = accept(p, "if") ? nested(p, jlt_parse_conditional) : NULL;
+    if (at(p, "for")) {
+        element = clauses(p, "__each", nothing(p, place), element, place);
+        test = test ? test : literal(p, jlt_value_bool(p->rt, true), place);
+    }
+    p->depth--;
     bool copies = target->kind == JLT_NODE_NAME && element->kind == JLT_NODE_NAME &&
-                  strcmp(target->name, element->name) == 0;
+                  strcmp(target->name, element->name) == 0 &&
+                  !(test && may_narrow(test, target->name));
+    jlt_node *call = add(p, base_call(p, function, place), type);
     add(p, call, copies ? base_name(p, "identity", place) : function_of(p, target, element));
-    return add(p, add(p, call, jlt_node_child(loop, 1)), filter);
+    add(p, call, jlt_node_child(loop, 1));
+    return add(p, call, test ? function_of(p, target, test) : nothing(p, place));
 }
 
 /* Takes what separates two rows, if it is there. */
@@ -102,11 +123,13 @@ static bool accept_row_end(parser *p) {
 /* rows = expression {[";" | newline] expression} [";"] */
 static jlt_node *rows(parser *p, jlt_node *type, jlt_node *first, jlt_place place) {
     jlt_node *elements = add(p, make(p, JLT_NODE_BLOCK, place), first);
+    jlt_node *counts = make(p, JLT_NODE_VECTOR, place);
     size_t columns = 0, in_row = 1;
     bool ragged = false, splat = first->kind == JLT_NODE_SPLAT;
     for (;; in_row++) {
         if (accept_row_end(p) || at(p, "]")) {
             ragged |= columns && in_row != columns;
+            add(p, counts, literal(p, jlt_value_int(p->rt, (int64_t)in_row), place));
             columns = in_row;
             in_row = 0;
         } else if (!p->token.space_before) {
@@ -121,9 +144,9 @@ static jlt_node *rows(parser *p, jlt_node *type, jlt_node *first, jlt_place plac
     if (splat && (ragged || columns > 1))
         jlt_runtime_refuse(p->rt, &place, "splats in a matrix");
     if (ragged) {
-        static const char text[] = "ArgumentError: the rows of the matrix differ in length";
-        jlt_node *message = string_literal(p, text, sizeof text - 1, place);
-        return add(p, elements, add(p, base_call(p, "__raise", place), message));
+        jlt_node *items = add(p, base_call(p, "__vector", place), base_name(p, "Any", place));
+        return add(p, add(p, add(p, base_call(p, "__ragged", place), type), counts),
+                   add_children(p, items, elements, 0));
     }
     jlt_node *call = add(p, base_call(p, columns > 1 ? "__matrix" : "__column", place), type);
     if (columns > 1)
@@ -139,7 +162,7 @@ static void skip_newlines_before(parser *p, const char *words) {
         *p = ahead;
 }
 
-/* square = "[" (items | comprehension | rows) "]"; `before` is a collection, a type or NULL */
+/* square = "[" (items | expression clauses | rows) "]"; `before` is a collection, a type or NULL */
 jlt_node *jlt_parse_square(parser *p, jlt_node *before) {
     const char *named = "assignments and keyword arguments in [ ]";
     context outer = enter(p, (context){.space_separates = true, .in_index = before != NULL});
@@ -153,7 +176,9 @@ jlt_node *jlt_parse_square(parser *p, jlt_node *before) {
         jlt_node *type = before ? before : nothing(p, place);
         skip_newlines_before(p, ", ] for");
         if (at(p, "for")) {
-            node = comprehension(p, type, first, place);
+            p->context.space_separates = false;
+            p->context.skip_newlines = true;
+            node = clauses(p, "__comprehension", type, first, place);
         } else if (at(p, ", ]")) {
             p->context.space_separates = false;
             p->context.skip_newlines = true;

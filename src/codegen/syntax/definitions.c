@@ -10,6 +10,10 @@ static const jlt_node *signature_call(const jlt_node *node) {
     return node;
 }
 
+const jlt_node *jlt_node_head(const jlt_node *definition) {
+    return signature_call(jlt_node_child(definition, 0));
+}
+
 /* The calls that sugar turns into are not signatures. */
 bool jlt_node_is_signature(const jlt_node *node) {
     node = signature_call(node);
@@ -21,6 +25,8 @@ bool jlt_node_is_signature(const jlt_node *node) {
 
 /* Does `@nospecialize` with these arguments cover the parameter? With none it covers all. */
 static bool covers(const jlt_node *hint, const jlt_node *parameter) {
+    if (parameter->kind == JLT_NODE_OPTIONAL)
+        parameter = jlt_node_child(parameter, 0);
     while ((parameter->kind == JLT_NODE_SPLAT || parameter->kind == JLT_NODE_DECLARE))
         parameter = jlt_node_child(parameter, parameter->children.count - 1);
     bool found = !hint->children.count && hint->kind != JLT_NODE_NAME;
@@ -50,6 +56,7 @@ static jlt_node *take_hints(parser *p, jlt_node *function, const jlt_node *param
 }
 
 jlt_node *jlt_make_function(parser *p, jlt_place place, jlt_node *signature, jlt_node *body) {
+    jlt_node_child(signature_call(signature), 0)->is_defined = true;
     return take_hints(p, pair(p, JLT_NODE_FUNCTION, place, signature, body),
                       signature_call(signature), 1);
 }
@@ -59,7 +66,8 @@ jlt_node *jlt_make_lambda(parser *p, jlt_place place, jlt_node *parameters, jlt_
     if (parameters->kind == JLT_NODE_WHERE)
         jlt_runtime_refuse(p->rt, &parameters->place, "`where` on an anonymous function");
     if (parameters->kind == JLT_NODE_ASSIGN || parameters->kind == JLT_NODE_BLOCK)
-        jlt_runtime_refuse(p->rt, &parameters->place, "keyword and optional arguments");
+        jlt_runtime_refuse(p->rt, &parameters->place,
+                           "anonymous functions with optional or keyword arguments");
     if (parameters->kind != JLT_NODE_TUPLE)
         parameters = add(p, make(p, JLT_NODE_TUPLE, parameters->place), parameters);
     return take_hints(p, pair(p, JLT_NODE_LAMBDA, place, parameters, body), parameters, 0);

@@ -40,7 +40,9 @@ static const spelling symbols[] = {
     {"&=", NULL}, {"|=", NULL}, {"⊻=", NULL}, {"=", NULL}, {"+", NULL}, {"-", NULL}, {"*", NULL},
     {"/", NULL}, {"%", NULL}, {"^", NULL}, {"÷", NULL}, {"&", NULL}, {"|", NULL}, {"⊻", NULL},
     {"~", NULL}, {"!", NULL}, {":", NULL}, {"<", NULL}, {">", NULL}, {"≤", NULL}, {"≥", NULL},
-    {"≠", NULL}, {"∈", NULL},
+    {"≠", NULL}, {"∈", NULL}, {"≡", NULL}, {"≢", NULL}, {"√", NULL}, {"⋅", NULL}, {"×", NULL},
+    {"⊗", NULL}, {"⊙", NULL}, {"⊘", NULL}, {"∧", NULL}, {"⊕", NULL}, {"⊖", NULL}, {"±", NULL},
+    {"∓", NULL}, {"∨", NULL},
 };
 // clang-format on
 

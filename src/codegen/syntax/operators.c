@@ -49,9 +49,9 @@ static bool at_signed_number(const parser *p, const jlt_token *sign) {
     return !at(&ahead, "^") && !at_attached(&ahead, "[");
 }
 
-/* unary = ("+" | "-" | "!" | "~") unary | power */
+/* unary = ("+" | "-" | "!" | "~" | "√" | "±" | "∓") unary | power */
 static jlt_node *unary(parser *p) {
-    if (!at(p, "+ - ! ~"))
+    if (!at(p, "+ - ! ~ √ ± ∓"))
         return power(p, NULL);
     jlt_token op = advance(p);
     if (at_expression_end(p) || at(p, "="))
@@ -83,11 +83,11 @@ static jlt_node *juxtaposition(parser *p) {
                          node->kind != JLT_NODE_FUNCTION;
         bool is_word = next->kind == JLT_TOKEN_NAME && !at(p, "in isa where");
         if (next->space_before || p->previous.kind == JLT_TOKEN_STRING || !is_factor ||
-            !(is_word || (after_number && at(p, "("))))
+            !(is_word || (after_number && at(p, "(")) || at(p, "√")))
             return node;
         if (first)
             node = operation(p, (jlt_token){.text = "*", .place = next->place}, node);
-        add(p, node, power(p, NULL));
+        add(p, node, at(p, "√") ? nested(p, unary) : power(p, NULL));
     }
 }
 
@@ -126,7 +126,7 @@ static jlt_node *bound(parser *p) {
 
 static bool at_infix(parser *p, const char *words) {
     return at(p, words) && !(p->context.space_separates && p->token.space_before &&
-                             !p->token.space_after && at(p, "+ - & :"));
+                             !p->token.space_after && at(p, "+ - & : ± ∓"));
 }
 
 /* As in Julia, a + b + c and a * b * c are each one call. */
@@ -147,14 +147,14 @@ static jlt_node *shift(parser *p) {
     return left_to_right(p, "<< >> >>>", bound);
 }
 
-/* product = shift {("*" | "/" | "%" | "÷" | "&") shift} */
+/* product = shift {("*" | "/" | "%" | "÷" | "&" | ...) shift} */
 static jlt_node *product(parser *p) {
-    return left_to_right(p, "* / % ÷ &", shift);
+    return left_to_right(p, "* / % ÷ & " JLT_FREE_PRODUCTS, shift);
 }
 
-/* sum = product {("+" | "-" | "|" | "⊻") product} */
+/* sum = product {("+" | "-" | "|" | "⊻" | ...) product} */
 static jlt_node *sum(parser *p) {
-    return left_to_right(p, "+ - | ⊻", product);
+    return left_to_right(p, "+ - | ⊻ " JLT_FREE_SUMS, product);
 }
 
 /* range = sum {":" sum [":" sum]} ["..."] */

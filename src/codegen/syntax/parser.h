@@ -8,8 +8,9 @@
 #include "codegen/syntax/lexer.h"
 #include "codegen/syntax/syntax.h"
 
-#define COMPARISONS "== != < <= > >= === !== ≤ ≥ ≠ <: in ∈ isa"
-#define OPERATORS "+ - * / % ÷ ^ ! ~ & | ⊻ << >> >>> : " COMPARISONS
+#define COMPARISONS "== != < <= > >= === !== ≡ ≢ ≤ ≥ ≠ <: in ∈ isa"
+#define OPERATORS                                                                                  \
+    "+ - * / % ÷ ^ ! ~ & | ⊻ << >> >>> : " JLT_FREE_PRODUCTS " " JLT_FREE_SUMS " " COMPARISONS
 
 /* What the enclosing brackets do to the grammar. */
 typedef struct context {

@@ -175,12 +175,24 @@ jlt_node *jlt_parse_import(parser *p) {
     return block;
 }
 
+/* Only now is it known which f(x = 1) are the heads of definitions. */
+static void refuse_keywords(jlt_runtime *rt, const jlt_node *node, const jlt_node *head) {
+    head = node->kind == JLT_NODE_FUNCTION ? jlt_node_head(node) : head;
+    for (size_t i = 0; i < node->children.count; i++) {
+        const jlt_node *child = jlt_node_child(node, i);
+        if (child->kind == JLT_NODE_OPTIONAL && node != head)
+            jlt_runtime_refuse(rt, &child->place, "keyword arguments");
+        refuse_keywords(rt, child, head);
+    }
+}
+
 jlt_node *jlt_syntax_parse(jlt_runtime *rt, const jlt_source *source) {
     parser p = {.rt = rt, .lexer = jlt_lexer_start(rt, source)};
     advance(&p);
     jlt_node *node = sequence(&p, documented);
     if (p.token.kind != JLT_TOKEN_END)
         expected(&p, "a statement");
+    refuse_keywords(rt, node, NULL);
     for (size_t i = 0; i < node->children.count; i++)
         if (jlt_node_child(node, i)->no_specialize)
             jlt_runtime_refuse(rt, &jlt_node_child(node, i)->place,

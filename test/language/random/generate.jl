@@ -1,5 +1,6 @@
 # generate.jl FIRST[:LAST] writes a random program of the subset for each seed: SEED.jl, with
-# Julia's output in SEED.out and its kind of error in SEED.error.
+# Julia's output in SEED.out and its kind of error in SEED.error. With `sums` after the seeds, each
+# program is a sum of floats, or matrix products, and Julia must run with its optimiser on.
 #
 # Each statement runs as it is written, and a call that fails is set aside. One of those ends the
 # program. Only the top level prints, so a call that was set aside leaves no trace.
@@ -65,10 +66,12 @@ end
 include("arithmetic.jl")
 include("dispatch.jl")
 include("ranges.jl")
+include("sums.jl")
 
-bounds = parse.(Int, split(only(ARGS), ':'))
+bounds = parse.(Int, split(ARGS[1], ':'))
 for seed in first(bounds):last(bounds)
     p = Program(seed)
+    "sums" in ARGS ? (seed % 16 == 15 ? write_products(p) : write_sums(p)) :
     seed % 8 == 7 ? write_ranges(p) : isodd(seed) ? write_arithmetic(p) : write_dispatch(p)
     write("$seed.error", end_with_failure(p))
     write("$seed.jl", take!(p.source))

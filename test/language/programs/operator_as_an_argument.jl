@@ -1,0 +1,4 @@
+f(⊕, a) = a ⊕ a
+println(f(+, 2))
+
+# expect: 4

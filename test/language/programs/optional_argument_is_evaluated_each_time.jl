@@ -1,0 +1,5 @@
+f(v=Int[]) = push!(v,1)
+f()
+println(f())
+
+# expect: [1]

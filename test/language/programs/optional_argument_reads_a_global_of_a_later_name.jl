@@ -1,0 +1,5 @@
+y = 5
+f(x=y, y=1) = x+y
+println(f())
+
+# expect: 6

@@ -1,0 +1,59 @@
+# Random sums and matrix products of floats, whose rounding follows the CPU and Julia's optimiser.
+function summand(p, depth, forms)
+    if depth == 0
+        return one_in(p, 3) ? pick(p, ["0.3", "1.7", "2", "3", "c", "d", "k", "WEIGHT"]) : "x"
+    end
+    a, b = summand(p, depth - 1, forms), summand(p, pick(p, 0:depth-1), forms)
+    form = pick(p, forms)
+    form <= 11 && return "($a $(pick(p, ["+", "-", "*", "*", "/"])) $b)"
+    form <= 13 && return "$a^$(pick(p, ["2", "2", "2", "3", "4", "-1", "-2", "0", "1", "k", "1.5"]))"
+    form <= 16 && return "$(pick(p, ["sin", "cos", "exp", "log", "sqrt", "sqrt", "abs", "-", "inv", "floor", "Float32", "Float64", "small", "kept", "large"]))($a)"
+    form == 17 && return "$(pick(p, ["min", "max", "mod"]))($a, $b)"
+    form == 18 && return "($(summand(p, 0, forms)) $(pick(p, ["<", ">"])) $(summand(p, 1, forms)) ? $a : $b)"
+    form == 19 && return pick(p, ["(-1)^k", "TABLE[k]", "scale", "(x % 2)", "(x > 2)", "(-1)^round(Int, x)"])
+    return "sqrt($a^2 + $b^2)"
+end
+
+# The parameter of `f`, and a collection of `n` elements.
+function summed(p)
+    form = pick(p, -2:11)
+    form <= 2 && return "x", "floats(n)"
+    form <= 6 && return "x", pick(p, ["1:n", "1:n", "1:3:3n", "n:-1:1"])
+    form == 7 && return "x", "[i * 7 % 11 + 1 for i in 1:n]"
+    form <= 9 && return "x", "$(pick(p, ["Float32", "Float32", "Any", "Real", "Union{Int64,Float64}"]))[x for x in floats(n)]"
+    form == 10 && return "x", "0.1:0.1:n/10"
+    return "(x, _)", "[(x, $(pick(p, ["1.0", "\"\""]))) for x in floats(n)]"
+end
+
+function write_sums(p)
+    define(p, """
+        const WEIGHT = 0.7
+        const TABLE = [0.1, 0.2, 0.3, 0.4]
+        scale = 1.1
+        floats(n) = [1.6 + sin(i) * 1.5 for i in 1:n]
+        small(x) = 3x^2 + 0.1
+        @noinline kept(x) = x * 0.7
+        large(x) = (x + 1) / (x + 2) / (x + 3) / (x + 4) / (x + 5) / (x + 6) / (x + 7) / (x + 8) * x""")
+    element, source = summed(p)
+    define(p, "total(n, c, d, k) = sum(($element,) -> $(summand(p, pick(p, 1:4), pick(p, [1:12, 1:20, 8:20]))), $source)")
+    print_call(p, "[total(n, 0.9, -2.3, 3) for n in (16, 17, 18, 19, 33, 34, 35, 50, 66, 67, 130, 333, 2051)]")
+end
+
+# Julia hands some of these to BLAS, and has loops of its own for the others.
+function write_products(p)
+    define(p, """
+        function matrix(T, rows, columns)
+            a = zeros(T, rows, columns)
+            for i in 1:length(a)
+                a[i] = T <: Integer ? i % 7 - 3 : sin(i * rows)
+            end
+            a
+        end""")
+    for _ in 1:12
+        T, S = (pick(p, ["Float64", "Float64", "Float32", "Int64"]) for _ in 1:2)
+        i, j, k = one_in(p, 4) ? fill(pick(p, 2:3), 3) : (pick(p, [0:9; 17; 40]) for _ in 1:3)
+        right = one_in(p, 3) ? "matrix($S, $j, 1)[:]" : "matrix($S, $j, $k)"
+        scale = T == S == "Float64" && one_in(p, 2) ? "0.3 * " : ""
+        print_call(p, "$(scale)matrix($T, $i, $j) * $right")
+    end
+end
