@@ -148,8 +148,9 @@ static void define_methods(jlt_compiler *c, jlt_module *module, const jlt_type *
                            const jlt_node *definition) {
     jlt_node_list all = jlt_optional_expand(c->rt, definition);
     for (size_t i = 0; i < all.count; i++)
-        define_method(c, JLT_NEW(c->rt, jlt_method, .module = module, .constructs = constructs),
-                      all.items[i]);
+        define_method(
+            c, JLT_NEW(c->rt, jlt_method, .module = module, .constructs = i ? NULL : constructs),
+            all.items[i]);
 }
 
 void jlt_define_method(jlt_compiler *c, jlt_module *module, const jlt_node *definition) {

@@ -79,6 +79,7 @@ jlt_value jlt_global_function(jlt_compiler *c, jlt_module *module, const char *n
             .layout = JLT_LAYOUT_STRUCT, .super = rt->types.function, .function_name = name,
             .is_users = module == &c->main, .calls = JLT_NEW(rt, jlt_function, .module = module));
         jlt_global_define(c, global, (jlt_value){.type = jlt_type_bare(rt, family)}, place);
+        ((jlt_type *)global->value.type)->is_hidden |= jlt_operator_is_free(name);
     }
     const jlt_type *type = global->value.type;
     if (!global->constant || !(jlt_type_denoted(rt, type) || type->family->function_name))

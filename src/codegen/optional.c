@@ -1,6 +1,5 @@
 /* Optional arguments. As in Julia, f(x, y = 2) is f(x, y), and an f(x) that calls f(x, 2). */
 #include "codegen/compiler.h"
-#include "codegen/lower/scope.h"
 
 static jlt_node *copy(jlt_runtime *rt, const jlt_node *node) {
     jlt_node *twin = jlt_heap_copy(rt, node, sizeof *node);
@@ -26,6 +25,11 @@ static jlt_node *name_of(jlt_node *parameter) {
     return is_named ? parameter : NULL;
 }
 
+static bool is_unnamed(jlt_node *parameter) {
+    return without_default(parameter)->kind == JLT_NODE_NAME &&
+           !name_of(without_default(parameter));
+}
+
 /* Adds the parameter to `head` and passes it on in `call`, by a name of our own if it has none. */
 static void forward(jlt_runtime *rt, jlt_node *head, jlt_node *call, jlt_node *parameter) {
     jlt_node *name = name_of(parameter);
@@ -42,14 +46,13 @@ static void forward(jlt_runtime *rt, jlt_node *head, jlt_node *call, jlt_node *p
     JLT_PUSH(rt, call->children, name);
 }
 
-/* Does a default from the one at `first` on use an argument that is left out too? */
+/* Julia's test of whether the defaults from `first` on need the arguments that are left out. */
 static bool need_each_other(const jlt_node *full, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        const jlt_node *name = name_of(without_default(jlt_node_child(full, i)));
-        for (size_t k = i + 1; name && k < end; k++)
-            if (jlt_scope_mentions(jlt_node_child(jlt_node_child(full, k), 1), name->name))
+    for (size_t i = first; i < end; i++)
+        for (size_t k = first; k < end; k++)
+            if (jlt_nodes_share_a_name(jlt_node_child(jlt_node_child(full, i), 0),
+                                       jlt_node_child(jlt_node_child(full, k), 1)))
                 return true;
-    }
     return false;
 }
 
@@ -97,6 +100,8 @@ jlt_node_list jlt_optional_expand(jlt_runtime *rt, const jlt_node *definition) {
         if (first && !is_optional(parameter) && parameter->kind != JLT_NODE_SPLAT)
             jlt_runtime_raise(rt, &parameter->place,
                               "syntax: optional positional arguments must occur at end");
+        if (first && is_optional(parameter) && is_unnamed(jlt_node_child(full, i - 1)))
+            jlt_runtime_refuse(rt, &parameter->place, "an optional argument after an optional `_`");
         first = first || !is_optional(parameter) ? first : i;
         end = is_optional(parameter) ? i + 1 : end;
         plain->children.items[i] = without_default(parameter);

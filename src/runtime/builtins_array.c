@@ -141,12 +141,12 @@ JLT_BUILTIN(new_array) {
     return array;
 }
 
-/* Fills a vector from an array's elements after an offset. Those that are unset stay so. */
+/* (to, offset, from, offset, count), for arrays of one element type. What is unset stays so. */
 JLT_BUILTIN(copy_elements) {
-    const jlt_array *to = args[1].pointer;
-    if (to->length)
-        memcpy(to->data, jlt_array_element(rt, args[2], args[3].bits),
-               (size_t)to->length * jlt_type_size(rt, args[1].type->params[0]));
+    if (args[5].bits)
+        memcpy(jlt_array_element(rt, args[1], args[2].bits),
+               jlt_array_element(rt, args[3], args[4].bits),
+               (size_t)args[5].bits * jlt_type_size(rt, args[1].type->params[0]));
     return args[1];
 }
 

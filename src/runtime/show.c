@@ -209,7 +209,7 @@ static void show(const shower *s, jlt_value value, const jlt_type *told, const e
         show_array(s, told, &self);
     } else if (family == t->type->family) {
         put_type(s, value.type->params[0]);
-    } else if (family->function_name) {
+    } else if (family->function_name && !(family->is_users && value.type->is_hidden)) {
         put(s, family->is_users ? "Main." : "");
         put(s, function_name(rt, family));
     } else if (!family->is_users && strstr(family->name, "Range")) {

@@ -88,6 +88,27 @@ static const jlt_type *vararg_of(const jlt_type *tuple) {
     return last && last->kind == JLT_TYPE_VARARG ? last : NULL;
 }
 
+static bool has_part(const jlt_runtime *rt, const jlt_type *type, jlt_type_kind kind) {
+    for (size_t i = 0; type->family == rt->types.tuple->family && i < type->count; i++)
+        if (type->params[i]->kind == kind || has_part(rt, type->params[i], kind))
+            return true;
+    return false;
+}
+
+/* A tuple type may lie in a union case by case, as Tuple{Union{A, B}} in Union{Tuple{A}, Tuple{B}}.
+ */
+static void refuse_cases(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    size_t tuples = 0;
+    bool splits = b->kind == JLT_TYPE_UNION && has_part(rt, a, JLT_TYPE_UNION);
+    for (size_t i = 0; b->kind == JLT_TYPE_UNION && i < b->count; i++) {
+        tuples += b->params[i]->family == rt->types.tuple->family;
+        splits |= has_part(rt, b->params[i], JLT_TYPE_VARARG) && has_part(rt, a, JLT_TYPE_VARARG);
+    }
+    if (splits && tuples > 1)
+        jlt_runtime_refuse(rt, NULL, "comparing %s with %s", jlt_type_name(rt, a),
+                           jlt_type_name(rt, b));
+}
+
 typedef bool matcher(jlt_runtime *, const jlt_type *, const jlt_type *, jlt_type_env *);
 
 static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env,
@@ -118,6 +139,8 @@ static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
                           jlt_type_env *env) {
     if (is_free(b, env))
         return bind_between(rt, a, a, b, env);
+    refuse_cases(rt, a, b);
+    refuse_cases(rt, b, a);
     if (!env || !b->has_vars || b->kind == JLT_TYPE_VAR)
         return a == b;
     if (b->kind == JLT_TYPE_UNION) { /* Union{Nothing, T}, whose last member takes the rest */
@@ -192,21 +215,6 @@ static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
     return false;
 }
 
-/* Tuple{Union{A, B}} is Union{Tuple{A}, Tuple{B}}. */
-static bool is_sub_by_cases(jlt_runtime *rt, const jlt_type *tuple, const jlt_type *b) {
-    size_t at = 0;
-    while (at < tuple->count && tuple->params[at]->kind != JLT_TYPE_UNION)
-        at++;
-    for (size_t i = 0; at < tuple->count && i < tuple->params[at]->count; i++) {
-        const jlt_type **params =
-            jlt_heap_copy(rt, tuple->params, tuple->count * sizeof(jlt_type *));
-        params[at] = params[at]->params[i];
-        if (!jlt_type_is_sub(rt, jlt_type_tuple(rt, params, tuple->count), b))
-            return false;
-    }
-    return at < tuple->count && tuple->params[at]->count;
-}
-
 bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
     if (b == rt->types.any || (a == b && !(env && b->has_vars)))
         return true;
@@ -220,8 +228,7 @@ bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_t
     }
     if (b->kind == JLT_TYPE_UNION && match_member(rt, a, b, env))
         return true;
-    if (b->kind == JLT_TYPE_UNION && !env && a->family == rt->types.tuple->family)
-        return is_sub_by_cases(rt, a, b);
+    refuse_cases(rt, a, b);
     if (a->kind == JLT_TYPE_VAR)
         return jlt_type_match(rt, a->bound, b, env);
     if (a->kind != JLT_TYPE_DATA || b->kind != JLT_TYPE_DATA)

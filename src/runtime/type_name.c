@@ -58,17 +58,21 @@ static int short_rank(const jlt_runtime *rt, const jlt_type *type) {
 /* Vector and Matrix are aliases to Julia, and it prints last the member that alone has one. */
 static const char *name_union(jlt_runtime *rt, const jlt_type *type, namer *name_of) {
     const jlt_type **members = jlt_type_members_in_order(rt, type);
-    size_t found = 0, at = 0;
+    size_t found = 0, ranges = 0, at = 0;
+    bool are_alike = true;
     for (size_t i = 0; i < type->count; i++) {
+        const jlt_family *family = members[i]->family;
+        ranges += family && !family->is_users && strstr(family->name, "Range");
         if (!short_rank(rt, members[i]))
             continue;
-        if (found++ && name_of == jlt_type_printed &&
-            (members[i]->family != members[at]->family ||
-             short_rank(rt, members[i]) != short_rank(rt, members[at])))
-            jlt_runtime_refuse(rt, NULL, "printing %s, which Julia names by several aliases",
-                               jlt_type_name(rt, type));
+        are_alike &= jlt_type_is_concrete(members[i]) &&
+                     (!found || short_rank(rt, members[i]) == short_rank(rt, members[at]));
+        found++;
         at = i;
     }
+    if (!are_alike && found + ranges > 1 && name_of == jlt_type_printed)
+        jlt_runtime_refuse(rt, NULL, "printing %s, which Julia names by several aliases",
+                           jlt_type_name(rt, type));
     for (; found == 1 && at + 1 < type->count; at++) {
         const jlt_type *array = members[at];
         members[at] = members[at + 1];

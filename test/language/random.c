@@ -75,3 +75,31 @@ TEST(usual_sums_are_not_refused) {
     ck_assert_str_eq(test_output(RUN " p.jl"), expected);
 }
 END_TEST
+
+/* Julia's inference or inliner does something to each of these that `f`'s own code does not show.
+ */
+// clang-format off
+static const char *const tricky_sums[][3] = {
+    {"struct B; m::Float64; k::Union{Int,Nothing}; end", "b -> b.m", "[B(x, 1) for x in w]"},
+    {"mutable struct B; m::Union{Float64,Nothing}; end", "b -> b.m * 0.3", "[B(x) for x in w]"},
+    {"function h(x); @assert x < 9 \"bad $x\"; x * 0.3; end", "h", "w"},
+    {"h(x, k) = k == 0 ? 1.0 : x * h(x, k - 1)", "x -> h(x, 3)", "w"},
+    {"@noinline h(::Float64) = 2.5", "x -> h(x) + x", "w"},
+    {"h(x) = x * 0.7", "x -> @noinline(h(x))", "w"},
+    {"@noinline h(x) = x * 0.7", "x -> @inline(h(x))", "w"},
+    {"", "x -> x > 0 ? sqrt(x) : 0.0", "w"},
+    {"", "x -> 1.0^x * x", "w"},
+    {"", "x -> abs(x) * abs(x)", "w[1:16]"},
+    {"", "x -> x * 0.3 * 1.7", "1:34"},
+};
+// clang-format on
+
+LOOP_TEST(tricky_sum_is_julias_or_is_refused, sizeof tricky_sums / sizeof *tricky_sums) {
+    test_write_file("p.jl",
+                    test_format("const w = [3cos(i) for i in 1:50]\n%s\nprintln(sum(%s, %s))",
+                                tricky_sums[_i][0], tricky_sums[_i][1], tricky_sums[_i][2]));
+    test_result result = test_run(RUN " p.jl");
+    if (!strstr(result.err, "unsupported: this sum(f, a)"))
+        ck_assert_str_eq(result.out, test_run("%s p.jl", need_julia()).out);
+}
+END_TEST

@@ -36,6 +36,7 @@ typedef struct jlt_emitter {
     bool may_recurse;       /* the module calls other generated code, or itself */
     size_t struct_stores;   /* into arrays, so far */
     const jlt_type *summed; /* the array's, if the module works out a term of sum(f, a) */
+    bool is_summand_plain;  /* the program's own part of that term holds no surprise */
     JLT_LIST(jlt_noted_call) calls;
 } jlt_emitter;
 
@@ -142,7 +143,7 @@ void jlt_emit_factors(jlt_emitter *e, int verdict);
 
 /* The verdict on the first operand of `use`, in simplified code whose last argument is the element.
  */
-int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source);
+int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source, bool is_plain);
 
 /* ---- body.c, calls.c and module.c ---------------------------------------------------------- */
 

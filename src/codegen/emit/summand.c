@@ -74,12 +74,13 @@ static bool is_zero_or_one(LLVMValueRef value) {
                : x == 0 || x == 1;
 }
 
-/* Julia works out a power of 0 or 1 itself, and calls on constants, which may give those. */
+/* Julia works out a power with a 0 or a 1 in it itself, and calls on constants, which may give
+ * those. */
 static bool may_vanish(LLVMValueRef call) {
     unsigned count =
         is_op(call, LLVMCall) && !LLVMIsAIntrinsicInst(call) ? LLVMGetNumArgOperands(call) : 0;
     LLVMValueRef last = count > 1 ? LLVMGetOperand(call, count - 1) : NULL;
-    return last && (is_zero_or_one(last) ||
+    return last && (is_zero_or_one(last) || is_zero_or_one(LLVMGetOperand(call, 0)) ||
                     (is_op(last, LLVMCall) && LLVMIsConstant(LLVMGetOperand(last, 0))));
 }
 
@@ -94,9 +95,7 @@ static bool stays_a_call(LLVMValueRef call) {
     const char *slot = is_op(code, LLVMLoad) ? address_in(LLVMGetOperand(code, 0)) : NULL;
     if (slot) {
         const jlt_instance *callee = (const void *)(slot - offsetof(jlt_instance, native));
-        return callee->recursive || (callee->method->inlining == JLT_INLINE_NEVER &&
-                                     (strcmp(callee->method->module->name, "Main") == 0 ||
-                                      strcmp(callee->method->name, "Base.__checked_power") == 0));
+        return strcmp(callee->method->name, "Base.__checked_power") == 0;
     }
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         if (address_in(code) == functions[i])
@@ -171,6 +170,16 @@ static bool has_vector_form(LLVMValueRef value) {
 
 /* ---- The verdict --------------------------------------------------------------------------- */
 
+/* Julia checks that each such element is set. It may store a union in place, unlike us. */
+static bool holds_a_reference(jlt_runtime *rt, const jlt_type *type) {
+    const jlt_shape *shape = type->layout == JLT_LAYOUT_STRUCT ? jlt_type_shape(rt, type) : NULL;
+    for (size_t i = 0; shape && i < shape->fields.count; i++)
+        if (holds_a_reference(rt, shape->fields.items[i]))
+            return true;
+    return type->layout == JLT_LAYOUT_POINTER ||
+           (type->layout == JLT_LAYOUT_BOXED && type->kind != JLT_TYPE_UNION);
+}
+
 /*
  * A loop with a call in it is not vectorised. Nor is one that an element can end, unless LLVM knows
  * the elements, as it does a range's. It may also decide a branch before the loop, and drop a side.
@@ -178,13 +187,11 @@ static bool has_vector_form(LLVMValueRef value) {
 static bool stays_in_order(const summand *s) {
     bool is_array = s->source->family == s->rt->types.array->family, has_call = false;
     bool has_check = false, has_branch = false;
-    if (is_array && jlt_type_has_pointers(s->rt, s->source->params[0]))
-        return true;
     for (const step *at = s->steps.items + 1; at < s->steps.items + s->steps.count; at++) {
         bool forks = LLVMIsATerminatorInst(at->value) && LLVMGetNumSuccessors(at->value) > 1;
         if (forks && !is_check(at->value) && !(is_array && at->varies))
             return false;
-        has_branch |= forks && !is_check(at->value);
+        has_branch |= (forks && !is_check(at->value)) || is_op(at->value, LLVMSelect);
         has_check |= is_check(at->value) && at->varies;
         has_call |= at->varies && at->counts && stays_a_call(at->value);
     }
@@ -199,6 +206,17 @@ static bool is_used_after(const summand *s, LLVMValueRef value, const step *at) 
             return true;
     }
     return false;
+}
+
+/* Our LLVM may drop the check of a root's sign because of a comparison, where Julia's keeps it. */
+static bool has_guarded_root(const summand *s) {
+    bool has_root = false, compares = false;
+    for (const step *at = s->steps.items + 1; at < s->steps.items + s->steps.count; at++) {
+        has_root |= is_intrinsic(at->value, "llvm.sqrt");
+        compares |= is_op(at->value, LLVMFCmp) || is_intrinsic(at->value, "llvm.minimum") ||
+                    is_intrinsic(at->value, "llvm.maximum");
+    }
+    return has_root && compares;
 }
 
 /* LLVM keeps as many vectors of sums as it can give registers to, so count those of one. */
@@ -226,7 +244,7 @@ static bool is_vectorised(const summand *s) {
                     (is_used_after(s, made->value, at) || (made == s->steps.items && !is_array));
         most = live > most ? live : most;
     }
-    return shared + WAYS * most <= registers;
+    return shared + WAYS * most <= registers && !has_guarded_root(s);
 }
 
 static bool is_choice(LLVMValueRef value) {
@@ -256,7 +274,7 @@ static bool is_last_step_sure(LLVMValueRef term) {
     return is_product || !products || (is_choice(term) && computed == 1);
 }
 
-int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source) {
+int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source, bool is_plain) {
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(use));
     summand s = {rt, source, use, LLVMGetOperand(use, 0), {0}};
     JLT_PUSH(rt, s.steps, {LLVMGetLastParam(function), true, false});
@@ -271,15 +289,17 @@ int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source)
             JLT_PUSH(rt, s.steps, {i, false, i == s.term});
             cost += i == use ? 0 : cost_of(i);
         }
-    if (s.steps.count > MAX_INSTRUCTIONS || source->params[0]->kind == JLT_TYPE_UNION ||
-        !is_last_step_sure(s.term))
+    if (s.steps.count > MAX_INSTRUCTIONS || !is_last_step_sure(s.term))
         return UNKNOWN;
     trace(&s);
     bool is_product = is_op(s.term, LLVMFMul);
-    if (is_product && (cost > SURELY_INLINED || !jlt_type_is_concrete(source->params[0]) ||
-                       !varies(&s, s.term) || LLVMGetNextUse(LLVMGetFirstUse(s.term))))
+    if (is_product &&
+        (!is_plain || cost > SURELY_INLINED || !jlt_type_is_concrete(source->params[0]) ||
+         !varies(&s, s.term) || LLVMGetNextUse(LLVMGetFirstUse(s.term))))
         return UNKNOWN;
-    int sums = stays_in_order(&s) ? IN_ORDER
+    int sums = holds_a_reference(rt, source->params[0])                 ? IN_ORDER
+               : !is_plain || source->params[0]->kind == JLT_TYPE_UNION ? UNKNOWN
+               : stays_in_order(&s)                                     ? IN_ORDER
                : cost <= SURELY_INLINED && is_vectorised(&s)
                    ? WAYS * jlt_math_vector_size() / (int)sizeof(double)
                    : UNKNOWN;

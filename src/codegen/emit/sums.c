@@ -14,11 +14,43 @@ static JLT_RESULT(gives_factors) {
     return jlt_type_tuple(rt, (const jlt_type *[]){args[1].type, args[1].type, rt->types.int64}, 3);
 }
 
+static bool advises_on_calls(const jlt_node *node) {
+    for (size_t i = 0; i < node->children.count; i++)
+        if (advises_on_calls(jlt_node_child(node, i)))
+            return true;
+    return node->inlining != JLT_INLINE_AUTO && node->kind != JLT_NODE_LITERAL;
+}
+
+/*
+ * Is the program's code that the call runs short, stable, and without loops, errors or advice on
+ * inlining? Julia's inference and inliner treat any other in ways that our code does not show.
+ */
+static bool is_plain(const jlt_compiler *c, const jlt_instr *call) {
+    const jlt_instance *callee = call->targets.count ? call->targets.items[0]->body : NULL;
+    if (!jlt_type_is_concrete(call->type))
+        return false;
+    if (!callee || !callee->method || callee->method->module == &c->base)
+        return true;
+    if (callee->linkage == JLT_CALL_SLOT || callee->code->has_loop ||
+        (callee->method->body && advises_on_calls(callee->method->body)))
+        return false;
+    for (size_t b = 0; b < callee->code->blocks.count; b++) {
+        const jlt_basic_block *block = callee->code->blocks.items[b];
+        for (size_t i = 0; block->entry && i < block->instrs.count; i++) {
+            const jlt_instr *instr = block->instrs.items[i];
+            if (instr->op == JLT_OP_CALL ? !is_plain(c, instr) : !jlt_type_is_concrete(instr->type))
+                return false;
+        }
+    }
+    return true;
+}
+
 JLT_EMITTER(factors) {
     LLVMValueRef term = args[1].value;
     LLVMTypeRef result = jlt_emit_type(e, call->type), param = LLVMTypeOf(term);
     LLVMValueRef stub =
         LLVMAddFunction(e->module, placeholder, LLVMFunctionType(result, &param, 1, false));
+    e->is_summand_plain = is_plain(e->c, call->args.items[1]);
     e->summed = args[2].type->params[0];
     return (jlt_operand){call->type, jlt_emit_call_address(e, stub, result, &term, 1)};
 }
@@ -26,11 +58,11 @@ JLT_EMITTER(factors) {
 /* Gives the call of the placeholder, or NULL if it cannot be reached. */
 static LLVMValueRef simplify(LLVMModuleRef module) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMConsumeError(LLVMRunPasses(
-        module,
-        "always-inline,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
-        "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
-        NULL, options));
+    LLVMConsumeError(
+        LLVMRunPasses(module,
+                      "always-inline,function(sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
+                      "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
+                      NULL, options));
     LLVMDisposePassBuilderOptions(options);
     LLVMValueRef stub = LLVMGetNamedFunction(module, placeholder);
     return stub && LLVMGetFirstUse(stub) ? LLVMGetUser(LLVMGetFirstUse(stub)) : NULL;
@@ -40,7 +72,7 @@ int jlt_emit_judge_sum(jlt_emitter *e) {
     JL_TIMING(CODEGEN, judge_sum);
     LLVMModuleRef copy = LLVMCloneModule(e->module);
     LLVMValueRef use = simplify(copy);
-    int verdict = use ? jlt_summand_judge(e->rt, use, e->summed) : 0;
+    int verdict = use ? jlt_summand_judge(e->rt, use, e->summed, e->is_summand_plain) : 0;
     LLVMDisposeModule(copy);
     return verdict;
 }

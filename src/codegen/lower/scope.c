@@ -66,8 +66,18 @@ static bool any(const jlt_node *node, const char *name,
                 bool (*test)(const jlt_node *, const char *)) {
     if (test(node, name) || (node->next_method && any(node->next_method, name, test)))
         return true;
-    if (is_closure(node) && binds(jlt_node_head(node), name))
+    const jlt_node *head = is_closure(node) ? jlt_node_head(node) : NULL;
+    if (head && binds(head, name)) {
+        for (size_t i = 0; i < head->children.count; i++) {
+            const jlt_node *parameter = jlt_node_child(head, i);
+            if (parameter->kind == JLT_NODE_OPTIONAL &&
+                any(jlt_node_child(parameter, 1), name, test))
+                return true;
+            if (binds(parameter, name))
+                break;
+        }
         return false;
+    }
     for (size_t i = 0; i < node->children.count; i++) {
         bool is_target = node->kind == JLT_NODE_FOR && i % 2 == 0 && i + 1 < node->children.count;
         if (is_target && binds(jlt_node_child(node, i), name))

@@ -210,7 +210,7 @@ __extent(a, i, d) = length(__positions(i, size(a, d)))
 @noinline getindex(a::Array, i::__Slice) = __picked(a, __chosen(a, i))
 __picked(a::Array{T}, is) where {T} = T[a[k] for k in is]
 __picked(a::Array{T}, is::UnitRange{Int64}) where {T} =
-    __copy_elements(__array(T, length(is)), a, is.start - 1)
+    __copy_elements(__array(T, length(is)), 0, a, is.start - 1, length(is))
 getindex(r::AbstractRange{T}, is::Vector{<:__Bits}) where {T} = T[r[k] for k in is]
 getindex(a::Array, i::Real, j::__Slice) = a[__chosen(a, i, j)]
 getindex(a::Array, i::__Slice, j::Real) = a[__chosen(a, i, j)]

@@ -21,9 +21,9 @@ __ragged(T, counts, items) = length(Any[x for x in items if x isa AbstractArray]
     rows, columns = sum(block -> __height(block[1]), blocks), sum(__breadth, blocks[1])
     result, top = is_vector ? __array(T, rows) : __array(T, rows, columns), 0
     for block in blocks
-        height, left = __height(block[1]), 0
+        height, left, fits = __height(block[1]), 0, sum(__breadth, block) == columns
         for x in block
-            __height(x) == height && sum(__breadth, block) == columns ||
+            __height(x) == height && fits ||
                 __raise("DimensionMismatch: the arrays in [ ] do not fit together")
             __place(result, x, top, left, height)
             left += __breadth(x)
@@ -33,6 +33,7 @@ __ragged(T, counts, items) = length(Any[x for x in items if x isa AbstractArray]
     result
 end
 @noinline function __place(result, x, top, left, height)
+    result isa Vector && x isa typeof(result) && return __copy_elements(result, top, x, 0, height)
     for j in 1:__breadth(x), i in 1:height
         result[top+i, left+j] = __piece(x, i, j, height)
     end

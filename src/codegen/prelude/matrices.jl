@@ -30,17 +30,17 @@ end
 
 # ---- Products. Each adds up its terms as Julia's LinearAlgebra does.
 
-*(a::Matrix{<:Number}, b::Union{Vector{<:Number},Matrix{<:Number}}) = __product(a, b, true)
+*(a::Matrix{<:Number}, b::AbstractArray{<:Number}) = __product(a, b, true)
 *(a::Vector{<:Number}, b::Matrix{<:Number}) = __reshaped(a, length(a), 1) * b
 
-@noinline function __product(a::Matrix{T}, b::Array{S}, scale) where {T,S}
+@noinline function __product(a::Matrix{T}, b::AbstractArray{S}, scale) where {T,S}
     rows, n, columns = size(a, 1), size(a, 2), size(b, 2)
     n == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
     c = __product_array(__static_type(a[1] * b[1] + a[1] * b[1]), b, rows, columns)
     R = eltype(c)
     (n == 0 || length(c) == 0) && return __filled(c, zero(R))
     by_blas = T === R && T <: __Float && (b isa Vector || S <: __Float) || b isa Matrix && Union{T,S} <: __Float
-    by_blas || return __add_products(c, a, b)
+    by_blas && b isa Array || return __add_products(c, a, b)
     if b isa Matrix && rows == n == columns && 2 <= n <= 3
         for j in 1:n, i in 1:n
             term = a[i, 1] * b[1, j] + a[i, 2] * b[2, j]
@@ -53,7 +53,7 @@ end
     end
     c
 end
-__product_array(::Type{R}, b, rows, columns) where {R} = b isa Vector ? __array(R, rows) : __array(R, rows, columns)
+__product_array(::Type{R}, b, rows, columns) where {R} = b isa AbstractVector ? __array(R, rows) : __array(R, rows, columns)
 __product_array(::Nothing, b, rows, columns) = __raise("unsupported: a matrix product whose element type is not inferred")
 
 __blas(c::Array{Float64}, a, b, scale) = ccall(:jlt_math_product, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float64),

@@ -25,47 +25,55 @@ __term(T, A, f, x) = (f(x), true, Int64(__dispatches(f(x))))
 __plus(total, (p, q, _)) = __add_up(total, p)
 __plus(total::T, (p, q, _)::Tuple{T,T,Int64}) where {T<:__Float} = __multiply_add(p, q, total)
 
-# The `n` running sums are four vectors. Those are added up, and the result is folded in halves.
-function __sum_by_turns(total, terms, n)
-    sums = fill(-0.0, n)
-    sums[1] = total
-    for i in 0:div(length(terms), n)*n-1
-        sums[i%n+1] = __plus(sums[i%n+1], terms[i+1])
+__unsure() = __raise("unsupported: this sum(f, a) of 16 floats or more; write sum(map(f, a))")
+
+# The running sums are four vectors. Those are added up, and the result is folded in halves.
+function __folded(sums)
+    n = length(sums) >> 2
+    for k in 1:n
+        sums[k] = sums[k] + sums[n+k] + sums[2n+k] + sums[3n+k]
     end
-    n = div(n, 4)
-    lanes = [sums[k] + sums[n+k] + sums[2n+k] + sums[3n+k] for k in 1:n]
     while (n >>= 1) > 0
-        lanes = lanes[1:n] + lanes[n+1:2n]
+        for k in 1:n
+            sums[k] += sums[n+k]
+        end
     end
-    lanes[1]
+    sums[1]
 end
 
 # Terms on a grid coarser than the last digit of any partial sum give the same sum in any order.
 # Terms of two signs could cancel, and so show what a fused product would have kept.
-function __sum_if_exact(::Type{T}, x, y, rest) where {T}
-    terms = T[z isa T ? z : NaN for z in (x, y)]
-    total = terms[1] + terms[2]
-    for (p, q, _) in rest
-        total += push!(terms, p isa T ? p * q : NaN)[end]
+@noinline function __sum_if_exact(::Type{T}, f, a, first, last, known) where {T}
+    terms, total = T[], -zero(T)
+    for i in first:last
+        term = i - first < length(known) ? known[i-first+1] : f(a[i])
+        total += push!(terms, term isa T ? term : NaN)[end]
     end
     most = __sum_in_order(abs, terms)
     for term in terms
-        abs(total) == most && abs(term) + 2most - 2most == abs(term) ||
-            __raise("unsupported: this sum(f, a) of 16 floats or more; write sum(map(f, a))")
+        abs(total) == most && abs(term) + 2most - 2most == abs(term) || __unsure()
     end
     total
 end
 
 @noinline function __sum_floats(f, a::A, first, last, x, y, total::T) where {A,T}
-    terms = [__term(A, f, a[i]) for i in first+2:last]
-    n = terms[1][3]
-    for term in terms
-        n = term[3] == n ? n : 0
+    third = __term(A, f, a[first+2])
+    n, done = third[3], first + 1
+    n == 0 && return __sum_if_exact(T, f, a, first, last, (x, y, third[1]))
+    if T === Float64 && 1 < n <= last - done
+        sums = fill(-0.0, n)
+        sums[1] = total
+        while last - done >= n
+            for k in 1:n
+                done += 1
+                sums[k] = __plus(sums[k], done == first + 2 ? third : __term(A, f, a[done]))
+            end
+        end
+        total = __folded(sums)
     end
-    n == 0 && return __sum_if_exact(T, x, y, terms)
-    n > 1 && (total = T(__sum_by_turns(total, terms, n)))
-    for i in (n > 1 ? div(length(terms), n) * n : 0)+1:length(terms)
-        total = __plus(total, terms[i])
+    for i in done+1:last
+        term = i == first + 2 ? third : __term(A, f, a[i])
+        total = term[3] == n ? __plus(total, term) : __unsure()
     end
     total
 end

@@ -87,6 +87,18 @@ static bool may_narrow(const jlt_node *test, const char *variable) {
     return is_name(test, variable);
 }
 
+/* Julia gives each element its own copy of an outer clause's variable. */
+static void refuse_assignments(parser *p, const jlt_node *node, const jlt_node *target) {
+    const jlt_node *assigned = node->kind == JLT_NODE_ASSIGN || node->kind == JLT_NODE_UPDATE
+                                   ? jlt_node_child(node, 0)
+                                   : NULL;
+    if (assigned && assigned->kind != JLT_NODE_INDEX && assigned->kind != JLT_NODE_FIELD &&
+        jlt_nodes_share_a_name(assigned, target))
+        jlt_runtime_refuse(p->rt, &node->place, "assigning to the variable of an outer `for`");
+    for (size_t i = 0; i < node->children.count; i++)
+        refuse_assignments(p, jlt_node_child(node, i), target);
+}
+
 /* clauses = "for" iteration ["if" conditional] [clauses], after `element` */
 static jlt_node *clauses(parser *p, const char *function, jlt_node *type, jlt_node *element,
                          jlt_place place) {
@@ -98,6 +110,7 @@ static jlt_node *clauses(parser *p, const char *function, jlt_node *type, jlt_no
     jlt_node *test = accept(p, "if") ? nested(p, jlt_parse_conditional) : NULL;
     if (at(p, "for")) {
         element = clauses(p, "__each", nothing(p, place), element, place);
+        refuse_assignments(p, element, target);
         test = test ? test : literal(p, jlt_value_bool(p->rt, true), place);
     }
     p->depth--;

@@ -14,6 +14,14 @@ const jlt_node *jlt_node_head(const jlt_node *definition) {
     return signature_call(jlt_node_child(definition, 0));
 }
 
+bool jlt_nodes_share_a_name(const jlt_node *a, const jlt_node *b) {
+    const jlt_node *parent = a->children.count ? a : b, *other = parent == a ? b : a;
+    for (size_t i = 0; i < parent->children.count; i++)
+        if (jlt_nodes_share_a_name(jlt_node_child(parent, i), other))
+            return true;
+    return a->kind == JLT_NODE_NAME && b->kind == JLT_NODE_NAME && strcmp(a->name, b->name) == 0;
+}
+
 /* The calls that sugar turns into are not signatures. */
 bool jlt_node_is_signature(const jlt_node *node) {
     node = signature_call(node);
@@ -141,6 +149,7 @@ jlt_node *jlt_parse_type(parser *p, const jlt_token *keyword) {
     jlt_node *node = make(p, is_abstract ? JLT_NODE_ABSTRACT : JLT_NODE_STRUCT, keyword->place);
     node->is_mutable = accept(p, "mutable");
     take_operator(p);
+    refuse_at(p, JLT_FREE_PRODUCTS " " JLT_FREE_SUMS, "an operator as the name of a type");
     add(p, node, nested(p, jlt_parse_comparison));
     const jlt_node *head = without_bound(jlt_node_child(node, 0));
     if (head->kind == JLT_NODE_CURLY) {

@@ -62,7 +62,7 @@ static jlt_node *expand_timer(parser *p, const invocation *call) {
 /* Bare, it marks a `nothing` for the function around it to find. On a call it is only advice. */
 static jlt_node *expand_inlining(parser *p, const invocation *call) {
     jlt_node *node = call->text ? first_of(p, call, 1) : nothing(p, call->macro.place);
-    if (!call->text || node->kind == JLT_NODE_FUNCTION || node->kind == JLT_NODE_LAMBDA)
+    if (!call->text || node->kind != JLT_NODE_LITERAL)
         node->inlining =
             strcmp(call->macro.text, "@inline") == 0 ? JLT_INLINE_ALWAYS : JLT_INLINE_NEVER;
     return node;

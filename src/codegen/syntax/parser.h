@@ -10,7 +10,7 @@
 
 #define COMPARISONS "== != < <= > >= === !== ≡ ≢ ≤ ≥ ≠ <: in ∈ isa"
 #define OPERATORS                                                                                  \
-    "+ - * / % ÷ ^ ! ~ & | ⊻ << >> >>> : " JLT_FREE_PRODUCTS " " JLT_FREE_SUMS " " COMPARISONS
+    "+ - * / % ÷ ^ ! ~ √ & | ⊻ << >> >>> : " JLT_FREE_PRODUCTS " " JLT_FREE_SUMS " " COMPARISONS
 
 /* What the enclosing brackets do to the grammar. */
 typedef struct context {

@@ -91,6 +91,8 @@ jlt_node *jlt_syntax_parse(jlt_runtime *rt, const jlt_source *source);
 /* The CALL or the TUPLE that holds the parameters of a FUNCTION or a LAMBDA. */
 const jlt_node *jlt_node_head(const jlt_node *definition);
 
+bool jlt_nodes_share_a_name(const jlt_node *a, const jlt_node *b);
+
 bool jlt_name_is_operator(const char *name);
 
 /* Operators that Base leaves for programs to define. */

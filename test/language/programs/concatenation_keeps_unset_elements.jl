@@ -1,0 +1,4 @@
+names = Vector{String}(undef, 1)
+println([names; ["a"]])
+
+# expect: [#undef, "a"]
