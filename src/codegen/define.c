@@ -8,21 +8,9 @@ static bool is_bounded(const jlt_node *node) {
 
 /* ---- Methods ------------------------------------------------------------------------------- */
 
-static void note_uses(const jlt_runtime *rt, const jlt_type *type, bool inside) {
-    if (type->kind == JLT_TYPE_VAR) {
-        ((jlt_type *)type)->is_invariant |= inside;
-        ((jlt_type *)type)->uses++;
-        note_uses(rt, type->bound, false);
-    }
-    bool has_parameters = type->family && type->family != rt->types.tuple->family;
-    for (size_t i = 0; type->has_vars && i < type->count; i++)
-        note_uses(rt, type->params[i],
-                  inside || (has_parameters && type->params[i]->kind != JLT_TYPE_WILDCARD));
-}
-
 static void add(jlt_compiler *c, jlt_method *method, jlt_type_vector types) {
     method->signature = jlt_type_tuple(c->rt, types.items, types.count);
-    note_uses(c->rt, method->signature, false);
+    jlt_type_note_uses(c->rt, method->signature, false);
     /* Julia reports a malformed body even if the method is never called. */
     if (method->module != &c->base && method->body)
         jlt_code_lower(c, method, NULL, c->file);

@@ -12,6 +12,7 @@ EMBED(jlt_prelude_ranges, "prelude/ranges.jl");
 EMBED(jlt_prelude_float_ranges, "prelude/float_ranges.jl");
 EMBED(jlt_prelude_collections, "prelude/collections.jl");
 EMBED(jlt_prelude_matrices, "prelude/matrices.jl");
+EMBED(jlt_prelude_products, "prelude/products.jl");
 EMBED(jlt_prelude_concatenation, "prelude/concatenation.jl");
 EMBED(jlt_prelude_sums, "prelude/sums.jl");
 
@@ -21,6 +22,7 @@ const jlt_embedded jlt_prelude[] = {{"prelude/core.jl", jlt_prelude_core},
                                     {"prelude/float_ranges.jl", jlt_prelude_float_ranges},
                                     {"prelude/collections.jl", jlt_prelude_collections},
                                     {"prelude/matrices.jl", jlt_prelude_matrices},
+                                    {"prelude/products.jl", jlt_prelude_products},
                                     {"prelude/concatenation.jl", jlt_prelude_concatenation},
                                     {"prelude/sums.jl", jlt_prelude_sums},
                                     {0}};

@@ -50,7 +50,7 @@ const jlt_type *jlt_alias_expand(jlt_runtime *rt, const jlt_type *type, const jl
     const jlt_type *expanded = jlt_alias_try_expand(rt, type);
     if (!expanded)
         jlt_runtime_refuse(rt, place,
-                           "`where` outside a method's signature, unless "
+                           "`where` outside a signature or a test of a type, unless "
                            "each variable is one parameter of the type");
     return expanded;
 }

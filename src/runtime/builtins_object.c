@@ -55,6 +55,20 @@ JLT_BUILTIN(is_subtype) {
     return jlt_value_bool(rt, jlt_type_is_sub(rt, a, need_type(rt, args[2], "<:")));
 }
 
+static jlt_value fits_alias(jlt_runtime *rt, const jlt_type *type, jlt_value alias) {
+    const jlt_family *family = jlt_type_denoted(rt, alias.type)->family;
+    return jlt_value_bool(rt, jlt_type_fits(rt, type, family->alias, family->vars));
+}
+
+/* `isa` and `<:` for an alias that wildcards cannot express. */
+JLT_BUILTIN(is_among) {
+    return fits_alias(rt, args[1].type, args[2]);
+}
+
+JLT_BUILTIN(is_within) {
+    return fits_alias(rt, need_type(rt, args[1], "<:"), args[2]);
+}
+
 JLT_BUILTIN(is_identical) {
     return jlt_value_bool(rt, jlt_value_is_identical(rt, args[1], args[2]));
 }
@@ -248,6 +262,8 @@ const jlt_builtin jlt_object_builtins[] = {
     {"<:", is_subtype, jlt_gives_bool, true, 2},
     {"===", is_identical, jlt_gives_bool, true, 2},
     {"tuple", tuple, gives_tuple, false, 0},
+    {"__is_among", is_among, jlt_gives_bool, true, 0},
+    {"__is_within", is_within, jlt_gives_bool, true, 0},
     {"__apply_type", apply_type, jlt_gives_any, true, 0},
     {"__type_join", type_join, jlt_gives_any, true, 0},
     {"__without_nothing", without_nothing, jlt_gives_any, true, 0},

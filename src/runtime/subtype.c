@@ -1,8 +1,23 @@
 #include "runtime/value.h"
 
+enum { MAX_CASES = 1024 };
+
 static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
 
 /* ---- Variables ----------------------------------------------------------------------------- */
+
+void jlt_type_note_uses(const jlt_runtime *rt, const jlt_type *type, bool inside) {
+    if (type->kind == JLT_TYPE_VAR) {
+        ((jlt_type *)type)->is_invariant |= inside;
+        ((jlt_type *)type)->uses++;
+        jlt_type_note_uses(rt, type->bound, false);
+    }
+    bool has_parameters = type->family && type->family != rt->types.tuple->family;
+    for (size_t i = 0; type->has_vars && i < type->count; i++)
+        jlt_type_note_uses(rt, type->params[i],
+                           inside ||
+                               (has_parameters && type->params[i]->kind != JLT_TYPE_WILDCARD));
+}
 
 static bool is_free(const jlt_type *type, const jlt_type_env *env) {
     return type->kind == JLT_TYPE_VAR && env && type->index < env->vars.count &&
@@ -95,16 +110,45 @@ static bool has_part(const jlt_runtime *rt, const jlt_type *type, jlt_type_kind 
     return false;
 }
 
-/* A tuple type may lie in a union case by case, as Tuple{Union{A, B}} in Union{Tuple{A}, Tuple{B}}.
- */
-static void refuse_cases(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+/* The tuple types without a union among their elements that together make up `type`. */
+static jlt_type_vector cases_of(jlt_runtime *rt, const jlt_type *type) {
+    jlt_type_vector cases = {0};
+    bool is_union = type->kind == JLT_TYPE_UNION;
+    if (!is_union)
+        JLT_PUSH(rt, cases, type);
+    for (size_t i = 0; (is_union || has_part(rt, type, JLT_TYPE_UNION)) && i < type->count; i++) {
+        jlt_type_vector parts = cases_of(rt, type->params[i]), before = cases;
+        if ((is_union ? cases.count + parts.count : cases.count * parts.count) > MAX_CASES)
+            jlt_runtime_refuse(rt, NULL, "comparing a tuple type of more than %d cases", MAX_CASES);
+        cases = is_union ? cases : (jlt_type_vector){0};
+        for (size_t p = 0; p < parts.count; p++) {
+            if (is_union)
+                JLT_PUSH(rt, cases, parts.items[p]);
+            for (size_t c = 0; !is_union && c < before.count; c++) {
+                const jlt_type **params =
+                    jlt_heap_copy(rt, before.items[c]->params, type->count * sizeof(jlt_type *));
+                params[i] = parts.items[p];
+                JLT_PUSH(rt, cases, jlt_type_tuple(rt, params, type->count));
+            }
+        }
+    }
+    return cases;
+}
+
+/* A tuple type may lie in a union case by case: Tuple{Union{A, B}} in Union{Tuple{A}, Tuple{B}}. */
+static bool may_fit_by_cases(const jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
     size_t tuples = 0;
     bool splits = b->kind == JLT_TYPE_UNION && has_part(rt, a, JLT_TYPE_UNION);
     for (size_t i = 0; b->kind == JLT_TYPE_UNION && i < b->count; i++) {
         tuples += b->params[i]->family == rt->types.tuple->family;
         splits |= has_part(rt, b->params[i], JLT_TYPE_VARARG) && has_part(rt, a, JLT_TYPE_VARARG);
     }
-    if (splits && tuples > 1)
+    return splits && tuples > 1;
+}
+
+/* Equal types must be one pointer, and the lengths of a Vararg are too many to go through. */
+static void refuse_cases(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    if (may_fit_by_cases(rt, a, b))
         jlt_runtime_refuse(rt, NULL, "comparing %s with %s", jlt_type_name(rt, a),
                            jlt_type_name(rt, b));
 }
@@ -215,19 +259,27 @@ static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
     return false;
 }
 
+static bool match_each(jlt_runtime *rt, const jlt_type *const *types, size_t count,
+                       const jlt_type *b, jlt_type_env *env) {
+    for (size_t i = 0; i < count; i++)
+        if (!jlt_type_match(rt, types[i], b, env))
+            return false;
+    return true;
+}
+
 bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
     if (b == rt->types.any || (a == b && !(env && b->has_vars)))
         return true;
     if (is_free(b, env))
         return bind(rt, a, b, env);
-    if (a->kind == JLT_TYPE_UNION) {
-        for (size_t i = 0; i < a->count; i++)
-            if (!jlt_type_match(rt, a->params[i], b, env))
-                return false;
-        return true;
-    }
+    if (a->kind == JLT_TYPE_UNION)
+        return match_each(rt, a->params, a->count, b, env);
     if (b->kind == JLT_TYPE_UNION && match_member(rt, a, b, env))
         return true;
+    if (may_fit_by_cases(rt, a, b) && has_part(rt, a, JLT_TYPE_UNION)) {
+        jlt_type_vector cases = cases_of(rt, a);
+        return match_each(rt, cases.items, cases.count, b, env);
+    }
     refuse_cases(rt, a, b);
     if (a->kind == JLT_TYPE_VAR)
         return jlt_type_match(rt, a->bound, b, env);
@@ -247,6 +299,14 @@ bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_t
 
 bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
     return a == b || jlt_type_match(rt, a, b, NULL);
+}
+
+bool jlt_type_fits(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_vector vars) {
+    jlt_type_vector cases = cases_of(rt, a);
+    for (size_t i = 0; i < cases.count; i++)
+        if (!jlt_type_match(rt, cases.items[i], b, &(jlt_type_env){.vars = vars}))
+            return false;
+    return true;
 }
 
 /* ---- Narrowing and joining ----------------------------------------------------------------- */

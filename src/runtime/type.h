@@ -220,12 +220,18 @@ typedef struct jlt_type_env {
     bool in_bound;                            /* the match is at the T of <:T */
 } jlt_type_env;
 
+/* Sets `uses` and `is_invariant` of the variables in a signature, or in the body of an alias. */
+void jlt_type_note_uses(const jlt_runtime *rt, const jlt_type *type, bool inside);
+
 /* After a match, a variable's value in the method's body. NULL where Julia leaves it undefined. */
 const jlt_type *jlt_type_env_value(const jlt_runtime *rt, const jlt_type_env *env, size_t index);
 
 /* Is a <: b? The variables of `env` are bound; any other stands for every type in its bound. */
 bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
 bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
+
+/* Is a <: (b where vars)? The variables may differ for each case of a union in `a`. */
+bool jlt_type_fits(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_vector vars);
 
 /* A type that holds those values of `type` that are of the type `test`, or those that are not. */
 const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt_type *test,

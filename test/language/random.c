@@ -66,11 +66,12 @@ TEST(random_sums_and_products_round_as_julias_do_or_are_refused) {
 END_TEST
 
 TEST(usual_sums_are_not_refused) {
-    test_write_file("p.jl",
-                    "v = [sin(i) for i in 1:3000]\n"
-                    "spread(v, m) = sum(x -> (x - m)^2, v)\n"
-                    "println(sum(i -> 1 / i^2, 1:1000), sum(x -> x^2, v), spread(v, 0.3))\n"
-                    "println(sum(i -> v[i] * v[i], 1:99), sum(x -> exp(-x^2), 0:0.01:1))\n");
+    test_write_file("p.jl", "v = [sin(i) for i in 1:3000]\n"
+                            "spread(v, m) = sum(x -> (x - m)^2, v)\n"
+                            "println(sum(i -> 1 / i^2, 1:1000), sum(x -> x^2, v), spread(v, 0.3))\n"
+                            "println(sum(i -> v[i] * v[i], 1:99), sum(x -> exp(-x^2), 0:0.01:1))\n"
+                            "struct P; k::Int; m::Float64; end\n"
+                            "println(sum(p -> p.m, [P(1, x) for x in v]))\n");
     const char *expected = test_output("%s p.jl", need_julia());
     ck_assert_str_eq(test_output(RUN " p.jl"), expected);
 }
@@ -91,6 +92,8 @@ static const char *const tricky_sums[][3] = {
     {"", "x -> 1.0^x * x", "w"},
     {"", "x -> abs(x) * abs(x)", "w[1:16]"},
     {"", "x -> x * 0.3 * 1.7", "1:34"},
+    {"", "x -> (exp(x) / x) * (0.7 / x / x)", "w"},
+    {"", "x -> ((1.4 + 2x) / (x * x + x * x)) * (x / 3)", "w[1:17]"},
 };
 // clang-format on
 

@@ -219,15 +219,24 @@ static bool has_guarded_root(const summand *s) {
     return has_root && compares;
 }
 
+/* With arithmetic on the fields, LLVM's choice differs from one model of CPU to the next. */
+static bool reads_one_field(const summand *s) {
+    for (const step *at = s->steps.items + 1; at->value != s->use; at++)
+        if (!is_op(at->value, LLVMExtractValue) || !at->varies)
+            return false;
+    return !jlt_type_has_pointers(s->rt, s->source->params[0]);
+}
+
 /* LLVM keeps as many vectors of sums as it can give registers to, so count those of one. */
 static bool is_vectorised(const summand *s) {
     const jlt_types *t = &s->rt->types;
     const jlt_type *element = s->source->params[0];
     bool is_array = s->source->family == t->array->family;
-    if ((element != t->int64 && !(is_array && element == t->float64)) ||
-        LLVMGetTypeKind(LLVMTypeOf(s->term)) != LLVMDoubleTypeKind)
-        return false;
     size_t registers = (size_t)jlt_math_vector_registers();
+    if (!registers || LLVMGetTypeKind(LLVMTypeOf(s->term)) != LLVMDoubleTypeKind)
+        return false;
+    if (element != t->int64 && !(is_array && element == t->float64))
+        return is_array && element->layout == JLT_LAYOUT_STRUCT && reads_one_field(s);
     /* Without AVX-512, the product that gives a stepped range's element takes several registers. */
     if (registers < 32 && !is_array && strcmp(s->source->family->name, "UnitRange") != 0)
         return false;
@@ -255,6 +264,27 @@ static bool is_scaling(LLVMValueRef value) {
     return is_op(value, LLVMFMul) && LLVMIsConstant(LLVMGetOperand(value, 1));
 }
 
+static bool are_alike(LLVMValueRef a, LLVMValueRef b) {
+    bool both_add =
+        (is_op(a, LLVMFAdd) || is_op(a, LLVMFSub)) && (is_op(b, LLVMFAdd) || is_op(b, LLVMFSub));
+    return a != b && LLVMIsAInstruction(a) && (both_add || is_op(b, LLVMGetInstructionOpcode(a)));
+}
+
+/*
+ * LLVM may work out two like factors side by side in one vector, and then does not fuse their
+ * product. That pays for a division or a root, and for two levels of cheaper steps.
+ */
+static bool has_twin_factors(LLVMValueRef product) {
+    LLVMValueRef a = LLVMGetOperand(product, 0), b = LLVMGetOperand(product, 1);
+    if (!are_alike(a, b) || is_op(a, LLVMLoad) || is_op(a, LLVMExtractValue) || stays_a_call(a))
+        return false;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(a); i++)
+        for (unsigned j = 0; j < (unsigned)LLVMGetNumOperands(b); j++)
+            if (are_alike(LLVMGetOperand(a, i), LLVMGetOperand(b, j)))
+                return true;
+    return is_op(a, LLVMFDiv) || is_op(a, LLVMCall);
+}
+
 /* LLVM moves signs, choices and constants across a product, each version in its own way. */
 static bool is_last_step_sure(LLVMValueRef term) {
     bool is_product = is_op(term, LLVMFMul);
@@ -262,11 +292,14 @@ static bool is_last_step_sure(LLVMValueRef term) {
         return !is_op(term, LLVMCall) || LLVMIsAIntrinsicInst(term) || stays_a_call(term);
     if (is_scaling(term) && is_scaling(LLVMGetOperand(term, 0)))
         return false;
+    if (is_product && has_twin_factors(term))
+        return false;
     size_t products = 0, computed = 0;
     for (unsigned i = is_op(term, LLVMSelect); i < (unsigned)LLVMGetNumOperands(term); i++) {
         LLVMValueRef part = LLVMGetOperand(term, i);
         if (is_choice(part) || is_op(part, LLVMFNeg) ||
-            (!is_product && !is_op(part, LLVMFMul) && !is_last_step_sure(part)))
+            (!is_product &&
+             (is_op(part, LLVMFMul) ? has_twin_factors(part) : !is_last_step_sure(part))))
             return false;
         products += is_op(part, LLVMFMul);
         computed += !LLVMIsConstant(part);

@@ -104,6 +104,8 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
         return lower_chain(l, node);
     if ((is_named(callee, "^") || is_named(callee, "!==")) && count == 3)
         return operate(l, callee, lower_child(l, node, 1), jlt_node_child(node, 2));
+    if ((is_named(callee, "isa") || is_named(callee, "<:")) && count == 3)
+        return lower_type_test(l, node);
     if (l->method->constructs &&
         is_named(callee->kind == JLT_NODE_CURLY ? jlt_node_child(callee, 0) : callee, "new"))
         return lower_new(l, node);
@@ -115,6 +117,19 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
         return LOWER_CALL(l, callee->name, value);
     }
     return call_children(l, lower_child(l, node, 0), NULL, node, 1);
+}
+
+static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {
+    bool outer = l->must_fold, has_bound = false;
+    for (size_t i = 1; i < node->children.count; i++)
+        has_bound |= jlt_node_child(node, i)->kind == JLT_NODE_BOUND;
+    l->must_fold |= has_bound;
+    l->keeps_alias = jlt_node_child(node, 0);
+    jlt_instr *type = call_children(l, lower_base(l, "__apply_type"), NULL, node, 0);
+    l->must_fold = outer;
+    if (has_bound && type->op != JLT_OP_CONSTANT)
+        jlt_runtime_refuse(l->rt, l->place, "<: among parameters that are not constants");
+    return type;
 }
 
 static const jlt_type *lower_c_type(lowerer *l, const jlt_node *node, bool is_result) {
@@ -146,57 +161,6 @@ static jlt_instr *lower_ccall(lowerer *l, const jlt_node *node) {
                           lower_text(l, "\" from "),
                           lower_text(l, node->library ? node->library : "libc or libm"));
     return lower_call(l, args.items, args.count);
-}
-
-/* ---- Types --------------------------------------------------------------------------------- */
-
-const jlt_type *lower_type(lowerer *l, const jlt_node *node) {
-    bool outer = l->must_fold;
-    l->must_fold = true;
-    jlt_instr *instr = lower(l, node, true);
-    l->must_fold = outer;
-    const jlt_type *type = lower_constant_type(l, instr);
-    if (!type || type == l->rt->types.ntuple)
-        jlt_runtime_refuse(l->rt, &node->place, "anything but a constant type in this position");
-    return type;
-}
-
-const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t index) {
-    if (node->kind == JLT_NODE_NAME)
-        return jlt_type_var(l->rt, node->name, index, l->rt->types.any);
-    return jlt_type_var(l->rt, jlt_node_child(node, 1)->name, index,
-                        lower_type(l, jlt_node_child(node, 2)));
-}
-
-static const jlt_type *lower_where(lowerer *l, const jlt_node *node) {
-    jlt_scope outer = l->scope;
-    jlt_type_vector vars = {0};
-    for (size_t i = 1; i < node->children.count; i++) {
-        const jlt_type *var = lower_type_variable(l, jlt_node_child(node, i), vars.count);
-        JLT_PUSH(l->rt, vars, var);
-        jlt_scope_add(l->rt, &l->scope, var->name, lower_type_value(l, var));
-    }
-    const jlt_type *body = lower_type(l, jlt_node_child(node, 0));
-    l->scope = outer;
-    const jlt_type *alias = jlt_alias_create(l->rt, vars, body);
-    const jlt_type *type =
-        l->method->module == &l->c->main ? jlt_alias_try_expand(l->rt, alias) : NULL;
-    if (type)
-        jlt_type_note_where(l->rt, type);
-    return alias;
-}
-
-static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {
-    bool outer = l->must_fold, has_bound = false;
-    for (size_t i = 1; i < node->children.count; i++)
-        has_bound |= jlt_node_child(node, i)->kind == JLT_NODE_BOUND;
-    l->must_fold |= has_bound;
-    l->keeps_alias = jlt_node_child(node, 0);
-    jlt_instr *type = call_children(l, lower_base(l, "__apply_type"), NULL, node, 0);
-    l->must_fold = outer;
-    if (has_bound && type->op != JLT_OP_CONSTANT)
-        jlt_runtime_refuse(l->rt, l->place, "<: among parameters that are not constants");
-    return type;
 }
 
 /* ---- Indexes and fields -------------------------------------------------------------------- */

@@ -72,6 +72,21 @@ jlt_instr *lower_read(lowerer *l, const char *name);
 void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value);
 jlt_instr *lower_closure(lowerer *l, const jlt_node *node);
 
+/* ---- types.c -----------------------------------------------------------------------------------
+ */
+
+/* The type that the code names. It must be a constant. */
+const jlt_type *lower_type(lowerer *l, const jlt_node *node);
+
+/* The variable for T or T <: Bound. */
+const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t index);
+
+/* `body where vars`, as an alias. */
+const jlt_type *lower_where(lowerer *l, const jlt_node *node);
+
+/* A call of `isa` or `<:`. Its right side may be any `where`, such as Tuple{T,T} where T. */
+jlt_instr *lower_type_test(lowerer *l, const jlt_node *node);
+
 /* ---- expressions.c and control.c ----------------------------------------------------------- */
 
 /* The result may be NULL unless it is `used`. */
@@ -80,12 +95,6 @@ jlt_instr *lower(lowerer *l, const jlt_node *node, bool used);
 static inline jlt_instr *lower_child(lowerer *l, const jlt_node *node, size_t child) {
     return lower(l, jlt_node_child(node, child), true);
 }
-
-/* The type that the code names. It must be a constant. */
-const jlt_type *lower_type(lowerer *l, const jlt_node *node);
-
-/* The variable for T or T <: Bound. */
-const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t index);
 
 /* collection[indexes...] = value, and object.field = value */
 void lower_set_index(lowerer *l, const jlt_node *target, jlt_instr *value);

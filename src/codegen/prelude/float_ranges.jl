@@ -60,11 +60,11 @@ struct StepRangeLen{T,R,S,L<:Integer} <: AbstractRange{T}
         __raise("ArgumentError: length cannot be negative") : __counted(Int64, first, step, count, 1)
 end
 const __WideRange = StepRangeLen{Float64,__Wide,__Wide,Int64}
-const __Integers = Union{__IntRange,StepRangeLen{Int64}}
-const __Factor = Union{Int64,__Float}
+const __Integers = Union{__IntRange,StepRangeLen{<:__Narrow}}
+const __Factor = Union{__Narrow,__Float}
 
-@noinline __counted(::Type{T}, ref::R, step::R, count, offset) where {T,R} = __new(
-    StepRangeLen{T,R,R,Int64}, T(__narrow(__shifted(ref, step, 1 - offset))), T(__narrow(step)),
+@noinline __counted(::Type{T}, ref::R, step::S, count, offset) where {T,R,S} = __new(
+    StepRangeLen{T,R,S,Int64}, T(__narrow(__shifted(ref, step, 1 - offset))), T(__narrow(step)),
     T(__narrow(__shifted(ref, step, count - offset))), ref, step, count, offset)
 __shifted(ref, step, by) = ref + by * step
 function __shifted(ref::__Wide, step::__Wide, by)
@@ -145,7 +145,7 @@ __range(a::__Real, step::__Real, b::__Real) =
 __range(::__Integer, ::Bool, ::__Integer) = __raise("unsupported: a range in steps of Bool")
 
 length(r::StepRangeLen) = r.len
-__step(r::StepRangeLen) = r.__step
+__step(r::StepRangeLen{T}) where {T} = T <: Integer ? r.step : r.__step
 __first_position(::StepRangeLen) = 1
 __has_none(r::StepRangeLen, i) = r.len == 0
 __item(r::StepRangeLen{T}, i) where {T} = T(__narrow(__shifted(r.ref, r.step, i - r.offset)))
@@ -195,7 +195,7 @@ __scaled(op, r::StepRangeLen{T}, k::__Factor) where {T} =
 __scaled(op, r::__WideRange, k::__Factor) = __wide_range(op(r.ref, k), op(r.step, k), r.len, r.offset)
 function __scaled(op, r::__IntRange, k::__Factor)
     start, step = op(r.start, k), op(__step(r), k)
-    start isa Int64 ? StepRangeLen(start, step, length(r)) :
+    start isa Integer ? __counted(typeof(start + step), start, step, length(r), 1) :
         __float_range(start, step, length(r), __denominator(start, step))
 end
 
@@ -204,14 +204,17 @@ end
 
 # `r` in the type that Julia computes with when it meets `other`.
 __like(r, other) = r
-__like(r::__Integers, ::__Integers) = StepRangeLen(__start(r), __step(r), length(r))
+function __like(r::__Integers, other::__Integers)
+    start, step = __start(r) + zero(__start(other)), __step(r) + zero(__step(other))
+    __counted(typeof(start + step), start, step, length(r), 1)
+end
 __like(r::__Integers, ::StepRangeLen{T,R}) where {T<:__Float,R} = R === __Wide ?
-    __counted(T, __wide(__start(r)), __wide(__step(r)), length(r), 1) :
+    __counted(T, __wide(Int64(__start(r))), __wide(Int64(__step(r))), length(r), 1) :
     __counted(T, R(__start(r)), R(__step(r)), length(r), 1)
 __start(r) = __item(r, __first_position(r))
 
 __added(a::A, b::B) where {A,B} = A === B && A <: StepRangeLen ?
-    __counted(eltype(A), a.__first + b.__first, a.__step + b.__step, a.len, 1) :
+    __counted(eltype(A), a.__first + b.__first, __step(a) + __step(b), a.len, 1) :
     __raise("unsupported: ", A, " + ", B)
 function __added(a::__WideRange, b::__WideRange)
     offset = round(Int64, (a.offset + b.offset) / 2)

@@ -22,7 +22,7 @@ function summed(p)
     form == 7 && return "x", "[i * 7 % 11 + 1 for i in 1:n]"
     form <= 9 && return "x", "$(pick(p, ["Float32", "Float32", "Any", "Real", "Union{Int64,Float64}"]))[x for x in floats(n)]"
     form == 10 && return "x", "0.1:0.1:n/10"
-    return "(x, _)", "[(x, $(pick(p, ["1.0", "\"\""]))) for x in floats(n)]"
+    return "(x, _)", "[(x, $(pick(p, ["1.0", "(0x01, x, x)", "\"\""]))) for x in floats(n)]"
 end
 
 function write_sums(p)
@@ -35,7 +35,14 @@ function write_sums(p)
         @noinline kept(x) = x * 0.7
         large(x) = (x + 1) / (x + 2) / (x + 3) / (x + 4) / (x + 5) / (x + 6) / (x + 7) / (x + 8) * x""")
     element, source = summed(p)
-    define(p, "total(n, c, d, k) = sum(($element,) -> $(summand(p, pick(p, 1:4), pick(p, [1:12, 1:20, 8:20]))), $source)")
+    term = summand(p, pick(p, 1:4), pick(p, [1:12, 1:20, 8:20]))
+    if element != "x" && one_in(p, 2)
+        term = "x"
+    elseif one_in(p, 6) # two factors of one shape, which LLVM may work out side by side
+        factor = summand(p, pick(p, 1:2), 1:16)
+        term = "$factor * $(replace(factor, r"\bx\b" => pick(p, ["(x + c)", "d", "(x * d)"]); count = 1))"
+    end
+    define(p, "total(n, c, d, k) = sum(($element,) -> $term, $source)")
     print_call(p, "[total(n, 0.9, -2.3, 3) for n in (16, 17, 18, 19, 33, 34, 35, 50, 66, 67, 130, 333, 2051)]")
 end
 
@@ -53,7 +60,15 @@ function write_products(p)
         T, S = (pick(p, ["Float64", "Float64", "Float32", "Int64"]) for _ in 1:2)
         i, j, k = one_in(p, 4) ? fill(pick(p, 2:3), 3) : (pick(p, [0:9; 17; 40]) for _ in 1:3)
         right = one_in(p, 3) ? "matrix($S, $j, 1)[:]" : "matrix($S, $j, $k)"
-        scale = T == S == "Float64" && one_in(p, 2) ? "0.3 * " : ""
-        print_call(p, "$(scale)matrix($T, $i, $j) * $right")
+        factors = ["matrix($T, $i, $j)", right]
+        while length(factors) < 4 && one_in(p, 2)
+            i, columns = one_in(p, 3) ? i : pick(p, 1:9), i
+            pushfirst!(factors, "matrix($(pick(p, [T, S])), $i, $columns)")
+        end
+        while one_in(p, 2)
+            number = pick(p, ["0.3", "1.7", "3", "1", "0.0", "0.7f0", "true", "Int8(5)"])
+            insert!(factors, pick(p, [1, 1, 2, length(factors) + 1, length(factors) + 1]), number)
+        end
+        print_call(p, join(factors, " * "))
     end
 end

@@ -1,0 +1,104 @@
+# ---- Products of matrices. Each adds up its terms as Julia's LinearAlgebra does.
+
+*(a::Matrix{<:Number}, b::AbstractArray{<:Number}) = __product(a, b, nothing, __static_type(a[1] * b[1] + a[1] * b[1]))
+*(a::Vector{<:Number}, b::Matrix{<:Number}) = __reshaped(a, length(a), 1) * b
+
+# a * b * scale, with elements of type `R`. The scale may be `nothing`.
+@noinline function __product(a::Matrix{T}, b::AbstractArray{S}, scale, R) where {T,S}
+    rows, n, columns = size(a, 1), size(a, 2), size(b, 2)
+    n == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
+    c = __product_array(R, b, rows, columns)
+    (n == 0 || length(c) == 0 || scale !== nothing && iszero(scale)) && return __filled(c, zero(R))
+    by_blas = scale !== nothing ? T === S === R && R <: __Float :
+        b isa Vector ? T === R && R <: __Float : b isa Matrix && Union{T,S} <: __Float
+    by_blas || return __add_products(c, a, scale === nothing || scale == one(scale) ? b : b * scale)
+    if b isa Matrix && rows == n == columns && 2 <= n <= 3
+        for j in 1:n, i in 1:n
+            term = a[i, 1] * b[1, j] + a[i, 2] * b[2, j]
+            term = n == 3 ? term + a[i, 3] * b[3, j] : term
+            c[i, j] = scale === nothing ? term : term * scale
+        end
+    else
+        __blas(c, convert(Matrix{R}, a), convert(typeof(c), b), R(scale === nothing ? 1 : scale)) ||
+            __raise("unsupported: a product of float matrices without OpenBLAS; install libopenblas.so.0")
+    end
+    c
+end
+__product_array(::Type{R}, b, rows, columns) where {R} = b isa AbstractVector ? __array(R, rows) : __array(R, rows, columns)
+__product_array(::Nothing, b, rows, columns) = __raise("unsupported: a matrix product whose element type is not inferred")
+
+__blas(c::Array{Float64}, a, b, scale) = ccall(:jlt_math_product, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float64),
+    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
+__blas(c::Array{Float32}, a, b, scale) = ccall(:jlt_math_productf, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float32),
+    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
+
+function __add_products(c::Vector, a, b)
+    for i in 1:length(c)
+        c[i] = zero(a[i] * b[1] + a[i] * b[1])
+    end
+    for k in 1:length(b), i in 1:length(c)
+        c[i] += a[i, k] * b[k]
+    end
+    c
+end
+function __add_products(c::Matrix{R}, a, b) where {R}
+    is_small = __plain_size(R) <= 16
+    for j in 1:size(b, 2), i in 1:size(a, 1)
+        total = is_small ? zero(R) : zero(a[i, 1] * b[1, j] + a[i, 1] * b[1, j])
+        for k in 1:size(a, 2)
+            is_small && iszero(b[k, j]) || (total = __multiply_add(promote(a[i, k], b[k, j], total)...))
+        end
+        c[i, j] = total
+    end
+    c
+end
+
+one(a::Matrix{T}) where {T<:Number} = __must_be_square(a) &&
+    __reshaped(T[(i - 1) % (size(a, 1) + 1) == 0 ? one(T) : zero(T) for i in 1:length(a)], size(a)...)
+__must_be_square(a) = size(a, 1) == size(a, 2) ||
+    __raise("DimensionMismatch: a matrix of size ", size(a), " is not square")
+
+function ^(a::Matrix{T}, n::__Bits) where {T<:Number}
+    __must_be_square(a)
+    n >= 0 && (T === Int64 || !(T <: Integer)) && __static_type(a * a) === typeof(a) ||
+        __raise("unsupported: a ", typeof(a), " to the power ", n)
+    n == 0 ? one(a) : __power(a[:, :], n)
+end
+
+# ---- Chains. Julia regroups three or four factors to save steps, which changes their rounding.
+
+const __RealMatrix = Matrix{<:Real}
+const __RealArray = AbstractArray{<:Real}
+
+__times(a, b, ::Nothing) = a * b
+__times(a, b, k::Number) = a * (b * k)
+__times(a, b::Array, k::Number) = __product(a, b, k, promote_type(promote_type(eltype(a), eltype(b)), typeof(k)))
+
+__steps(i, j, k, l) = (i * k * (j + l), j * l * (i + k))
+function __three(a, b, c, k)
+    from_left, from_right = __steps(size(a)..., size(c)...)
+    from_right < from_left ? a * __times(b, c, k) : __times(a * b, c, k)
+end
+@noinline function *(a::Matrix, b::Matrix, c::Matrix, d::Matrix)
+    (i, j), k, (l, m) = size(a), size(c, 1), size(d)
+    halves = i * j * k + k * l * m + i * k * m
+    ab_c, a_bc = __steps(i, j, k, l)
+    bc_d, b_cd = __steps(j, k, l, m)
+    but_d, but_a = i * l * m, i * j * m
+    least = min(halves, min(ab_c, a_bc) + but_d, min(bc_d, b_cd) + but_a)
+    least == halves && return (a * b) * (c * d)
+    least == ab_c + but_d && return ((a * b) * c) * d
+    least == b_cd + but_a && return a * (b * (c * d))
+    least == a_bc + but_d ? (a * (b * c)) * d : a * ((b * c) * d)
+end
+
+*(a::Matrix, b::Matrix, c::Matrix) = __three(a, b, c, nothing)
+*(a::Matrix, b::Matrix, c::Matrix, k::Number) = __three(a, b, c, k)
+*(k::Real, a::__RealMatrix, b::__RealMatrix, c::__RealMatrix) = __three(a, b, c, k)
+*(a::Matrix, b::AbstractArray, k::Number) = __times(a, b, k)
+*(k::Real, a::__RealMatrix, b::__RealArray) = __times(a, b, k)
+*(k::Number, l::Number, a::Matrix, b::AbstractArray) = (k * l) * a * b
+*(a::Matrix, b::AbstractArray, k::Number, l::Number) = a * b * (k * l)
+*(a::Matrix, b::Matrix, x::AbstractVector) = a * (b * x)
+*(a::Union{Number,Matrix}, b::Matrix, c::Matrix, x::AbstractVector) = a * b * (c * x)
+*(a::Matrix, b::Matrix, x::AbstractVector, k::Number) = a * (b * x * k)
