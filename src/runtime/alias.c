@@ -39,6 +39,8 @@ const jlt_type *jlt_alias_try_expand(jlt_runtime *rt, const jlt_type *type) {
         JLT_PUSH(rt, with, param == rt->types.wildcard ? jlt_type_wildcard(rt, var->bound) : param);
     }
     const jlt_type *body = jlt_type_substitute(rt, family->alias, family->vars, with.items);
+    if (body->kind == JLT_TYPE_WILDCARD)
+        return body->bound;
     /* This checks the parameters, and drops a wildcard's bound if the family implies it. */
     bool is_parametric = body->family && body->family->vars.count;
     return is_parametric ? jlt_type_instantiate(rt, jlt_type_bare(rt, body->family), body->params,

@@ -1,8 +1,14 @@
 #include "runtime/value.h"
 
-enum { MAX_CASES = 1024 };
+enum { MAX_CHOICES = 10, MAX_CASES = 1 << MAX_CHOICES };
 
+static bool match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
 static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env);
+
+struct jlt_type_choices {
+    unsigned met;    /* in this attempt */
+    unsigned passed; /* a bit for each, set if the earlier member has been tried */
+};
 
 /* ---- Variables ----------------------------------------------------------------------------- */
 
@@ -29,7 +35,7 @@ static bool raise_least(jlt_runtime *rt, const jlt_type *a, const jlt_type *var,
     const jlt_type **least = &env->types[var->index];
     bool was_in_bound = env->in_bound;
     env->in_bound = true;
-    bool fits = jlt_type_match(rt, a, var->bound, env);
+    bool fits = match(rt, a, var->bound, env);
     env->in_bound = was_in_bound;
     a = env->most[var->index] ? a : jlt_type_of_values(rt, a);
     *least = !fits ? *least : *least ? jlt_type_union(rt, *least, a) : a;
@@ -98,7 +104,7 @@ static bool has_vars_since(const jlt_type *type, size_t serial) {
 
 /* ---- Subtyping ----------------------------------------------------------------------------- */
 
-static const jlt_type *vararg_of(const jlt_type *tuple) {
+const jlt_type *jlt_type_vararg_of(const jlt_type *tuple) {
     const jlt_type *last = tuple->count ? tuple->params[tuple->count - 1] : NULL;
     return last && last->kind == JLT_TYPE_VARARG ? last : NULL;
 }
@@ -153,11 +159,19 @@ static void refuse_cases(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) 
                            jlt_type_name(rt, b));
 }
 
+static void refuse_equal_by_cases(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    refuse_cases(rt, a, b);
+    refuse_cases(rt, b, a);
+    for (size_t i = 0;
+         a != b && a->family && a->family == b->family && i < a->count && i < b->count; i++)
+        refuse_equal_by_cases(rt, a->params[i], b->params[i]);
+}
+
 typedef bool matcher(jlt_runtime *, const jlt_type *, const jlt_type *, jlt_type_env *);
 
 static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env,
-                         matcher *match) {
-    const jlt_type *a_rest = vararg_of(a), *b_rest = vararg_of(b);
+                         matcher *match_element) {
+    const jlt_type *a_rest = jlt_type_vararg_of(a), *b_rest = jlt_type_vararg_of(b);
     size_t a_fixed = a->count - (a_rest != NULL), b_fixed = b->count - (b_rest != NULL);
     if (b_rest ? a_fixed < b_fixed : a_rest || a_fixed != b_fixed)
         return false;
@@ -165,12 +179,12 @@ static bool match_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, 
     for (size_t i = 0; i < a_fixed + (a_rest ? 2 : 0); i++) {
         if (env)
             env->in_bound = false;
-        if (!match(rt, i < a_fixed ? a->params[i] : a_rest->params[0],
-                   i < b_fixed ? b->params[i] : b_rest->params[0], env))
+        if (!match_element(rt, i < a_fixed ? a->params[i] : a_rest->params[0],
+                           i < b_fixed ? b->params[i] : b_rest->params[0], env))
             return false;
     }
     if (!b_rest || b_rest->count == 1)
-        return match != match_exactly || !a_rest == !b_rest;
+        return match_element != match_exactly || !a_rest == !b_rest;
     const jlt_type *length =
         !a_rest ? jlt_type_from_value(rt, jlt_value_int(rt, (int64_t)(a_fixed - b_fixed)))
         : a_rest->count == 2 && a_fixed == b_fixed ? a_rest->params[1]
@@ -183,8 +197,7 @@ static bool match_exactly(jlt_runtime *rt, const jlt_type *a, const jlt_type *b,
                           jlt_type_env *env) {
     if (is_free(b, env))
         return bind_between(rt, a, a, b, env);
-    refuse_cases(rt, a, b);
-    refuse_cases(rt, b, a);
+    refuse_equal_by_cases(rt, a, b);
     if (!env || !b->has_vars || b->kind == JLT_TYPE_VAR)
         return a == b;
     if (b->kind == JLT_TYPE_UNION) { /* Union{Nothing, T}, whose last member takes the rest */
@@ -215,7 +228,7 @@ static bool match_bound(jlt_runtime *rt, const jlt_type *a, const jlt_type *boun
         return jlt_type_is_sub(rt, a, bound);
     size_t first_new = rt->types.count;
     env->in_bound = true;
-    if (!jlt_type_match(rt, a, bound, env))
+    if (!match(rt, a, bound, env))
         return false;
     for (size_t i = 0; i < env->vars.count; i++) {
         if (!env->types[i] || !has_vars_since(env->types[i], first_new))
@@ -237,37 +250,46 @@ static bool match_parameter(jlt_runtime *rt, const jlt_type *a, const jlt_type *
                                              : match_exactly(rt, given, wanted, env);
 }
 
-static const jlt_type *ancestor(jlt_runtime *rt, const jlt_type *type, const jlt_family *family) {
+const jlt_type *jlt_type_ancestor(jlt_runtime *rt, const jlt_type *type, const jlt_family *family) {
     while (type && type->family != family)
         type = jlt_type_super(rt, type);
     return type;
 }
 
+/* Where several members fit, each binds the variables its own way: see jlt_type_match. */
 static bool match_member(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
-    for (size_t i = 0; i < b->count; i++) {
-        if (!env || !b->params[i]->has_vars) {
-            if (jlt_type_is_sub(rt, a, b->params[i]))
-                return true;
-            continue;
-        }
-        jlt_type_env trial = *env;
-        if (jlt_type_match(rt, env->in_bound ? open_type(rt, a) : a, b->params[i], &trial)) {
-            *env = trial;
+    size_t first = 0;
+    for (; first < b->count && !(env && b->params[first]->has_vars); first++)
+        if (jlt_type_is_sub(rt, a, b->params[first]))
             return true;
+    if (first == b->count)
+        return false;
+    jlt_type_env before = *env;
+    bool found = false;
+    for (size_t i = first; i < b->count; i++) {
+        jlt_type_env trial = before;
+        if (!match(rt, before.in_bound ? open_type(rt, a) : a, b->params[i], &trial))
+            continue;
+        if (found) {
+            unsigned choice = before.choices->met++;
+            if (choice >= MAX_CHOICES || !(before.choices->passed >> choice & 1))
+                break;
         }
+        *env = trial;
+        found = true;
     }
-    return false;
+    return found;
 }
 
 static bool match_each(jlt_runtime *rt, const jlt_type *const *types, size_t count,
                        const jlt_type *b, jlt_type_env *env) {
     for (size_t i = 0; i < count; i++)
-        if (!jlt_type_match(rt, types[i], b, env))
+        if (!match(rt, types[i], b, env))
             return false;
     return true;
 }
 
-bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
+static bool match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
     if (b == rt->types.any || (a == b && !(env && b->has_vars)))
         return true;
     if (is_free(b, env))
@@ -282,23 +304,44 @@ bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_t
     }
     refuse_cases(rt, a, b);
     if (a->kind == JLT_TYPE_VAR)
-        return jlt_type_match(rt, a->bound, b, env);
+        return match(rt, a->bound, b, env);
     if (a->kind != JLT_TYPE_DATA || b->kind != JLT_TYPE_DATA)
         return false;
-    const jlt_type *super = ancestor(rt, a, b->family);
+    const jlt_type *super = jlt_type_ancestor(rt, a, b->family);
     if (super && b->family == rt->types.tuple->family)
-        return match_tuples(rt, super, b, env, jlt_type_match);
+        return match_tuples(rt, super, b, env, match);
     /* With B{T} <: A{Vector{T}}, a bare B is within A{Vector{T}} for some T, not A{Vector}. */
     if (super && super != a && b->count)
-        super = ancestor(rt, open_type(rt, a), b->family);
+        super = jlt_type_ancestor(rt, open_type(rt, a), b->family);
     for (size_t i = 0; super && i < b->count; i++)
         if (!match_parameter(rt, super, b, i, env))
             return false;
     return super != NULL;
 }
 
+/* After a failure, this passes over the last member that was taken where another fitted too. */
+bool jlt_type_match(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_env *env) {
+    struct jlt_type_choices choices = {0};
+    env->choices = &choices;
+    const jlt_type_env start = *env;
+    bool fits = false;
+    while (!(fits = match(rt, a, b, env))) {
+        if (choices.met > MAX_CHOICES)
+            jlt_runtime_refuse(rt, NULL, "comparing types in more than %d ways", MAX_CASES);
+        while (choices.met && choices.passed >> (choices.met - 1) & 1)
+            choices.met--;
+        if (!choices.met)
+            break;
+        unsigned last = 1U << (choices.met - 1);
+        choices = (struct jlt_type_choices){.passed = (choices.passed & (last - 1)) | last};
+        *env = start;
+    }
+    env->choices = NULL;
+    return fits;
+}
+
 bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
-    return a == b || jlt_type_match(rt, a, b, NULL);
+    return a == b || match(rt, a, b, NULL);
 }
 
 bool jlt_type_fits(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_vector vars) {
@@ -307,73 +350,4 @@ bool jlt_type_fits(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_ty
         if (!jlt_type_match(rt, cases.items[i], b, &(jlt_type_env){.vars = vars}))
             return false;
     return true;
-}
-
-/* ---- Narrowing and joining ----------------------------------------------------------------- */
-
-const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt_type *test,
-                                bool passes) {
-    const jlt_type *kept = rt->types.bottom;
-    if (type->kind == JLT_TYPE_UNION) {
-        for (size_t i = 0; i < type->count; i++)
-            kept = jlt_type_union(rt, kept, jlt_type_narrow(rt, type->params[i], test, passes));
-        return kept;
-    }
-    if (jlt_type_is_sub(rt, type, test))
-        return passes ? type : kept;
-    if (!passes)
-        return type;
-    bool are_unrelated = type->family && test->family && !ancestor(rt, type, test->family) &&
-                         !ancestor(rt, test, type->family);
-    if (jlt_type_is_concrete(type) || are_unrelated)
-        return kept;
-    return jlt_type_is_sub(rt, test, type) ? test : jlt_type_is_concrete(test) ? kept : type;
-}
-
-static const jlt_type *join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
-
-static const jlt_type *join_tuples(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
-    jlt_type_vector params = {0};
-    size_t a_fixed = a->count - (vararg_of(a) != NULL), b_fixed = b->count - (vararg_of(b) != NULL);
-    while (params.count < a_fixed && params.count < b_fixed)
-        JLT_PUSH(rt, params, join(rt, a->params[params.count], b->params[params.count]));
-    const jlt_type *rest = rt->types.bottom;
-    for (int side = 0; side < 2; side++, a = b)
-        for (size_t i = params.count; i < a->count; i++)
-            rest = join(rt, rest,
-                        a->params[i]->kind == JLT_TYPE_VARARG ? a->params[i]->params[0]
-                                                              : a->params[i]);
-    if (rest != rt->types.bottom)
-        JLT_PUSH(rt, params, jlt_type_vararg(rt, rest, NULL));
-    return jlt_type_tuple(rt, params.items, params.count);
-}
-
-static const jlt_type *join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
-    if (jlt_type_is_sub(rt, a, b))
-        return b;
-    if (jlt_type_is_sub(rt, b, a))
-        return a;
-    if (a->kind == JLT_TYPE_UNION) {
-        for (size_t i = 0; i < a->count; i++)
-            b = join(rt, a->params[i], b);
-        return b;
-    }
-    if (b->kind == JLT_TYPE_UNION)
-        return join(rt, b, a);
-    const jlt_type *other = ancestor(rt, b, a->family);
-    if (!other)
-        return join(rt, jlt_type_super(rt, a), b);
-    if (a->family == rt->types.tuple->family)
-        return join_tuples(rt, a, other);
-    jlt_type_vector params = {0};
-    for (size_t i = 0; i < a->count; i++)
-        JLT_PUSH(rt, params, a->params[i] == other->params[i] ? a->params[i] : rt->types.wildcard);
-    return jlt_type_apply(rt, a->family, params.items, params.count);
-}
-
-const jlt_type *jlt_type_join(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
-    const jlt_type *nothing = rt->types.nothing;
-    const jlt_type *common =
-        join(rt, jlt_type_narrow(rt, a, nothing, false), jlt_type_narrow(rt, b, nothing, false));
-    return jlt_type_union(rt, common, jlt_type_union(rt, a, b));
 }

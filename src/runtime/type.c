@@ -110,7 +110,9 @@ const jlt_type *jlt_type_var(jlt_runtime *rt, const char *name, size_t index,
 /* Variables come last, so that Union{T, Nothing} leaves T alone when it meets Nothing. */
 static int compare_members(const void *left, const void *right) {
     const jlt_type *a = *(const jlt_type *const *)left, *b = *(const jlt_type *const *)right;
-    return a->has_vars != b->has_vars ? a->has_vars - b->has_vars : a->serial < b->serial ? -1 : 1;
+    /* Julia tries a bare variable last: Union{T, Vector{T}} takes a vector's element type for T. */
+    int order = a->has_vars + (a->kind == JLT_TYPE_VAR) - b->has_vars - (b->kind == JLT_TYPE_VAR);
+    return order ? order : a->serial < b->serial ? -1 : 1;
 }
 
 static void add_members(jlt_runtime *rt, jlt_type_vector *members, const jlt_type *type) {
@@ -130,10 +132,25 @@ static void add_members(jlt_runtime *rt, jlt_type_vector *members, const jlt_typ
     *members = kept;
 }
 
+/* As in Julia, a tuple type is absorbed only by one member, not case by case by several. */
+static bool absorbs(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
+    size_t i = 0;
+    if (b->kind == JLT_TYPE_UNION) {
+        while (i < b->count && absorbs(rt, a, b->params[i]))
+            i++;
+        return i == b->count;
+    }
+    if (a->kind != JLT_TYPE_UNION || !b->family || b->family != rt->types.tuple->family)
+        return jlt_type_is_sub(rt, b, a);
+    while (i < a->count && !jlt_type_is_sub(rt, b, a->params[i]))
+        i++;
+    return i < a->count;
+}
+
 const jlt_type *jlt_type_union(jlt_runtime *rt, const jlt_type *a, const jlt_type *b) {
-    if (jlt_type_is_sub(rt, b, a))
+    if (a == b || absorbs(rt, a, b))
         return a;
-    if (jlt_type_is_sub(rt, a, b))
+    if (absorbs(rt, b, a))
         return b;
     jlt_type_vector members = {0};
     add_members(rt, &members, a);

@@ -218,6 +218,7 @@ typedef struct jlt_type_env {
     const jlt_type *most[JLT_MAX_TYPE_VARS];  /* NULL until it is met as a parameter: Vector{T} */
     unsigned elements[JLT_MAX_TYPE_VARS];     /* how often it was met as one of a tuple */
     bool in_bound;                            /* the match is at the T of <:T */
+    struct jlt_type_choices *choices;         /* among the members of unions, during a match */
 } jlt_type_env;
 
 /* Sets `uses` and `is_invariant` of the variables in a signature, or in the body of an alias. */
@@ -232,6 +233,12 @@ bool jlt_type_is_sub(jlt_runtime *rt, const jlt_type *a, const jlt_type *b);
 
 /* Is a <: (b where vars)? The variables may differ for each case of a union in `a`. */
 bool jlt_type_fits(jlt_runtime *rt, const jlt_type *a, const jlt_type *b, jlt_type_vector vars);
+
+/* The type or its supertype in that family, and a tuple type's Vararg. NULL if there is none. */
+const jlt_type *jlt_type_ancestor(jlt_runtime *rt, const jlt_type *type, const jlt_family *family);
+const jlt_type *jlt_type_vararg_of(const jlt_type *tuple);
+
+/* ---- lattice.c ----------------------------------------------------------------------------- */
 
 /* A type that holds those values of `type` that are of the type `test`, or those that are not. */
 const jlt_type *jlt_type_narrow(jlt_runtime *rt, const jlt_type *type, const jlt_type *test,

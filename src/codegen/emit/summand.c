@@ -276,7 +276,8 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b) {
  */
 static bool has_twin_factors(LLVMValueRef product) {
     LLVMValueRef a = LLVMGetOperand(product, 0), b = LLVMGetOperand(product, 1);
-    if (!are_alike(a, b) || is_op(a, LLVMLoad) || is_op(a, LLVMExtractValue) || stays_a_call(a))
+    if (!are_alike(a, b) || is_op(a, LLVMLoad) || is_op(a, LLVMExtractValue) || stays_a_call(a) ||
+        stays_a_call(b))
         return false;
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(a); i++)
         for (unsigned j = 0; j < (unsigned)LLVMGetNumOperands(b); j++)

@@ -104,8 +104,6 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
         return lower_chain(l, node);
     if ((is_named(callee, "^") || is_named(callee, "!==")) && count == 3)
         return operate(l, callee, lower_child(l, node, 1), jlt_node_child(node, 2));
-    if ((is_named(callee, "isa") || is_named(callee, "<:")) && count == 3)
-        return lower_type_test(l, node);
     if (l->method->constructs &&
         is_named(callee->kind == JLT_NODE_CURLY ? jlt_node_child(callee, 0) : callee, "new"))
         return lower_new(l, node);
@@ -116,7 +114,10 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
         l->unexecuted = false;
         return LOWER_CALL(l, callee->name, value);
     }
-    return call_children(l, lower_child(l, node, 0), NULL, node, 1);
+    jlt_instr *function = lower_child(l, node, 0);
+    if (count == 3 && (lower_is_base(l, function, "isa") || lower_is_base(l, function, "<:")))
+        return lower_type_test(l, function, node);
+    return call_children(l, function, NULL, node, 1);
 }
 
 static jlt_instr *lower_curly(lowerer *l, const jlt_node *node) {

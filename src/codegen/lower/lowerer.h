@@ -72,7 +72,7 @@ jlt_instr *lower_read(lowerer *l, const char *name);
 void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value);
 jlt_instr *lower_closure(lowerer *l, const jlt_node *node);
 
-/* ---- types.c -----------------------------------------------------------------------------------
+/* ---- types.c -------------------------------------------------------------------------------
  */
 
 /* The type that the code names. It must be a constant. */
@@ -85,7 +85,7 @@ const jlt_type *lower_type_variable(lowerer *l, const jlt_node *node, size_t ind
 const jlt_type *lower_where(lowerer *l, const jlt_node *node);
 
 /* A call of `isa` or `<:`. Its right side may be any `where`, such as Tuple{T,T} where T. */
-jlt_instr *lower_type_test(lowerer *l, const jlt_node *node);
+jlt_instr *lower_type_test(lowerer *l, jlt_instr *test, const jlt_node *node);
 
 /* ---- expressions.c and control.c ----------------------------------------------------------- */
 

@@ -38,14 +38,15 @@ const jlt_type *lower_where(lowerer *l, const jlt_node *node) {
     return alias;
 }
 
-jlt_instr *lower_type_test(lowerer *l, const jlt_node *node) {
-    const char *op = jlt_node_child(node, 0)->name;
+jlt_instr *lower_type_test(lowerer *l, jlt_instr *test, const jlt_node *node) {
     jlt_instr *left = lower_child(l, node, 1);
     l->keeps_alias = jlt_node_child(node, 2);
     jlt_instr *right = lower_child(l, node, 2);
     const jlt_type *named = lower_constant_type(l, right);
     const jlt_type *plain = named ? jlt_alias_try_expand(l->rt, named) : NULL;
     if (named && !plain)
-        return LOWER_CALL(l, *op == '<' ? "__is_within" : "__is_among", left, right);
-    return LOWER_CALL(l, op, left, plain != named ? lower_type_value(l, plain) : right);
+        return LOWER_CALL(l, lower_is_base(l, test, "isa") ? "__is_among" : "__is_within", left,
+                          right);
+    jlt_instr *args[] = {test, left, plain != named ? lower_type_value(l, plain) : right};
+    return lower_call(l, args, 3);
 }

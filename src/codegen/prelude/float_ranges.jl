@@ -64,8 +64,11 @@ const __Integers = Union{__IntRange,StepRangeLen{<:__Narrow}}
 const __Factor = Union{__Narrow,__Float}
 
 @noinline __counted(::Type{T}, ref::R, step::S, count, offset) where {T,R,S} = __new(
-    StepRangeLen{T,R,S,Int64}, T(__narrow(__shifted(ref, step, 1 - offset))), T(__narrow(step)),
-    T(__narrow(__shifted(ref, step, count - offset))), ref, step, count, offset)
+    StepRangeLen{T,R,S,Int64}, __end(T, __shifted(ref, step, 1 - offset)), T(__narrow(step)),
+    __end(T, __shifted(ref, step, count - offset)), ref, step, count, offset)
+__end(T, x) = T(__narrow(x))
+__end(::Type{T}, x::Int64) where {T<:__Narrow} =
+    typemin(T) <= x <= typemax(T) ? T(x) : __raise("unsupported: a range that overflows ", T)
 __shifted(ref, step, by) = ref + by * step
 function __shifted(ref::__Wide, step::__Wide, by)
     coarse = __exact_sum(ref.hi, by * step.hi)
@@ -192,7 +195,9 @@ end
 __scaled(op, r::R, k::K) where {R,K} = __raise("unsupported: ", R, " ", op, " ", K)
 __scaled(op, r::StepRangeLen{T}, k::__Factor) where {T} =
     __counted(typeof(op(one(T), k)), op(r.ref, k), op(r.step, k), r.len, r.offset)
-__scaled(op, r::__WideRange, k::__Factor) = __wide_range(op(r.ref, k), op(r.step, k), r.len, r.offset)
+__scaled(op, r::__WideRange, k::__Factor) =
+    __wide_range(op(r.ref, __widened_factor(k)), op(r.step, __widened_factor(k)), r.len, r.offset)
+__widened_factor(k) = k isa Integer ? Int64(k) : k
 function __scaled(op, r::__IntRange, k::__Factor)
     start, step = op(r.start, k), op(__step(r), k)
     start isa Integer ? __counted(typeof(start + step), start, step, length(r), 1) :
@@ -200,17 +205,20 @@ function __scaled(op, r::__IntRange, k::__Factor)
 end
 
 +(a::AbstractRange, b::AbstractRange) = __have_one_size(a, b) && __added(__like(a, b), __like(b, a))
--(a::AbstractRange, b::AbstractRange) = a + -__like(b, a)
+-(a::AbstractRange, b::AbstractRange) = __have_one_size(a, b) && __added(__like(a, b), -__like(b, a))
 
 # `r` in the type that Julia computes with when it meets `other`.
 __like(r, other) = r
 function __like(r::__Integers, other::__Integers)
     start, step = __start(r) + zero(__start(other)), __step(r) + zero(__step(other))
+    are_mixed = (r isa OrdinalRange) != (other isa OrdinalRange)
+    step += are_mixed ? zero(eltype(r isa OrdinalRange ? r : other)) : zero(step)
     __counted(typeof(start + step), start, step, length(r), 1)
 end
 __like(r::__Integers, ::StepRangeLen{T,R}) where {T<:__Float,R} = R === __Wide ?
-    __counted(T, __wide(Int64(__start(r))), __wide(Int64(__step(r))), length(r), 1) :
+    __counted(T, __converted(__start(r)), __converted(__step(r)), length(r), 1) :
     __counted(T, R(__start(r)), R(__step(r)), length(r), 1)
+__converted(n) = __Wide(n, n - Int64(Float64(n)))
 __start(r) = __item(r, __first_position(r))
 
 __added(a::A, b::B) where {A,B} = A === B && A <: StepRangeLen ?

@@ -11,7 +11,11 @@
     (n == 0 || length(c) == 0 || scale !== nothing && iszero(scale)) && return __filled(c, zero(R))
     by_blas = scale !== nothing ? T === S === R && R <: __Float :
         b isa Vector ? T === R && R <: __Float : b isa Matrix && Union{T,S} <: __Float
-    by_blas || return __add_products(c, a, scale === nothing || scale == one(scale) ? b : b * scale)
+    if !by_blas
+        (scale === nothing || scale == one(scale)) && return __add_products(c, a, b)
+        b isa Matrix && __plain_size(R) > 16 || return __add_products(c, a, b * scale)
+        return convert(typeof(c), __add_products(c, a, b) * scale)
+    end
     if b isa Matrix && rows == n == columns && 2 <= n <= 3
         for j in 1:n, i in 1:n
             term = a[i, 1] * b[1, j] + a[i, 2] * b[2, j]

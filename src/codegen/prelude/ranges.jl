@@ -85,7 +85,7 @@ function sum(r::OrdinalRange)
     pairs = n & 1 == 0 ? (n - 1) * (n >> 1) : n * ((n - 1) >> 1)
     n * r.start + __step(r) * pairs
 end
--(r::__IntRange) = Int64(-r.start):-__step(r):-r.start - __step(r) * (length(r) - 1)
+-(r::__IntRange) = Int64(-r.start):-__step(r):-r.start + (-__step(r)) * (length(r) - 1)
 function ==(a::OrdinalRange, b::OrdinalRange)
     a_is_empty, b_is_empty = __has_none(a, a.start), __has_none(b, b.start)
     (a_is_empty || b_is_empty) && return a_is_empty && b_is_empty

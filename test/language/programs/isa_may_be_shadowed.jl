@@ -1,0 +1,4 @@
+f(isa) = isa(1, Int64)
+println(f((a, b) -> 7))
+
+# expect: 7

@@ -1,0 +1,3 @@
+println(Union{Tuple{Int64},Tuple{String},Tuple{Union{Int64,String}}})
+
+# expect: Tuple{Union{Int64, String}}
