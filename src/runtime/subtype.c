@@ -116,28 +116,43 @@ static bool has_part(const jlt_runtime *rt, const jlt_type *type, jlt_type_kind 
     return false;
 }
 
-/* The tuple types without a union among their elements that together make up `type`. */
+static void limit_cases(jlt_runtime *rt, size_t count) {
+    if (count > MAX_CASES)
+        jlt_runtime_refuse(rt, NULL, "comparing a tuple type of more than %d cases", MAX_CASES);
+}
+
+/* Each of the tuple types with each of `elements` at the index. */
+static jlt_type_vector vary_element(jlt_runtime *rt, jlt_type_vector tuples, size_t index,
+                                    jlt_type_vector elements) {
+    limit_cases(rt, tuples.count * elements.count);
+    jlt_type_vector varied = {0};
+    for (size_t e = 0; e < elements.count; e++)
+        for (size_t t = 0; t < tuples.count; t++) {
+            const jlt_type *tuple = tuples.items[t];
+            const jlt_type **params =
+                jlt_heap_copy(rt, tuple->params, tuple->count * sizeof(jlt_type *));
+            params[index] = elements.items[e];
+            JLT_PUSH(rt, varied, jlt_type_tuple(rt, params, tuple->count));
+        }
+    return varied;
+}
+
+/* The types that together make up `type`, and neither are a union nor have one as an element. */
 static jlt_type_vector cases_of(jlt_runtime *rt, const jlt_type *type) {
     jlt_type_vector cases = {0};
-    bool is_union = type->kind == JLT_TYPE_UNION;
-    if (!is_union)
-        JLT_PUSH(rt, cases, type);
-    for (size_t i = 0; (is_union || has_part(rt, type, JLT_TYPE_UNION)) && i < type->count; i++) {
-        jlt_type_vector parts = cases_of(rt, type->params[i]), before = cases;
-        if ((is_union ? cases.count + parts.count : cases.count * parts.count) > MAX_CASES)
-            jlt_runtime_refuse(rt, NULL, "comparing a tuple type of more than %d cases", MAX_CASES);
-        cases = is_union ? cases : (jlt_type_vector){0};
-        for (size_t p = 0; p < parts.count; p++) {
-            if (is_union)
-                JLT_PUSH(rt, cases, parts.items[p]);
-            for (size_t c = 0; !is_union && c < before.count; c++) {
-                const jlt_type **params =
-                    jlt_heap_copy(rt, before.items[c]->params, type->count * sizeof(jlt_type *));
-                params[i] = parts.items[p];
-                JLT_PUSH(rt, cases, jlt_type_tuple(rt, params, type->count));
-            }
+    if (type->kind == JLT_TYPE_UNION) {
+        for (size_t i = 0; i < type->count; i++) {
+            jlt_type_vector more = cases_of(rt, type->params[i]);
+            limit_cases(rt, cases.count + more.count);
+            for (size_t m = 0; m < more.count; m++)
+                JLT_PUSH(rt, cases, more.items[m]);
         }
+        return cases;
     }
+    JLT_PUSH(rt, cases, type);
+    if (has_part(rt, type, JLT_TYPE_UNION))
+        for (size_t i = 0; i < type->count; i++)
+            cases = vary_element(rt, cases, i, cases_of(rt, type->params[i]));
     return cases;
 }
 

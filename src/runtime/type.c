@@ -107,10 +107,12 @@ const jlt_type *jlt_type_var(jlt_runtime *rt, const char *name, size_t index,
 
 /* ---- Unions -------------------------------------------------------------------------------- */
 
-/* Variables come last, so that Union{T, Nothing} leaves T alone when it meets Nothing. */
+/*
+ * Members with variables come later, and bare variables last, as Julia tries them. So Union{T,
+ * Nothing} leaves T alone when it meets Nothing, and Union{T, Vector{T}} takes an element type.
+ */
 static int compare_members(const void *left, const void *right) {
     const jlt_type *a = *(const jlt_type *const *)left, *b = *(const jlt_type *const *)right;
-    /* Julia tries a bare variable last: Union{T, Vector{T}} takes a vector's element type for T. */
     int order = a->has_vars + (a->kind == JLT_TYPE_VAR) - b->has_vars - (b->kind == JLT_TYPE_VAR);
     return order ? order : a->serial < b->serial ? -1 : 1;
 }

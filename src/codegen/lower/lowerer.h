@@ -72,8 +72,7 @@ jlt_instr *lower_read(lowerer *l, const char *name);
 void lower_assign(lowerer *l, const jlt_node *target, jlt_instr *value);
 jlt_instr *lower_closure(lowerer *l, const jlt_node *node);
 
-/* ---- types.c -------------------------------------------------------------------------------
- */
+/* ---- types.c ------------------------------------------------------------------------------- */
 
 /* The type that the code names. It must be a constant. */
 const jlt_type *lower_type(lowerer *l, const jlt_node *node);

@@ -195,9 +195,10 @@ end
 __scaled(op, r::R, k::K) where {R,K} = __raise("unsupported: ", R, " ", op, " ", K)
 __scaled(op, r::StepRangeLen{T}, k::__Factor) where {T} =
     __counted(typeof(op(one(T), k)), op(r.ref, k), op(r.step, k), r.len, r.offset)
-__scaled(op, r::__WideRange, k::__Factor) =
-    __wide_range(op(r.ref, __widened_factor(k)), op(r.step, __widened_factor(k)), r.len, r.offset)
-__widened_factor(k) = k isa Integer ? Int64(k) : k
+function __scaled(op, r::__WideRange, k::__Factor)
+    factor = k isa Integer ? __widened(k) : k
+    __wide_range(op(r.ref, factor), op(r.step, factor), r.len, r.offset)
+end
 function __scaled(op, r::__IntRange, k::__Factor)
     start, step = op(r.start, k), op(__step(r), k)
     start isa Integer ? __counted(typeof(start + step), start, step, length(r), 1) :

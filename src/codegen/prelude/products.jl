@@ -76,7 +76,7 @@ const __RealArray = AbstractArray{<:Real}
 
 __times(a, b, ::Nothing) = a * b
 __times(a, b, k::Number) = a * (b * k)
-__times(a, b::Array, k::Number) = __product(a, b, k, promote_type(promote_type(eltype(a), eltype(b)), typeof(k)))
+__times(a, b::Array, k::Number) = __product(a, b, k, promote_type(eltype(a), eltype(b), typeof(k)))
 
 __steps(i, j, k, l) = (i * k * (j + l), j * l * (i + k))
 function __three(a, b, c, k)
