@@ -60,4 +60,4 @@ JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(LLVM_RTTI) $(WARNINGS) $(JLT_CODEG
 	$(CXXFLAGS)
 JLT_LDFLAGS = -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
 JLT_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lelf -lcsv -lyajl -lsqlite3 \
-	-lprotobuf-c -lz -lm
+	-lprotobuf-c -lz -lzstd -lm

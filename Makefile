@@ -21,6 +21,8 @@ TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.
 	subjects.c notes.c schedule.c segment.c timed_class.c bridge_*.cpp) src/symbols/*.c)
 PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
+PROFILE_OBJS := $(call objects,src/profile/*.c)
+LAUNCH_OBJS := $(call objects,src/launch/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
 ANALYSIS_OBJS += $(BUILD)/obj/gen/pprof.pb-c.o
 ANNOTATE_OBJS := $(call objects,src/annotate/*.c)
@@ -83,7 +85,8 @@ $(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(TIMED_LLVM_OBJS) packaging/jl_
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
 	$(call step,LN) ln -sf $(<F) $@
 
-JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(FRONTEND_OBJS) $(PIPELINE_OBJS) \
+JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(FRONTEND_OBJS) \
+	$(PIPELINE_OBJS) \
 	$(BUILD)/lib/libjl_timing_llvm.a $(BUILD)/lib/libjl_timing.a
 
 $(JLT): $(CLI_OBJS) $(JLT_PARTS)

@@ -6,6 +6,7 @@ BUILD_PACKAGES += $(LLVM_MAJOR:%=llvm-%-dev)
 BUILD_PACKAGES += libgc-dev libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
 BUILD_PACKAGES += libxxhash-dev libopenblas0-serial
 BUILD_PACKAGES += libyajl-dev libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
+BUILD_PACKAGES += libzstd-dev
 
 TEST_PACKAGES := check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)

@@ -3,8 +3,7 @@
 #include "analysis/import/file.h"
 #include "analysis/import/trace.h"
 
-#include <string.h>
-#include <sys/stat.h>
+#include <search.h>
 
 jlt_dataset *jlt_dataset_create(void) {
     jlt_dataset *dataset = calloc(1, sizeof *dataset);
@@ -22,8 +21,10 @@ void jlt_dataset_free(jlt_dataset *dataset) {
     }
     free(dataset->runs);
     jlt_trace_state_free(dataset->traces);
-    free(dataset->foreign.first);
-    free(dataset->repeated.first);
+    for (int reason = 0; reason < JLT_SKIP_REASONS; reason++)
+        free(dataset->skipped[reason].first);
+    tdestroy(dataset->files_read, free);
+    free(dataset->gaps.data);
     free(dataset->failed_path);
     jlt_snapshot_clear(&dataset->figures);
     jlt_names_free(&dataset->names);
@@ -31,14 +32,18 @@ void jlt_dataset_free(jlt_dataset *dataset) {
 }
 
 bool jlt_dataset_add(jlt_dataset *dataset, const char *path) {
-    struct stat info;
-    bool exists = strcmp(path, "-") != 0 && stat(path, &info) == 0;
-    if (exists && S_ISDIR(info.st_mode))
-        return jlt_import_folder(dataset, path);
-    dataset->bytes_found += exists ? (uint64_t)info.st_size : 0;
-    bool added = jlt_import_file(dataset, path, false) == JLT_IMPORT_ADDED;
-    dataset->bytes_read = dataset->bytes_found;
-    return added;
+    return jlt_dataset_add_all(dataset, (char *[]){(char *)path}, 1);
+}
+
+bool jlt_dataset_add_open(jlt_dataset *dataset, FILE *file, const char *name) {
+    return jlt_import_file(dataset, file, name, false) == JLT_IMPORT_ADDED;
+}
+
+size_t jlt_dataset_count_hosts(const jlt_dataset *dataset) {
+    size_t count = 0;
+    for (size_t i = 0; i < dataset->run_count; i++)
+        count += dataset->runs[i].recorded;
+    return count;
 }
 
 const jlt_run *jlt_dataset_find(const jlt_dataset *dataset, jlt_input_kind kind) {
@@ -56,22 +61,18 @@ bool jlt_dataset_quantiles_are_estimates(const jlt_dataset *dataset, jlt_group b
 bool jlt_dataset_is_repeat(const jlt_dataset *dataset, const jlt_run *run) {
     if (run->kind != JLT_INPUT_CSV || run->self_ns == 0)
         return false;
-    uint64_t profiles = 0, traces = 0;
+    uint64_t profiles = 0, traces = 0, in_file = 0;
     for (const jlt_run *other = dataset->runs; other < dataset->runs + dataset->run_count;
          other++) {
         if (other->kind == JLT_INPUT_CSV)
             continue;
-        if (other->self_ns == run->self_ns)
+        in_file =
+            other->self_ns + (other > dataset->runs && other[-1].file == other->file ? in_file : 0);
+        bool ends_file =
+            other + 1 == dataset->runs + dataset->run_count || other[1].file != other->file;
+        if (other->self_ns == run->self_ns || (ends_file && in_file == run->self_ns))
             return true;
         *(other->kind == JLT_INPUT_TRACE ? &traces : &profiles) += other->self_ns;
     }
     return run->self_ns == profiles || run->self_ns == traces || run->self_ns == profiles + traces;
-}
-
-void jlt_run_rename(jlt_run *run, const char *name) {
-    char *copy = strdup(name);
-    if (copy) {
-        free(run->path);
-        run->path = copy;
-    }
 }

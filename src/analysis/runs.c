@@ -1,5 +1,6 @@
 #include "analysis/runs.h"
 
+#include "analysis/gaps.h"
 #include "analysis/text_table.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 
 void jlt_runs_print_about(const char *path, FILE *out, const char *format, ...) {
-    char text[512];
+    char text[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -29,36 +30,33 @@ static void print_skipped(const jlt_skipped *skipped, const char *one, const cha
     fputs(skipped->count == 1 ? "\n" : ", ...\n", out);
 }
 
-static void print_state(const jlt_run *run, FILE *out) {
-    const jlt_profile *profile = &run->profile;
-    if (profile->state == JLT_PROFILE_LIVE)
-        jlt_runs_print_about(run->path, out, "process %" PRIu64 " is still running", profile->pid);
-    else if (profile->cut_at)
-        jlt_runs_print_about(run->path, out, "cut short; read up to offset %" PRIu64,
-                             profile->cut_at);
-    else if (profile->state == JLT_PROFILE_UNFINISHED)
-        jlt_runs_print_about(run->path, out,
-                             "unfinished: its process died, or the file was cut short");
-    if (profile->dropped)
-        jlt_runs_print_about(run->path, out, "the recorder dropped %" PRIu64 " timings",
-                             profile->dropped);
+static void print_gaps(const jlt_dataset *dataset, FILE *out) {
+    enum { MOST_LINES = 10 };
+    size_t count, shown = 0;
+    const jlt_gap *gaps = jlt_gaps_list(dataset, &count);
+    for (int losses = 1; losses >= 0; losses--)
+        for (size_t i = 0; i < count; i++)
+            if (gaps[i].is_loss == losses && shown++ < MOST_LINES)
+                jlt_runs_print_about(gaps[i].path, out, "%s", gaps[i].text);
+    if (count > MOST_LINES)
+        fprintf(out, "jlt: and %zu more; the table 'missing' of jlt query has every loss\n",
+                count - MOST_LINES);
 }
 
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out) {
+    print_gaps(dataset, out);
     bool has_spans =
         jlt_dataset_find(dataset, JLT_INPUT_PROFILE) || jlt_dataset_find(dataset, JLT_INPUT_TRACE);
-    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
-        print_state(run, out);
-        if (has_spans && jlt_dataset_is_repeat(dataset, run))
-            jlt_runs_print_about(run->path, out, "repeats other inputs, whose time counts twice");
-        else if (has_spans && run->kind == JLT_INPUT_CSV && run->found_in_folder)
+    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
+        if (has_spans && run->kind == JLT_INPUT_CSV && run->found_in_folder)
             jlt_runs_print_about(run->path, out,
                                  "merged as a run of its own: it equals no profile or trace");
-    }
-    print_skipped(&dataset->foreign, "file that is no clang trace or timing CSV",
+    print_skipped(&dataset->skipped[JLT_SKIP_FOREIGN], "file that is no clang trace or timing CSV",
                   "files that are no clang traces or timing CSVs", out);
-    print_skipped(&dataset->repeated, "file that repeats another input",
+    print_skipped(&dataset->skipped[JLT_SKIP_REPEAT], "file that repeats another input",
                   "files that repeat other inputs", out);
+    print_skipped(&dataset->skipped[JLT_SKIP_LEFTOVER], "file that an earlier run left",
+                  "files that an earlier run left", out);
 }
 
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key) {
@@ -70,7 +68,7 @@ bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key) {
 }
 
 static bool is_note(const jlt_name *fact) {
-    return strcmp(fact->fact.key, "note") == 0;
+    return strcmp(fact->fact.key, JLT_FACT_NOTE) == 0;
 }
 
 void jlt_runs_print_notes(const jlt_dataset *dataset, FILE *out) {
@@ -87,7 +85,11 @@ void jlt_runs_print_notes(const jlt_dataset *dataset, FILE *out) {
 void jlt_runs_print_facts(const jlt_dataset *dataset, FILE *out) {
     int width = jlt_text_width(out);
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
-        jlt_text_print(run->path, width, out);
+        if (!run->profile.fact_count)
+            continue;
+        jlt_text_print(run->path, width - 20, out);
+        if (dataset->run_count > dataset->file_count)
+            fprintf(out, ", process %" PRIu64, run->profile.process.pid);
         fputc('\n', out);
         for (size_t i = 0; i < run->profile.fact_count; i++) {
             if (is_note(run->profile.facts[i]))
@@ -110,33 +112,5 @@ void jlt_runs_print_counters(const jlt_dataset *dataset, FILE *out) {
                            (int64_t)jlt_tally_get(&dataset->figures.table.counters, id));
         jlt_text_print(jlt_name_get(counters, id)->counter, jlt_text_width(out) - used, out);
         fputc('\n', out);
-    }
-}
-
-static void print_open_block(const jlt_dataset *dataset, const jlt_profile *profile,
-                             const jlt_open_block *block, FILE *out) {
-    const jlt_name *zone = jlt_name_get(&dataset->names.of[JLT_ZONES], block->zone);
-    const jlt_name *subject = jlt_name_get(&dataset->names.of[JLT_SUBJECTS], block->subject);
-    uint64_t age = profile->end > block->start ? profile->end - block->start : 0;
-    int left = jlt_text_width(out) - fprintf(out, "  %9s %8" PRIu64 " %8" PRIu32 "  %*s",
-                                             jlt_figure_time(age).text, profile->pid, block->thread,
-                                             block->depth < 8 ? (int)block->depth : 8, "");
-    left -= jlt_text_print(zone->zone.name, left / 2, out);
-    if (block->subject) {
-        left -= fprintf(out, " on ");
-        jlt_text_print(subject->subject.instance, left, out);
-    }
-    fputc('\n', out);
-}
-
-void jlt_runs_print_open_blocks(const jlt_dataset *dataset, FILE *out) {
-    bool first = true;
-    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
-        for (size_t i = 0; i < run->profile.open_block_count; i++, first = false) {
-            if (first)
-                fprintf(out, "\n  %9s %8s %8s  Blocks still open\n", "at least", "process",
-                        "thread");
-            print_open_block(dataset, &run->profile, &run->profile.open_blocks[i], out);
-        }
     }
 }

@@ -8,7 +8,7 @@
 void jlt_runs_print_about(const char *path, FILE *out, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* A line for each profile that is not of a whole, finished run, and for files left out. */
+/* A line for each thing that the inputs lack, and for files left out. */
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out);
 
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key);
@@ -16,9 +16,8 @@ bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key);
 /* Facts with the key "note" are sentences for the user. Each distinct one is printed once. */
 void jlt_runs_print_notes(const jlt_dataset *dataset, FILE *out);
 
-/* The other facts, for each profile. */
+/* The other facts, for each process. */
 void jlt_runs_print_facts(const jlt_dataset *dataset, FILE *out);
 void jlt_runs_print_counters(const jlt_dataset *dataset, FILE *out);
-void jlt_runs_print_open_blocks(const jlt_dataset *dataset, FILE *out);
 
 #endif

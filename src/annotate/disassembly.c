@@ -1,6 +1,6 @@
 #include "annotate/disassembly.h"
 
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <elf.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "annotate/jitdump.h"
 
 #include "annotate/counts.h"
+#include "jl_timing/bytes.h"
 #include "jl_timing/perf_format.h"
-#include "jl_timing/reader.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

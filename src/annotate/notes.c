@@ -1,7 +1,7 @@
 #include "annotate/views.h"
 
 #include "analysis/text_table.h"
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "analysis/report/nesting.h"
 #include "analysis/text_table.h"
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "annotate/processes.h"
 
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

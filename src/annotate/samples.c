@@ -1,6 +1,6 @@
 #include "annotate/samples.h"
 
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "annotate/source.h"
 
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <fcntl.h>
 #include <string.h>

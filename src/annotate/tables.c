@@ -1,7 +1,7 @@
 #include "annotate/views.h"
 
 #include "annotate/source.h"
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 #include <string.h>
 

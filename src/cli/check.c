@@ -1,4 +1,5 @@
 #include "analysis/compare/check_view.h"
+#include "analysis/gaps.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
 
@@ -43,12 +44,11 @@ static int print_verdict(const verdict *v, size_t limits) {
     return v->broken ? CLI_OVER_LIMIT : CLI_OK;
 }
 
-/* What is missing from a file could break any limit. */
-static int refuse_cut_files(const jlt_dataset *dataset) {
-    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
-        if (run->profile.cut_at && run->profile.state != JLT_PROFILE_LIVE)
-            return budget_error(run->path, 0, "a budget needs the whole profile");
-    return CLI_OK;
+static const jlt_gap *first_loss(const jlt_dataset *dataset) {
+    const jlt_gap *gap = jlt_gaps_list(dataset, &(size_t){0});
+    while (!gap->is_loss)
+        gap++;
+    return gap;
 }
 
 /* Every line is tried, so that one run shows all that is wrong. */
@@ -63,7 +63,11 @@ static int apply(const jlt_budget *budget, const jlt_dataset *dataset, verdict *
         if (cause)
             failed = budget_error(v->path, limit->line, cause);
     }
-    int status = print_verdict(v, failed ? 0 : budget->count);
+    /* What is missing could break any limit. */
+    bool whole = jlt_dataset_is_whole(dataset);
+    int status = print_verdict(v, failed || !whole ? 0 : budget->count);
+    if (!whole)
+        failed = budget_error(first_loss(dataset)->path, 0, "a budget needs the whole profile");
     jlt_grid_free(v->grid);
     jlt_checker_free(checker);
     return failed ? CLI_ERROR : status;
@@ -74,9 +78,7 @@ static int apply_to_files(const jlt_budget *budget, int count, char **paths, ver
     int status = cli_inputs_load(count, paths, &dataset);
     if (status != CLI_OK)
         return status;
-    status = refuse_cut_files(dataset);
-    if (status == CLI_OK)
-        status = apply(budget, dataset, v);
+    status = apply(budget, dataset, v);
     jlt_dataset_free(dataset);
     return status;
 }

@@ -2,6 +2,8 @@
 #ifndef JLT_CLI_H
 #define JLT_CLI_H
 
+#include "jl_timing/overwrite.h"
+
 #include <getopt.h>
 #include <stdbool.h>
 
@@ -25,6 +27,9 @@ int cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)
 
 /* As cli_error, for a message that quotes an input: control characters become escapes. */
 int cli_error_text(const char *message);
+
+/* Fails, having printed the cause, if the file at `path` is plainly not an old `content`. */
+int cli_protect(const char *path, jlt_content content);
 
 /*
  * getopt_long for the running command. It deals with --help and with unknown or incomplete

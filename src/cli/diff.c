@@ -1,9 +1,12 @@
 #include "analysis/compare/check.h"
 #include "analysis/compare/diff_view.h"
+#include "analysis/gaps.h"
+#include "analysis/runs.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
+#include "profile/identity.h"
 
-#include <inttypes.h>
+#include <search.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -113,20 +116,17 @@ static int parse_arguments(int argc, char **argv, char **operands, request *r) {
     return parse_limits(r) ? CLI_OK : CLI_USAGE;
 }
 
-/* `jlt record` leaves STEM.PID.EXT beside STEM.EXT for each further process of the same run. */
-static int find_run(char **paths, int count, int index, const jlt_dataset *dataset) {
-    if (dataset->run_count != 1 || dataset->runs->kind != JLT_INPUT_PROFILE)
-        return index;
-    char pid[32];
-    size_t size = (size_t)snprintf(pid, sizeof pid, ".%" PRIu64, dataset->runs->profile.pid);
-    const char *path = paths[index], *at = strstr(basename(path), pid);
-    if (!at || (at[size] && at[size] != '.'))
-        return index;
-    size_t stem = (size_t)(at - path);
-    for (int i = 0; i < count; i++)
-        if (strncmp(paths[i], path, stem) == 0 && strcmp(paths[i] + stem, at + size) == 0)
-            return i;
-    return index;
+/* A glob names STEM.PID.EXT beside STEM.EXT, which stands for the whole of its run. */
+static bool is_no_run(char **paths, int count, const char *path) {
+    char *first;
+    jlt_kinship kinship = jlt_profile_kinship(path, &first);
+    bool found = false;
+    for (int i = 0; first && !found && i < count; i++)
+        found = strcmp(paths[i], first) == 0;
+    if (found && kinship == JLT_KIN_LEFTOVER)
+        jlt_runs_print_about(path, stderr, "skipped: an earlier run left it");
+    free(first);
+    return found;
 }
 
 /* A run that is given twice would pass for two that agree. */
@@ -144,23 +144,42 @@ static int refuse_repeats(char **paths, int count) {
     return status;
 }
 
-static int add_side(jlt_diff *diff, const request *r, jlt_side side, size_t *files) {
-    char **paths = r->paths[side];
-    int status = refuse_repeats(paths, r->counts[side]);
+typedef struct inputs {
+    size_t files[2];
+    bool whole;
+} inputs;
+
+static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, jlt_dataset *dataset,
+                   inputs *read) {
+    char *path = r->paths[side][index];
+    int status = cli_inputs_add(1, &path, dataset);
+    if (status != CLI_OK || !dataset->file_count)
+        return status;
+    read->files[side] += dataset->file_count;
+    read->whole &= jlt_dataset_is_whole(dataset);
+    char why[160];
+    if (r->metric == JLT_DIFF_COMPILES && !jlt_dataset_counts_compiles(dataset))
+        return cli_error("%s has no COMPILE spans, so it does not count compiles", path);
+    if (!dataset->figures.table.used && jlt_dataset_has_blind_spot(dataset, NULL, why, sizeof why))
+        return cli_error("%s holds no timings to compare: %s", path, why);
+    return jlt_diff_add(diff, side, (uint32_t)index, dataset) ? CLI_OK
+                                                              : cli_error("%s", strerror(ENOMEM));
+}
+
+static int add_side(jlt_diff *diff, const request *r, jlt_side side, inputs *read) {
+    void *files_read = NULL;
+    int status = refuse_repeats(r->paths[side], r->counts[side]);
     for (int i = 0; status == CLI_OK && i < r->counts[side]; i++) {
-        jlt_dataset *dataset;
-        if ((status = cli_inputs_load(1, &paths[i], &dataset)) != CLI_OK)
-            break;
-        *files += dataset->run_count;
-        if (!dataset->figures.table.used)
-            status = cli_error("%s holds no timings to compare", paths[i]);
-        else if (r->metric == JLT_DIFF_COMPILES && !jlt_dataset_counts_compiles(dataset))
-            status = cli_error("%s has no COMPILE spans, so it does not count compiles", paths[i]);
-        else if (!jlt_diff_add(diff, side, (uint32_t)find_run(paths, r->counts[side], i, dataset),
-                               dataset))
-            status = cli_error("%s", strerror(ENOMEM));
+        if (is_no_run(r->paths[side], r->counts[side], r->paths[side][i]))
+            continue;
+        jlt_dataset *dataset = jlt_dataset_create();
+        if (dataset)
+            dataset->shared_files = &files_read;
+        status =
+            dataset ? add_run(diff, r, side, i, dataset, read) : cli_error("%s", strerror(ENOMEM));
         jlt_dataset_free(dataset);
     }
+    tdestroy(files_read, free);
     return status;
 }
 
@@ -178,21 +197,25 @@ static void print_caveats(const jlt_diff_result *result, const size_t files[2], 
 }
 
 static int compare(jlt_diff *diff, const request *r) {
-    size_t files[2] = {0};
-    int status = add_side(diff, r, JLT_OLD, &files[JLT_OLD]);
-    if (status != CLI_OK || (status = add_side(diff, r, JLT_NEW, &files[JLT_NEW])) != CLI_OK)
+    inputs read = {.whole = true};
+    int status = add_side(diff, r, JLT_OLD, &read);
+    if (status != CLI_OK || (status = add_side(diff, r, JLT_NEW, &read)) != CLI_OK)
         return status;
     const jlt_diff_result *result = jlt_diff_finish(diff);
     if (!result || jlt_diff_print(result, &r->view, stdout) != 0)
         return cli_error("%s", strerror(ENOMEM));
     FILE *notes = r->view.format == JLT_FORMAT_TEXT ? stdout : stderr;
     fflush(stdout);
-    print_caveats(result, files, notes);
+    print_caveats(result, read.files, notes);
     size_t over = jlt_diff_count_over(result, &r->view);
     if (over)
         fprintf(notes, "%zu %s by more than the threshold of %s%s.\n", over,
                 over == 1 ? "figure grew" : "figures grew", r->threshold,
                 notes == stdout ? " (!)" : "");
+    if (!read.whole && r->threshold)
+        return cli_error("a threshold needs whole runs, and an input is incomplete");
+    if (!read.whole && notes == stdout)
+        puts("An input is incomplete, so these changes may not be real.");
     return over ? CLI_OVER_LIMIT : CLI_OK;
 }
 

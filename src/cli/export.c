@@ -1,4 +1,5 @@
 #include "analysis/calls/calls.h"
+#include "analysis/commands.h"
 #include "analysis/export/chrome.h"
 #include "analysis/export/stacks.h"
 #include "analysis/runs.h"
@@ -14,6 +15,7 @@
 
 typedef struct export_format {
     const char *name;
+    jlt_content content;
     bool binary;
     const char *needs; /* what it cannot do without, and a CSV lacks */
     /* With neither writer it is the Chrome trace, which is written while the files are read. */
@@ -26,11 +28,11 @@ static int write_csv(const jlt_dataset *dataset, FILE *out) {
 }
 
 static const export_format formats[] = {
-    {"csv", .write_figures = write_csv},
-    {"chrome", .needs = "single spans or nesting"},
+    {"csv", JLT_CONTENT_CSV, .write_figures = write_csv},
+    {"chrome", JLT_CONTENT_CHROME, .needs = "single spans or nesting"},
     {"folded", .needs = "nesting", .write_tree = jlt_folded_write},
-    {"pprof", .binary = true, .needs = "nesting", .write_tree = jlt_pprof_write},
-    {"sqlite", .binary = true, .write_figures = jlt_sqlite_export},
+    {"pprof", JLT_CONTENT_GZIP, .binary = true, .needs = "nesting", .write_tree = jlt_pprof_write},
+    {"sqlite", JLT_CONTENT_SQLITE, .binary = true, .write_figures = jlt_sqlite_export},
     {"html", .write_tree = jlt_html_write},
     {0},
 };
@@ -39,6 +41,7 @@ typedef struct export_job {
     const export_format *format;
     const char *output;              /* NULL for standard output */
     const jlt_call_measure *measure; /* NULL for the main one */
+    bool whole_commands;
     FILE *out;
     jlt_dataset *dataset;
     jlt_call_tree *tree;
@@ -66,7 +69,8 @@ static int check_runs(const export_job *job) {
         if (run->kind == JLT_INPUT_CSV && job->format->needs)
             return cli_error("%s: a CSV has no %s, which --format %s needs; record with --profile",
                              run->path, job->format->needs, job->format->name);
-        note_lack(job, run);
+        if (i == 0 || run->file != run[-1].file || !run[-1].profile.past_limit)
+            note_lack(job, run);
     }
     if (job->measure && job->measure > &jlt_call_measures[jlt_call_main_value(job->dataset)])
         return cli_error(JLT_CALLS_LACKING);
@@ -99,6 +103,8 @@ static int convert(export_job *job, int count, char **paths) {
     int status = cli_inputs_add(count, paths, job->dataset);
     if (status == CLI_OK)
         status = check_runs(job);
+    if (status == CLI_OK && !job->whole_commands && !jlt_commands_shorten(job->dataset))
+        status = cli_error("out of memory");
     int error = status == CLI_OK ? write_output(job) : 0;
     if (error == ENODATA && job->chrome)
         status = cli_error("%s: there are no spans to draw", count == 1 ? *paths : "the inputs");
@@ -111,7 +117,8 @@ static int convert(export_job *job, int count, char **paths) {
 }
 
 static int convert_to_file(export_job *job, int count, char **paths) {
-    if (cli_inputs_protect(count, paths, job->output) != CLI_OK)
+    if (cli_inputs_protect(count, paths, job->output) != CLI_OK ||
+        cli_protect(job->output, job->format->content) != CLI_OK)
         return CLI_ERROR;
     jlt_output output;
     int error = jlt_output_open(&output, job->output);
@@ -147,12 +154,19 @@ static int export_files(int argc, char **argv) {
     static const struct option options[] = {{"format", required_argument, NULL, 'f'},
                                             {"output", required_argument, NULL, 'o'},
                                             {"measure", required_argument, NULL, 'm'},
+                                            {"whole-commands", no_argument, NULL, 'w'},
                                             {0}};
     signal(SIGXFSZ, SIG_IGN); /* past a file size limit, let the write fail and say so */
     const char *name = "", *output = "-", *measure = NULL;
-    for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;)
-        *(option == 'f' ? &name : option == 'm' ? &measure : &output) = optarg;
-    export_job job = {formats, .output = strcmp(output, "-") == 0 ? NULL : output};
+    bool whole_commands = false;
+    for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;) {
+        if (option == 'w')
+            whole_commands = true;
+        else
+            *(option == 'f' ? &name : option == 'm' ? &measure : &output) = optarg;
+    }
+    export_job job = {formats, .output = strcmp(output, "-") == 0 ? NULL : output,
+                      .whole_commands = whole_commands};
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
@@ -177,6 +191,8 @@ const cli_command cli_export = {
             "  --measure NAME   what folded stacks add up: time or spans of the timed blocks; of\n"
             "                   an instrumented run, run_time (its default), entries,\n"
             "                   alloc_objects or alloc_space\n"
+            "  --whole-commands keep every argument of the recorded commands; by default only\n"
+            "                   the program and its input files are kept\n"
             "  -o OUT           the file to write (default: standard output)\n",
     .run = export_files,
 };

@@ -14,8 +14,7 @@ enum { FIRST_PROGRESS_NS = 500000000, PROGRESS_NS = 100000000 };
 
 typedef struct progress {
     uint64_t next;
-    uint64_t bytes_ahead; /* in the files named after the one in hand */
-    int width;            /* of the line on the screen */
+    int width; /* of the line on the screen */
 } progress;
 
 static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *context) {
@@ -24,16 +23,11 @@ static void show_progress(uint64_t bytes_read, uint64_t bytes_found, void *conte
     if (now < shown->next)
         return;
     shown->next = now + PROGRESS_NS;
-    double read = (double)bytes_read, found = (double)(bytes_found + shown->bytes_ahead);
+    double read = (double)bytes_read, found = (double)bytes_found;
     shown->width = read > found ? fprintf(stderr, "\rReading: %.0f MB", read / 1e6)
                                 : fprintf(stderr, "\rReading: %3.0f%% of %.0f MB",
                                           100 * read / found, found / 1e6);
     fflush(stderr);
-}
-
-static uint64_t size_of_file(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
 }
 
 /* Would reading the folder take in this file? One that jlt cannot read is no input. */
@@ -74,6 +68,13 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
 }
 
 int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
+    int status = cli_inputs_read(count, paths, dataset);
+    if (status == CLI_OK)
+        jlt_runs_print_caveats(dataset, stderr);
+    return status;
+}
+
+int cli_inputs_read(int count, char **paths, jlt_dataset *dataset) {
     if (count == 0)
         return cli_usage_error("no input file");
     /* LLVM's know manglings that libiberty's lack, and spell names as `jlt opt` does. */
@@ -83,25 +84,16 @@ int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
         dataset->progress = show_progress;
         dataset->progress_context = &shown;
     }
-    for (int i = 0; i < count; i++)
-        shown.bytes_ahead += size_of_file(paths[i]);
-    int added = 0;
-    for (; added < count; added++) {
-        uint64_t size = size_of_file(paths[added]); /* a live profile may have grown */
-        shown.bytes_ahead -= size < shown.bytes_ahead ? size : shown.bytes_ahead;
-        if (!jlt_dataset_add(dataset, paths[added]))
-            break;
-    }
+    bool added = jlt_dataset_add_all(dataset, paths, count);
     dataset->progress = NULL;
     dataset->progress_context = NULL;
     if (shown.width)
         fprintf(stderr, "\r%*s\r", shown.width, "");
     fflush(stderr);
-    if (added < count) {
-        jlt_runs_print_about(dataset->failed_path ? dataset->failed_path : paths[added], stderr,
-                             "%s", dataset->error);
+    if (!added) {
+        jlt_runs_print_about(dataset->failed_path ? dataset->failed_path : paths[0], stderr, "%s",
+                             dataset->error);
         return CLI_ERROR;
     }
-    jlt_runs_print_caveats(dataset, stderr);
     return CLI_OK;
 }

@@ -12,6 +12,9 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset);
 /* The same into a dataset that the caller has set up, and frees in any case. */
 int cli_inputs_add(int count, char **paths, jlt_dataset *dataset);
 
+/* The same without the notes, which the caller must then give. */
+int cli_inputs_read(int count, char **paths, jlt_dataset *dataset);
+
 /* Fails, having printed the cause, if writing `output` would replace one of the inputs. */
 int cli_inputs_protect(int count, char **paths, const char *output);
 

@@ -40,6 +40,11 @@ int cli_error_text(const char *message) {
     return CLI_ERROR;
 }
 
+int cli_protect(const char *path, jlt_content content) {
+    const char *victim = path ? jlt_overwrite_victim(path, content) : NULL;
+    return victim ? cli_error(JLT_OVERWRITE_REFUSAL, path, victim) : CLI_OK;
+}
+
 int cli_usage_error(const char *format, ...) {
     va_list args;
     va_start(args, format);

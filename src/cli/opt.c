@@ -211,7 +211,8 @@ static int read_arguments(int argc, char **argv) {
 static int run_opt(int argc, char **argv) {
     int status = read_arguments(argc, argv);
     if (status == CLI_OK)
-        status = cli_timed_begin(&job.timed, job.input, job.output);
+        status = cli_timed_begin(&job.timed, job.input, job.output,
+                                 job.emit == EMIT_OBJ ? JLT_CONTENT_OBJECT : JLT_CONTENT_IR);
     if (status != CLI_OK)
         return status;
     /* Past a file size limit, let the write fail and say so. */

@@ -1,10 +1,12 @@
 /* jlt record: time stock Julia, or any host of the library, and every process that it starts. */
 #include "cli/record.h"
 
+#include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "jl_timing/output.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,7 +42,7 @@ static int parse(record_request *request, int argc, char **argv) {
     static char csv[PATH_MAX + 1], profile[PATH_MAX + 1];
     *request = (record_request){.csv = path_in("JL_TIMING_CSV", csv),
                                 .profile = path_in("JL_TIMING_PROFILE", profile)};
-    if (record_pattern_is_private(request->profile))
+    if (jlt_pattern_is_private(request->profile))
         request->profile = NULL;
     const char **values[] = {&request->csv, &request->profile, &request->dump_ir, &request->match,
                              &request->perf_dir};
@@ -82,14 +84,14 @@ static bool is_same_file(const char *first, const char *second) {
             is_same_inode(folders[0], folders[1], S_IFDIR));
 }
 
-static int check_output(const char *path, char **command) {
+static int check_output(const char *path, jlt_content content, char **command) {
     int error = jlt_output_check(path);
     if (error)
         return cli_error("cannot write %s: %s", path, strerror(error));
     for (char **word = command; *word; word++)
         if (is_same_inode(*word, path, S_IFREG) && strncmp(path, "/dev/", 5) != 0)
             return cli_error("%s: refusing to overwrite a file that the command names", path);
-    return CLI_OK;
+    return cli_protect(path, content);
 }
 
 static int check_profile(const char *path, const char *csv, char **command) {
@@ -99,17 +101,17 @@ static int check_profile(const char *path, const char *csv, char **command) {
         return cli_error("cannot write %s: a profile must be a regular file", path);
     if (csv && is_same_file(path, csv))
         return cli_error("%s: the CSV and the profile need a file each", path);
-    return check_output(path, command);
+    return check_output(path, JLT_CONTENT_PROFILE, command);
 }
 
 static int check_outputs(const record_request *request) {
-    char *csv = request->csv ? record_path_for(request->csv, getpid()) : NULL;
-    char *profile = request->profile ? record_path_for(request->profile, getpid()) : NULL;
+    char *csv = request->csv ? jlt_pattern_expand(request->csv, false) : NULL;
+    char *profile = request->profile ? jlt_pattern_expand(request->profile, false) : NULL;
     int status = CLI_OK;
     if ((request->csv && !csv) || (request->profile && !profile))
         status = cli_error("out of memory");
     if (status == CLI_OK && csv)
-        status = check_output(csv, request->command);
+        status = check_output(csv, JLT_CONTENT_CSV, request->command);
     if (status == CLI_OK && profile)
         status = check_profile(profile, csv, request->command);
     free(csv);
@@ -161,9 +163,12 @@ static int prepare_perf(const record_request *request, record_perf *perf, const 
 
 /* A file is replaced even by an empty result, so that old figures cannot pass for new ones. */
 static int write_csv(const char *pattern, pid_t pid, const jlt_dataset *dataset) {
-    if (strcmp(pattern, "-") == 0 && jlt_summary_is_empty(&dataset->figures))
+    if (strcmp(pattern, "-") == 0 && jlt_summary_is_empty(&dataset->figures) &&
+        jlt_dataset_is_whole(dataset))
         return CLI_OK;
-    char *path = record_path_for(pattern, pid);
+    char id[16];
+    snprintf(id, sizeof id, "%d", pid);
+    char *path = jlt_pattern_expand_for(pattern, id, false);
     int error = path ? jlt_csv_write_file(&dataset->figures, path) : ENOMEM;
     if (error)
         cli_error("cannot write %s: %s", path ? path : pattern, strerror(error));
@@ -171,59 +176,113 @@ static int write_csv(const char *pattern, pid_t pid, const jlt_dataset *dataset)
     return error ? CLI_ERROR : CLI_OK;
 }
 
+/* The recording as the user knows it. It has the id in its name if another run had the path. */
+static void put_name(const record_request *request, const jlt_collector *collector,
+                     jlt_buffer *name) {
+    const char *path = collector->all.file.path;
+    char *given = request->profile ? jlt_pattern_expand(request->profile, false) : NULL;
+    if (!given || collector->each_pattern)
+        jlt_put_string(name, "the recording");
+    else
+        jlt_put_string(name, is_same_inode(given, path, S_IFREG) ? given : path);
+    free(given);
+}
+
+/* Through its descriptor, since the command may have renamed it. NULL after an error. */
+static jlt_dataset *load(const jlt_collector *collector, const jlt_buffer *name) {
+    jlt_dataset *dataset = name->failed ? NULL : jlt_dataset_create();
+    if (!dataset) {
+        cli_error("out of memory");
+        return NULL;
+    }
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", collector->all.file.fd);
+    FILE *file = fopen(link, "rbe");
+    if (file && jlt_dataset_add_open(dataset, file, (char *)name->data))
+        return dataset;
+    cli_error("cannot read %s: %s", name->data, file ? dataset->error : strerror(errno));
+    jlt_dataset_free(dataset);
+    return NULL;
+}
+
+/* An empty recording would pass for a run that compiled nothing. */
+static void note_unreached_host(const record_request *request, jlt_collector *collector) {
+    char **command = request->command, stub[PATH_MAX];
+    const char *program = basename(command[0]);
+    bool clears = fnmatch("@(sudo|doas|ssh|docker|podman)", program, FNM_EXTMATCH) == 0 ||
+                  (strcmp(program, "env") == 0 && command[1] && strcmp(command[1], "-i") == 0);
+    if (clears)
+        jlt_writer_say(&collector->all, true,
+                       "no process was recorded: %s does not pass on the environment", program);
+    else if (strncmp(program, "julia", 5) == 0 && !record_library_path(RECORD_STUB, stub))
+        jlt_writer_say(&collector->all, true, "Julia was not recorded: cannot read %s: %s", stub,
+                       strerror(errno));
+}
+
 /* Signals are still held at first: a second Ctrl-C must not cost the user the results. */
-static int deliver(const record_request *request, record_files *files, record_child *child,
+static int deliver(const record_request *request, jlt_collector *collector, record_child *child,
                    record_perf *perf) {
     bool failed = record_perf_stop(perf) != CLI_OK;
+    jlt_collector_settle(collector, NULL);
+    if (!collector->all.processes)
+        note_unreached_host(request, collector);
+    jlt_collector_finish(collector);
     if (request->perf && !request->quiet && !failed)
         failed = record_perf_read(perf) != CLI_OK;
-    record_files_collect(files);
-    jlt_dataset *dataset = record_files_load(files);
-    record_files_close(files);
-    failed |= files->failed;
-    if (!dataset)
-        failed = cli_error("out of memory");
-    else if (request->csv)
+    if (collector->each_error)
+        failed = cli_error("cannot write %s: %s", request->profile,
+                           jlt_file_error(collector->each_error));
+    jlt_buffer name = {0}, profiles = {0};
+    put_name(request, collector, &name);
+    jlt_dataset *dataset = load(collector, &name);
+    const jlt_buffer *kept = collector->each_pattern ? &collector->paths : &name;
+    jlt_put_bytes(&profiles, kept->data, request->profile ? kept->size : 0);
+    jlt_collector_close(collector);
+    failed |= !dataset || !jlt_dataset_is_whole(dataset);
+    if (dataset && request->csv)
         failed |= write_csv(request->csv, child->pid, dataset) != CLI_OK;
     record_child_release_signals(child);
     if (dataset)
-        failed |= record_report(request, files, dataset) != CLI_OK;
+        failed |= record_report(request, &profiles, dataset) != CLI_OK;
     if (dataset && perf->has_samples)
         failed |= record_perf_report(perf, dataset, request->perf_dir) != CLI_OK;
     jlt_samples_clear(&perf->samples);
     jlt_dataset_free(dataset);
-    record_files_free(files);
+    free(name.data);
+    free(profiles.data);
     return failed ? CLI_ERROR : CLI_OK;
 }
 
 static int record(int argc, char **argv) {
     record_request request;
-    record_files files;
+    jlt_collector collector;
     record_child child;
     int status = parse(&request, argc, argv);
     if (status == CLI_OK)
         status = check_outputs(&request);
     if (status == CLI_OK)
         status = prepare_environment(&request);
-    if (status == CLI_OK)
-        status = record_files_open(&files, request.profile);
     if (status != CLI_OK)
         return status;
+    if (!jlt_collector_open(&collector, request.profile))
+        return cli_error("%s", collector.scratch.error);
 
     record_perf perf = {0};
     if (request.perf)
-        status = prepare_perf(&request, &perf, files.folder);
+        status = prepare_perf(&request, &perf, collector.scratch.path);
     if (status == CLI_OK)
         status = record_child_start(&child, request.command,
                                     request.perf ? record_perf_attach : NULL, &perf);
     if (status != CLI_OK) {
         record_perf_stop(&perf);
-        record_files_close(&files);
+        jlt_collector_cancel(&collector);
         return status;
     }
-    while (record_child_wait(&child, files.news))
-        record_files_collect(&files);
-    status = deliver(&request, &files, &child, &perf);
+    jlt_collector_command_began(&collector, child.pid, request.command, child.began);
+    while (record_child_wait(&child, jlt_collector_poll(&collector)))
+        ;
+    jlt_collector_command_ended(&collector, child.status, child.ended, child.usage);
+    status = deliver(&request, &collector, &child, &perf);
     int command_status = record_child_pass_on_status(&child);
     return command_status ? command_status : status;
 }
@@ -233,7 +292,7 @@ const cli_command cli_record = {
     .summary = "Time stock Julia, or any host of the library",
     .usage = "[OPTION...] -- COMMAND...",
     .help = "  --csv PATH      write the timings of all processes as one CSV; - is stderr\n"
-            "  --profile PATH  keep the profiles: the first at PATH, others as STEM.PID.EXT\n"
+            "  --profile PATH  keep all processes in one profile; with %p, a file for each\n"
             "  --quiet         print no summary\n"
             "  --perf          sample with perf, and put run times beside the compile times\n"
             "  --perf-dir DIR  the same, and keep perf.data and the jitdumps for jlt annotate\n"

@@ -9,6 +9,7 @@
 #include "annotate/perf_tool.h"
 #include "annotate/samples.h"
 #include "cli/cli.h"
+#include "launch/collector.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -29,7 +30,9 @@ int record_preload_add(const char *stub);
 
 typedef struct record_child {
     pid_t pid;
-    int status; /* as from waitpid */
+    int status;              /* as from waitpid */
+    uint64_t began, ended;   /* dates */
+    jlt_process_usage usage; /* at its end */
     int signals;
     bool stopped;       /* by SIGSTOP */
     bool asked_to_stop; /* SIGTSTP has come, and no SIGCONT since */
@@ -45,57 +48,14 @@ typedef int record_preparer(pid_t pid, void *context);
 int record_child_start(record_child *child, char **command, record_preparer *prepare,
                        void *context);
 
-/*
- * Passes signals on until the command ends, which gives false. Returns true earlier if `fd` can be
- * read or, with an `fd` of -1, after a moment.
- */
-bool record_child_wait(record_child *child, int fd);
+/* Passes signals on. Returns false as soon as the command ends, or true after at most `ms`. */
+bool record_child_wait(record_child *child, int ms);
 
 /* Lets signals act on jlt again. */
 void record_child_release_signals(record_child *child);
 
 /* The command's exit status. If a signal ended the command, it ends jlt too. */
 int record_child_pass_on_status(const record_child *child);
-
-/* ---- record_files.c: a profile for each process -------------------------------------------- */
-
-typedef struct record_file {
-    pid_t pid;
-    char *path; /* where to read it */
-    char *name; /* where the user finds it; NULL if it is not kept */
-    bool unreadable;
-} record_file;
-
-typedef struct record_files {
-    char folder[PATH_MAX];
-    const char *pattern;  /* the user's profile path, or NULL */
-    char outer[PATH_MAX]; /* the pattern of a `jlt record` around this one, or empty */
-    record_file *list;
-    size_t count;
-    bool failed;      /* a profile could not be kept */
-    int news;         /* readable when a profile may have appeared; or -1 */
-    pid_t sweeper;    /* finishes the job if jlt is killed */
-    int sweeper_line; /* tells it the process id of each profile taken */
-} record_files;
-
-/* The path that a pattern gives for a process, which the caller frees. NULL when out of memory. */
-char *record_path_for(const char *pattern, pid_t pid);
-
-/* Is this pattern the one that a `jlt record` gives its command? */
-bool record_pattern_is_private(const char *pattern);
-
-/* Makes the private folder, and points JL_TIMING_PROFILE at it. */
-int record_files_open(record_files *files, const char *pattern);
-
-/* Takes the profiles that have appeared, and puts them where the user asked. */
-void record_files_collect(record_files *files);
-
-/* Merges the profiles, leaving out and reporting any that is unreadable. NULL if out of memory. */
-jlt_dataset *record_files_load(record_files *files);
-
-/* Removes the private folder. The list stays until record_files_free. */
-void record_files_close(record_files *files);
-void record_files_free(record_files *files);
 
 /* ---- record_perf.c: sampling the command with perf ----------------------------------------- */
 
@@ -132,6 +92,8 @@ typedef struct record_request {
     bool quiet, perf;
 } record_request;
 
-int record_report(const record_request *request, const record_files *files, jlt_dataset *dataset);
+/* `profiles` are strings: the files that the user gets. */
+int record_report(const record_request *request, const jlt_buffer *profiles,
+                  const jlt_dataset *dataset);
 
 #endif

@@ -1,6 +1,8 @@
 /* Runs the command so that whoever started jlt seems to deal with the command itself. */
 #include "cli/record.h"
 
+#include "jl_timing/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CANNOT_RUN = 126, NOT_FOUND = 127, MOMENT_MS = 20 };
+enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
 /* Returns errno from a failed exec. SIGKILL cannot be passed on, so the kernel does that. */
 static int become_command(const record_child *child, char **command, pid_t parent,
@@ -62,6 +64,7 @@ int record_child_start(record_child *child, char **command, record_preparer *pre
         waitpid(child->pid, NULL, 0);
         return CLI_ERROR;
     }
+    child->began = jlt_date_now();
     send(ends[0], "", 1, MSG_NOSIGNAL);
     if (!error && read(ends[0], &error, sizeof error) == sizeof error)
         waitpid(child->pid, NULL, 0);
@@ -103,12 +106,24 @@ static void stop_too(int number) {
         suffer(number);
 }
 
+/* A process that has ended still has its own CPU time, until it is waited for. */
+static bool has_news(record_child *child) {
+    siginfo_t news = {0};
+    waitid(P_PID, (id_t)child->pid, &news, WEXITED | WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
+    if (news.si_pid) {
+        child->ended = jlt_date_now();
+        child->usage = jlt_process_usage_of(child->pid);
+    }
+    return news.si_pid;
+}
+
 /*
  * A shell sees a job stop only when jlt does. A SIGSTOP is copied only after Ctrl-Z: otherwise,
  * whoever sent it to the command will wake only the command.
  */
 static bool is_running(record_child *child) {
-    while (waitpid(child->pid, &child->status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
+    while (has_news(child) &&
+           waitpid(child->pid, &child->status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
         if (WIFEXITED(child->status) || WIFSIGNALED(child->status))
             return false;
         child->stopped = WIFSTOPPED(child->status) && WSTOPSIG(child->status) == SIGSTOP;
@@ -120,9 +135,8 @@ static bool is_running(record_child *child) {
     return true;
 }
 
-bool record_child_wait(record_child *child, int fd) {
-    struct pollfd events[] = {{child->signals, POLLIN, 0}, {fd, POLLIN, 0}};
-    poll(events, 2, fd < 0 ? MOMENT_MS : -1);
+bool record_child_wait(record_child *child, int ms) {
+    poll(&(struct pollfd){child->signals, POLLIN, 0}, 1, ms);
     for (struct signalfd_siginfo info; read(child->signals, &info, sizeof info) == sizeof info;) {
         if (is_for_command(child, &info))
             kill(child->pid, (int)info.ssi_signo);

@@ -1,6 +1,8 @@
 /* What `jlt record` says once its command has ended. */
 #include "cli/record.h"
 
+#include "analysis/gaps.h"
+#include "analysis/report/stuck.h"
 #include "analysis/runs.h"
 #include "analysis/summary.h"
 #include "analysis/text_table.h"
@@ -10,13 +12,6 @@
 #include <unistd.h>
 
 enum { MOST_NAMES = 8 };
-
-static bool has_open_blocks(const jlt_dataset *dataset) {
-    for (size_t i = 0; i < dataset->run_count; i++)
-        if (dataset->runs[i].profile.open_block_count)
-            return true;
-    return false;
-}
 
 static void explain_no_profile(const record_request *request) {
     cli_error("nothing was recorded: no process of %s wrote a profile", request->command[0]);
@@ -34,10 +29,8 @@ static void explain_empty(const record_request *request, const jlt_dataset *data
 #ifdef JL_TIMING_DISABLE
     cli_error("this build has no timing (WITH_TIMING=0)");
 #endif
-    if (dataset->run_count == 0)
+    if (!jlt_dataset_count_hosts(dataset))
         explain_no_profile(request);
-    else if (has_open_blocks(dataset))
-        cli_error("nothing was recorded but blocks that never ended");
     else
         cli_error("nothing was recorded: %s ran, but no compile or other block was timed%s",
                   jlt_runs_have_fact(dataset, "julia") ? "Julia" : "a host of libjl_timing",
@@ -45,23 +38,17 @@ static void explain_empty(const record_request *request, const jlt_dataset *data
                                             : "");
 }
 
-static void print_profiles(const record_files *files) {
-    size_t shown = 0, more = 0;
-    for (const record_file *file = files->list; file < files->list + files->count; file++) {
-        if (file->name && shown < MOST_NAMES)
-            fprintf(stderr, "%s %s\n", shown++ ? "        " : "Profile:", file->name);
-        else
-            more += file->name != NULL;
+static void print_profiles(const jlt_buffer *paths) {
+    char folder[PATH_MAX];
+    size_t shown = 0, here = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
+    JLT_EACH_STRING(*paths, path) {
+        bool is_below = here && strncmp(path, folder, here) == 0 && path[here] == '/';
+        if (shown++ < MOST_NAMES)
+            fprintf(stderr, "%s %s\n",
+                    shown > 1 ? "        " : "Profile:", is_below ? path + here + 1 : path);
     }
-    if (more)
-        fprintf(stderr, "         and %zu more beside them\n", more);
-}
-
-static void warn_of_old_profile(const char *pattern) {
-    char *path = record_path_for(pattern, getpid());
-    if (path && access(path, F_OK) == 0)
-        cli_error("%s was not replaced: it is from an earlier run", path);
-    free(path);
+    if (shown > MOST_NAMES)
+        fprintf(stderr, "         and %zu more beside them\n", shown - MOST_NAMES);
 }
 
 static void print_dumps(const record_request *request, const jlt_dataset *dataset) {
@@ -79,26 +66,32 @@ static void print_dumps(const record_request *request, const jlt_dataset *datase
         cli_error("no IR was saved");
 }
 
-int record_report(const record_request *request, const record_files *files, jlt_dataset *dataset) {
+int record_report(const record_request *request, const jlt_buffer *profiles,
+                  const jlt_dataset *dataset) {
     int status = CLI_OK;
-    bool empty = jlt_summary_is_empty(&dataset->figures);
-    if (empty)
+    jlt_page page = {.out = stderr};
+    bool whole = jlt_dataset_is_whole(dataset), empty = jlt_summary_is_empty(&dataset->figures);
+    if (!whole && isatty(STDERR_FILENO))
+        fputc('\n', stderr); /* after ^C */
+    jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &page);
+    if (empty && whole)
         explain_empty(request, dataset);
-    else if (!request->quiet &&
-             jlt_summary_print_merged(&dataset->figures, dataset->run_count, stderr) != 0)
+    else if (!empty && !request->quiet &&
+             jlt_summary_print_merged(&dataset->figures, jlt_dataset_count_hosts(dataset),
+                                      stderr) != 0)
         status = cli_error("out of memory for the summary");
     if (empty || !request->quiet) {
-        jlt_runs_print_open_blocks(dataset, stderr);
+        jlt_page_table(&page, NULL,
+                       jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
+                                            JLT_OPEN_BLOCK_ROWS));
         jlt_runs_print_notes(dataset, stderr);
     }
-    if (!request->quiet && files->count && (request->profile || request->dump_ir))
+    if (!request->quiet && !empty && (request->profile || request->dump_ir || !whole))
         fputc('\n', stderr);
     if (!request->quiet)
-        print_profiles(files);
+        print_profiles(profiles);
     if (request->dump_ir)
         print_dumps(request, dataset);
-    if (request->profile && files->count == 0)
-        warn_of_old_profile(request->profile);
     jlt_runs_print_caveats(dataset, stderr);
     return status;
 }

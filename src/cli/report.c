@@ -1,4 +1,3 @@
-#include "analysis/runs.h"
 #include "cli/cli.h"
 #include "cli/view.h"
 
@@ -63,8 +62,6 @@ static void begin_frame(cli_view *request, bool live, bool first) {
     fputs("\033[H\033[2J", stdout);
     if (live && screen.ws_row > 1)
         request->page.height = screen.ws_row - 1;
-    if (!live)
-        jlt_runs_print_caveats(request->view.dataset, stdout);
 }
 
 /* A second, or longer where reading is slow: the host should keep the processor. */
@@ -98,7 +95,7 @@ static int report(int argc, char **argv) {
                                           {"top", required_argument, NULL, CLI_VIEW_TOP},
                                           {"format", required_argument, NULL, CLI_VIEW_FORMAT},
                                           {0}};
-    cli_view request = {0};
+    cli_view request = {.is_report = true};
     jlt_report_options options = {.by = JLT_BY_INSTANCE};
     bool watch = false;
     for (int option; (option = cli_next_option(argc, argv, "", known)) != -1;) {

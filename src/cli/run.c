@@ -2,6 +2,7 @@
 #include "cli/timed.h"
 #include "cli/view.h"
 #include "codegen/program.h"
+#include "jl_timing/profile_file.h"
 #include "pipeline/last_words.h"
 
 #include <errno.h>
@@ -92,56 +93,69 @@ static int run_program(void) {
 }
 
 static int run_timed(void) {
-    int status = cli_timed_begin(&timed, path, NULL);
+    int status = cli_timed_begin(&timed, path, NULL, JLT_CONTENT_OTHER);
     return status != CLI_OK ? status : cli_timed_end(&timed, run_program());
 }
 
-/* Starts a profile that has no name, so that no ending can leave it behind. Sets `fd` to it. */
-static int begin_nameless(int *fd) {
+static FILE *nameless;
+
+/* Starts a profile that has no name, so that no ending can leave it behind. */
+static int begin_nameless(void) {
     static char pattern[2 * PATH_MAX];
     char file[PATH_MAX];
     const char *folder = getenv("TMPDIR");
     (void)snprintf(file, sizeof file, "%s/jlt-XXXXXX", folder && *folder ? folder : P_tmpdir);
-    if ((*fd = mkstemp(file)) < 0)
+    int fd = mkstemp(file);
+    if (fd < 0)
         return cli_error("cannot create %s: %s", file, strerror(errno));
-    close(*fd);
+    close(fd);
     for (size_t from = 0, to = 0; (pattern[to++] = file[from]); from++)
         if (file[from] == '%')
             pattern[to++] = '%';
     timed.profile = pattern;
-    int status = cli_timed_begin(&timed, path, NULL);
+    int status = cli_timed_begin(&timed, path, NULL, JLT_CONTENT_OTHER);
     /* The recorder has put a file of its own in that one's place. */
-    if (status == CLI_OK && (*fd = open(file, O_RDONLY | O_CLOEXEC)) < 0)
+    if (status == CLI_OK && !(nameless = fopen(file, "rbe")))
         status = cli_error("cannot read %s: %s", file, strerror(errno));
+    jlt_profile_head head;
+    char *tail = nameless && jlt_profile_head_read(fileno(nameless), &head)
+                     ? jlt_tail_path(file, head.id)
+                     : NULL;
+    if (tail)
+        unlink(tail);
+    free(tail);
     unlink(file);
     return status;
 }
 
-static int report_nameless(int fd) {
-    char link[32];
-    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
-    cli_view request = {0};
-    int status = cli_view_begin(&request, 1, (char *[]){link});
-    request.page.out = stderr;
-    if (status == CLI_OK) {
-        jlt_run_rename(request.view.dataset->runs, path);
-        jlt_report_print(&request.view,
-                         &(jlt_report_options){.by = JLT_BY_INSTANCE, .input_is_gone = true},
+static int report_nameless(void) {
+    cli_view request = {.page = {.out = stderr, .aside = stderr}};
+    jlt_view *view = &request.view;
+    int status = CLI_OK;
+    if (!nameless || !jlt_view_open(view))
+        status = cli_error("out of memory");
+    else if (!jlt_dataset_add_open(view->dataset, nameless, path))
+        status = cli_error("cannot read the profile: %s", view->dataset->error);
+    else if (!jlt_view_survey(view, NULL, false))
+        status = cli_error("out of memory for the report");
+    else
+        jlt_report_print(view, &(jlt_report_options){.by = JLT_BY_INSTANCE, .input_is_gone = true},
                          &request.page);
-    }
     return cli_view_end(&request, status);
+}
+
+static void report_interrupted(void) {
+    report_nameless();
 }
 
 /* The counts live only in a profile. If the user keeps none, a report takes the summary's place. */
 static int run_and_report(void) {
     timed.quiet = true;
-    int fd, status = begin_nameless(&fd);
-    if (status != CLI_OK)
-        return status;
-    status = cli_timed_end(&timed, run_program());
-    status = status == CLI_OK ? report_nameless(fd) : status;
-    close(fd);
-    return status;
+    timed.report_interrupted = report_interrupted;
+    int status = begin_nameless();
+    if (status == CLI_OK)
+        status = cli_timed_end(&timed, run_program());
+    return status == CLI_OK ? report_nameless() : status;
 }
 
 static int run(int argc, char **argv) {

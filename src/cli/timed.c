@@ -1,12 +1,17 @@
 #include "cli/timed.h"
 
+#include "analysis/report/stuck.h"
 #include "analysis/summary.h"
+#include "cli/interrupt.h"
 #include "jl_timing/collect.h"
-#include "jl_timing/jl_timing.h"
+#include "jl_timing/control.h"
+#include "jl_timing/output.h"
+#include "jl_timing/registry.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int cli_timed_option(cli_timed *timed, int option, const char *value) {
     switch (option) {
@@ -68,14 +73,62 @@ static int check_files_differ(const char *input, const char *const written[], si
     return CLI_OK;
 }
 
-int cli_timed_begin(const cli_timed *timed, const char *input, const char *output) {
+static int print_summary(void) {
+    /* The recorder's own table, since a copy would cost as much as the summary. */
+    int error = jlt_summary_print(jlt_collect_begin(JLT_COLLECT_ONLY), stderr);
+    jlt_collect_end();
+    return error ? cli_error("out of memory for the summary") : CLI_OK;
+}
+
+/* A handler takes no context. */
+static const cli_timed *running;
+
+/* It leaves stdout alone, which the interrupted thread may be writing. */
+static void end_by_signal(int signal) {
+    jlt_buffer blocks = jlt_collect_open_blocks();
+    jlt_run run = {
+        .profile = {.process = {.pid = (uint64_t)getpid(), .has_status = true, .status = signal},
+                    .end = jlt_now(),
+                    .open_blocks = (jlt_open_block *)blocks.data,
+                    .open_block_count = blocks.size / sizeof(jlt_open_block)}};
+    jlt_finish_by_signal(signal);
+    if (isatty(STDERR_FILENO))
+        fputc('\n', stderr); /* after ^C */
+    if (running->report_interrupted) {
+        running->report_interrupted();
+    } else {
+        jlt_page page = {.out = stderr};
+        jlt_stuck_say(&jlt_registry, &run, 1, &page);
+        if (!running->quiet) {
+            print_summary();
+            jlt_page_table(&page, NULL,
+                           jlt_open_blocks_grid(&jlt_registry, &run, 1, JLT_OPEN_BLOCK_ROWS));
+        }
+        fprintf(stderr, "jlt: %s\n", jlt_signal_describe(signal).text);
+    }
+    free(blocks.data);
+}
+
+static int protect(const char *pattern, jlt_content content) {
+    char *path = pattern ? jlt_pattern_expand(pattern, false) : NULL;
+    int status = cli_protect(path, content);
+    free(path);
+    return status;
+}
+
+int cli_timed_begin(const cli_timed *timed, const char *input, const char *output,
+                    jlt_content content) {
     if (timed->no_timing && (timed->csv || timed->profile))
         return cli_usage_error("--no-timing leaves nothing to write to --csv or --profile");
     const char *csv = path_from(timed->csv, "JL_TIMING_CSV");
     const char *profile = cli_timed_profile(timed);
     int status = check_files_differ(input, (const char *[]){output, csv, profile}, 3);
+    if (status == CLI_OK)
+        status = cli_protect(output, content);
     if (status != CLI_OK || timed->no_timing)
         return status;
+    if (protect(csv, JLT_CONTENT_CSV) != CLI_OK || protect(profile, JLT_CONTENT_PROFILE) != CLI_OK)
+        return CLI_ERROR;
     jlt_start();
     if (!jlt_is_timing() && (timed->csv || timed->profile))
         return cli_error("this build has no timing (WITH_TIMING=0), so there is nothing to write");
@@ -83,18 +136,18 @@ int cli_timed_begin(const cli_timed *timed, const char *input, const char *outpu
         jlt_csv_set_path(NULL);
         return CLI_ERROR;
     }
+    running = timed;
+    if (jlt_is_timing())
+        cli_interrupt_catch(end_by_signal);
     return CLI_OK;
 }
 
 int cli_timed_end(const cli_timed *timed, int status) {
     fflush(stdout);
+    cli_interrupt_release();
     bool recorded = !timed->no_timing && jlt_is_timing();
     int error = jlt_finish();
-    if (status == CLI_OK && recorded && !timed->quiet) {
-        /* The recorder's own table, since a copy would cost as much as the summary. */
-        if (jlt_summary_print(jlt_collect_begin(JLT_COLLECT_ONLY), stderr) != 0)
-            status = cli_error("out of memory for the summary");
-        jlt_collect_end();
-    }
-    return status == CLI_OK && error ? CLI_ERROR : status;
+    if (status == CLI_OK && recorded && !timed->quiet)
+        status = print_summary();
+    return status == CLI_OK && (error || jlt_dropped()) ? CLI_ERROR : status;
 }

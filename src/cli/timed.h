@@ -9,6 +9,7 @@ typedef struct cli_timed {
     const char *passes; /* NULL for default<O`level`> */
     const char *csv, *profile;
     bool quiet, no_timing;
+    void (*report_interrupted)(void); /* if set, it takes the place of the summary after a signal */
 } cli_timed;
 
 #define CLI_TIMED_DEFAULTS {.level = 2}
@@ -40,9 +41,11 @@ int cli_timed_option(cli_timed *timed, int option, const char *value);
 
 /*
  * Starts recording. It fails before any work is done if a file cannot be created, or would replace
- * the command's `input`, its `output` (which may be NULL) or the other file.
+ * the command's `input`, its `output` (of that `content`, or NULL), the other file or a file of
+ * another kind. From then on Ctrl-C and SIGTERM give the results so far, so `timed` must last.
  */
-int cli_timed_begin(const cli_timed *timed, const char *input, const char *output);
+int cli_timed_begin(const cli_timed *timed, const char *input, const char *output,
+                    jlt_content content);
 
 /* Writes the files and, if `status` is CLI_OK, the summary. A failure in `status` is kept. */
 int cli_timed_end(const cli_timed *timed, int status);

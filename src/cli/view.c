@@ -1,9 +1,11 @@
 #include "cli/view.h"
 
+#include "analysis/gaps.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 int cli_view_option(cli_view *request, int option, const char *value) {
     if (option == CLI_VIEW_FORMAT)
@@ -19,13 +21,39 @@ int cli_view_begin(cli_view *request, int count, char **paths) {
     request->page = (jlt_page){.out = stdout, .format = request->page.format, .aside = stderr};
     if (!jlt_view_open(&request->view))
         return cli_error("out of memory");
-    int status = cli_inputs_add(count, paths, request->view.dataset);
+    int status = (request->is_report ? cli_inputs_read : cli_inputs_add)(count, paths,
+                                                                         request->view.dataset);
     if (status == CLI_OK && !jlt_view_survey(&request->view, request->match, request->zones_first))
         return cli_error("out of memory");
     return status;
 }
 
+static bool is_same_stream(FILE *first, FILE *second) {
+    struct stat a, b;
+    return fstat(fileno(first), &a) == 0 && fstat(fileno(second), &b) == 0 &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* Text that is saved to a file has parted from stderr. */
+static void repeat_losses(const jlt_dataset *dataset, jlt_page *page) {
+    enum { MOST_LOSSES = 10 };
+    if (page->format != JLT_FORMAT_TEXT || is_same_stream(page->out, page->aside))
+        return;
+    size_t count, shown = 0;
+    const jlt_gap *gaps = jlt_gaps_list(dataset, &count);
+    for (size_t i = 0; i < count && shown < MOST_LOSSES; i++) {
+        if (!gaps[i].is_loss)
+            continue;
+        if (shown++ == 0)
+            jlt_page_gap(page);
+        jlt_page_say(page, "Incomplete: ", "%s: %s", jlt_phrase_name(gaps[i].path).text,
+                     gaps[i].text);
+    }
+}
+
 int cli_view_end(cli_view *request, int status) {
+    if (status == CLI_OK)
+        repeat_losses(request->view.dataset, &request->page);
     jlt_view_close(&request->view);
     return jlt_page_end(&request->page) != 0 ? cli_error("out of memory") : status;
 }

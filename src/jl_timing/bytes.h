@@ -2,9 +2,13 @@
 #ifndef JLT_BYTES_H
 #define JLT_BYTES_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { JLT_VARINT_MAX = 10 };
 
@@ -22,6 +26,16 @@ typedef struct jlt_buffer {
     size_t size, capacity;
     bool failed;
 } jlt_buffer;
+
+/* A buffer as an array of `type`. */
+#define JLT_ITEMS(buffer, type) ((type *)(buffer).data)
+#define JLT_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
+
+/* Each of the strings that were put into a buffer. */
+#define JLT_EACH_STRING(buffer, each)                                                              \
+    for (const char *(each) = (const char *)(buffer).data;                                         \
+         (each) && (each) < (const char *)(buffer).data + (buffer).size;                           \
+         (each) += strlen(each) + 1)
 
 void jlt_put_bytes(jlt_buffer *buffer, const void *bytes, size_t size);
 void jlt_put_varint(jlt_buffer *buffer, uint64_t value);

@@ -67,7 +67,7 @@ static jlt_buffer begin_timed_record(jlt_record_type type) {
 }
 
 /* Takes a thread's figures, or with `ended_only` leaves a live one alone. True if it has ended. */
-static bool drain(jlt_thread *thread, bool ended_only) {
+static bool drain(jlt_thread *thread, bool ended_only, bool at_end) {
     pthread_mutex_lock(&thread->lock);
     bool ended = !thread->fold;
     if (!ended && ended_only) {
@@ -78,6 +78,8 @@ static bool drain(jlt_thread *thread, bool ended_only) {
         jlt_thread_fold(thread);
         jlt_fold_forget_table(thread->fold);
     }
+    if (at_end)
+        jlt_chunk_save(&thread->chunk, thread->folded);
     jlt_table logged = thread->logged, unlogged = thread->unlogged;
     thread->logged = thread->unlogged = (jlt_table){0};
     bool checkpoint =
@@ -112,14 +114,14 @@ static void bury(jlt_thread *thread) {
     free(thread);
 }
 
-static void drain_all(bool ended_only) {
+static void drain_all(bool ended_only, bool at_end) {
     for (jlt_thread *each = atomic_exchange(&arrivals, NULL), *next; each; each = next) {
         next = each->next;
         each->next = threads;
         threads = each;
     }
     for (jlt_thread **link = &threads, *each; (each = *link);) {
-        if (drain(each, ended_only)) {
+        if (drain(each, ended_only, at_end)) {
             *link = each->next;
             bury(each);
         } else {
@@ -143,7 +145,7 @@ static void write_positions(jlt_record_type type) {
 
 const jlt_snapshot *jlt_collect_begin(jlt_occasion occasion) {
     pthread_mutex_lock(&lock);
-    drain_all(false);
+    drain_all(false, occasion == JLT_COLLECT_AT_END);
     if (occasion == JLT_COLLECT_AND_RESET) {
         jlt_table_clear(&sums.table);
         write_positions(JLT_RECORD_RESET);
@@ -157,10 +159,28 @@ void jlt_collect_end(void) {
     pthread_mutex_unlock(&lock);
 }
 
+jlt_buffer jlt_collect_open_blocks(void) {
+    jlt_buffer blocks = {0};
+    jlt_collect_begin(JLT_COLLECT_ONLY);
+    for (jlt_thread *thread = threads; thread; thread = thread->next) {
+        pthread_mutex_lock(&thread->lock);
+        uint32_t depth = 0;
+        for (uint32_t at = 1; thread->fold && at <= thread->fold->depth; at++) {
+            const jlt_fold_frame *frame = &thread->fold->frames[at];
+            jlt_open_block block = {thread->id, depth, frame->subject, frame->zone, frame->start};
+            depth += !frame->ghost;
+            jlt_put_bytes(&blocks, &block, frame->ghost ? 0 : sizeof block);
+        }
+        pthread_mutex_unlock(&thread->lock);
+    }
+    jlt_collect_end();
+    return blocks;
+}
+
 /* If a dump is under way, the next collection finds the thread. */
 void jlt_collect_ended(void) {
     if (pthread_mutex_trylock(&lock) == 0) {
-        drain_all(true);
+        drain_all(true, false);
         pthread_mutex_unlock(&lock);
     }
 }

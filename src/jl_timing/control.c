@@ -4,11 +4,12 @@
 #include "jl_timing/clock.h"
 #include "jl_timing/code_log.h"
 #include "jl_timing/collect.h"
-#include "jl_timing/facts.h"
 #include "jl_timing/flusher.h"
 #include "jl_timing/output.h"
+#include "jl_timing/overwrite.h"
 #include "jl_timing/perf_files.h"
 #include "jl_timing/probes.h"
+#include "jl_timing/process.h"
 #include "jl_timing/registry.h"
 #include "jl_timing/routine.h"
 #include "jl_timing/routine_save.h"
@@ -27,6 +28,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct destination {
     char *pattern;
     bool inherited; /* a parent process chose it, and may write there itself */
+    uint64_t chosen_at, family;
 } csv, profile;
 static bool profile_created, any_thread;
 static pid_t owner;
@@ -72,7 +74,12 @@ static int create_profile(void) {
     profile_created = true;
     jlt_facts_gather();
     jlt_registry_lock();
-    int error = jlt_profile_create(profile.pattern, profile.inherited, &jlt_registry);
+    jlt_profile_plan plan = {.pattern = profile.pattern,
+                             .apart = profile.inherited,
+                             .since = profile.chosen_at,
+                             .role = profile.inherited ? JLT_ROLE_MEMBER : JLT_ROLE_PROCESS,
+                             .family = profile.family};
+    int error = jlt_profile_create(plan, &jlt_registry);
     jlt_registry_unlock();
     return error;
 }
@@ -91,11 +98,21 @@ static int report(const char *path, int error) {
     return error;
 }
 
+static int protect(const char *path) {
+    const char *victim = jlt_overwrite_victim(path, JLT_CONTENT_CSV);
+    if (victim)
+        jlt_warn(JLT_OVERWRITE_REFUSAL, path, victim);
+    return victim ? EEXIST : 0;
+}
+
 static int set_pattern(struct destination *to, const char *path) {
     free(to->pattern);
-    *to = (struct destination){path ? jlt_pattern_anchor(path) : NULL, false};
-    if (to->pattern)
+    *to = (struct destination){.pattern = path ? jlt_pattern_anchor(path) : NULL};
+    if (to->pattern) {
+        to->chosen_at = jlt_date_now();
+        to->family = jlt_random_id();
         jlt_start();
+    }
     return path && !to->pattern ? report(path, ENOMEM) : 0;
 }
 
@@ -104,6 +121,7 @@ int jlt_csv_set_path(const char *path) {
     JLT_QUIET_IO();
     char *expanded = path ? jlt_pattern_expand(path, false) : NULL;
     int error = path ? report(path, expanded ? jlt_output_check(expanded) : ENOMEM) : 0;
+    error = expanded && !error ? protect(expanded) : error;
     free(expanded);
     if (error)
         return error;
@@ -116,33 +134,66 @@ int jlt_csv_set_path(const char *path) {
 int jlt_profile_set_path(const char *path) {
     JLT_ENTER_OR_RETURN(EDEADLK);
     pthread_mutex_lock(&lock);
+    if (!any_thread)
+        jlt_profile_close();
     int error = any_thread ? EBUSY : set_pattern(&profile, path);
     if (error == EBUSY)
         jlt_warn("the profile's path must be set before the first block");
     else if (profile.pattern)
         error = create_profile();
-    else
-        jlt_profile_close();
     pthread_mutex_unlock(&lock);
     return error;
 }
 
-static int write_csv(const jlt_snapshot *sums, const char *pattern, bool apart) {
+jlt_loss_text jlt_signal_describe(int signal) {
+    jlt_loss_text said;
+    const char *name = sigabbrev_np(signal);
+    if (name)
+        snprintf(said.text, sizeof said.text, "the run was cut short by SIG%s", name);
+    else
+        snprintf(said.text, sizeof said.text, "the run was cut short by signal %d", signal);
+    return said;
+}
+
+/* What only the profile lost is in the CSV. */
+static jlt_buffer list_missing(int signal) {
+    jlt_buffer missing = {0};
+    if (signal)
+        jlt_put_string(&missing, jlt_signal_describe(signal).text);
+    uint64_t counts[JLT_LOSS_KINDS];
+    jlt_drop_counts(counts);
+    for (jlt_loss loss = 0; loss < JLT_LOSS_KINDS; loss++)
+        if (counts[loss] && loss != JLT_LOSS_PROFILE)
+            jlt_put_string(&missing, jlt_loss_describe(loss, counts[loss]).text);
+    return missing;
+}
+
+static int write_csv(const jlt_snapshot *sums, const char *pattern, bool apart, int signal) {
+    JLT_QUIET_IO();
     char *path = jlt_pattern_expand(pattern, apart);
-    int error = path ? report(path, jlt_csv_write_file(sums, path)) : report(pattern, ENOMEM);
+    jlt_snapshot figures = *sums;
+    figures.missing = list_missing(signal);
+    int error = path ? protect(path) : report(pattern, ENOMEM);
+    if (path && !error)
+        error = report(path, jlt_csv_write_file(&figures, path));
+    free(figures.missing.data);
     free(path);
     return error;
 }
 
 int jlt_csv_dump(const char *path) {
     JLT_ENTER_OR_RETURN(EDEADLK);
-    int error = path ? write_csv(jlt_collect_begin(JLT_COLLECT_ONLY), path, false) : EINVAL;
+    int error = path ? write_csv(jlt_collect_begin(JLT_COLLECT_ONLY), path, false, 0) : EINVAL;
     if (path)
         jlt_collect_end();
     return error;
 }
 
 int jlt_finish(void) {
+    return jlt_finish_by_signal(0);
+}
+
+int jlt_finish_by_signal(int signal) {
     jlt_thread_recover();
     JLT_ENTER_OR_RETURN(EDEADLK);
     jlt_routines_finish();
@@ -162,9 +213,10 @@ int jlt_finish(void) {
 
     jlt_flusher_stop();
     jlt_routines_save();
+    jlt_profile_write_ending(signal);
     const jlt_snapshot *sums = jlt_collect_begin(JLT_COLLECT_AT_END);
     int profile_error = jlt_profile_close();
-    int csv_error = csv_wanted ? write_csv(sums, last_csv.pattern, last_csv.inherited) : 0;
+    int csv_error = csv_wanted ? write_csv(sums, last_csv.pattern, last_csv.inherited, signal) : 0;
     jlt_collect_end();
     free(last_csv.pattern);
     return profile_error ? profile_error : csv_error;
@@ -199,6 +251,7 @@ static void after_fork_in_child(void) {
     owner = getpid();
     csv.inherited = profile.inherited = true;
     profile_created = any_thread = false;
+    jlt_process_note_fork();
     jlt_drop_forget();
     jlt_flusher_forget();
     jlt_profile_forget();

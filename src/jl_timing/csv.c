@@ -109,6 +109,19 @@ static bool write_row(const jlt_row *row, void *context) {
     return !w->error;
 }
 
+/* First, where a reader of the file sees them. Their figures leave every sum as it is. */
+static bool write_missing(const jlt_buffer *missing, FILE *out) {
+    JLT_EACH_STRING(*missing, cause) {
+        fputs(JLT_CSV_MISSING_INSTANCE "," JLT_CSV_MISSING_INSTANCE ",,0," JLT_CSV_MISSING_SUBSYSTEM
+                                       ",",
+              out);
+        if (!jlt_csv_write_text(cause, out) && !ferror(out))
+            return false;
+        fputs(",0,0,0,0,0,0,0,0\n", out);
+    }
+    return !missing->failed;
+}
+
 int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out) {
     writer *w = calloc(1, sizeof *w);
     if (!w)
@@ -117,7 +130,9 @@ int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out) {
     fputs("instance,method,file,line,subsystem,zone,"
           "count,total_ns,self_ns,min_ns,max_ns,p50_ns,p90_ns,p99_ns\n",
           out);
-    int error = jlt_snapshot_each(snapshot, JLT_BY_CELL, write_row, w);
+    int error = write_missing(&snapshot->missing, out)
+                    ? jlt_snapshot_each(snapshot, JLT_BY_CELL, write_row, w)
+                    : ENOMEM;
     error = error ? error : w->error;
     for (size_t i = 0; i < ZONE_SLOTS; i++)
         free(w->zones[i].text.data);

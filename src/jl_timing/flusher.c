@@ -68,6 +68,7 @@ static void start(void) {
 
 void jlt_flusher_retain(void) {
     JLT_QUIET_IO();
+    jlt_profile_note_buffering();
     pthread_mutex_lock(&the.lock);
     the.users++;
     if (!the.running && !the.stopping && jlt_profile_is_open())

@@ -17,6 +17,14 @@ typedef struct jlt_fold_frame {
     bool ghost;        /* not recorded: it only lends its subject and feeds the probes */
 } jlt_fold_frame;
 
+/* One that had not ended when the figures were taken. */
+typedef struct jlt_open_block {
+    uint32_t thread, depth; /* the outermost has depth 0 */
+    jlt_subject subject;
+    jlt_zone zone;
+    uint64_t start;
+} jlt_open_block;
+
 enum { JLT_FOLD_SLOTS = 256, JLT_FOLD_CACHE_SLOTS = 64 };
 
 /* All zero is a fresh state. */

@@ -12,33 +12,59 @@
 /* Hosts name it only in assembly, which link-time optimisation does not see. */
 __attribute__((used)) JLT_THREAD_LOCAL jlt_lane jlt_own_lane;
 
-static _Atomic uint64_t dropped;
-static atomic_uint warned;
+static const char *const causes[JLT_LOSS_KINDS] = {
+    [JLT_LOSS_MEMORY] = "out of memory",
+    [JLT_LOSS_DEPTH] = "blocks nest more than 4096 deep",
+    [JLT_LOSS_REENTRY] = "a signal handler or allocator hook called into the recorder",
+    [JLT_LOSS_UNKNOWN_ID] = "an id was used that was never interned",
+    [JLT_LOSS_CODE_SIZE] = "a generated function is larger than 1 GiB",
+    [JLT_LOSS_SHADOWED] = "a second copy of the library needs -Wl,--exclude-libs,ALL",
+    [JLT_LOSS_PROFILE] = "the profile could not be written",
+};
+
+static _Atomic uint64_t dropped[JLT_LOSS_KINDS];
+static uint64_t *_Atomic mirror;
 
 void jlt_drop(jlt_loss loss, uint64_t count) {
-    static const char *const causes[] = {
-        [JLT_LOSS_MEMORY] = "out of memory",
-        [JLT_LOSS_DEPTH] = "blocks nest more than 4096 deep",
-        [JLT_LOSS_REENTRY] = "a signal handler or allocator hook called into the recorder",
-        [JLT_LOSS_UNKNOWN_ID] = "a zone, subject, counter or type was never interned",
-        [JLT_LOSS_CODE_SIZE] = "a generated function is larger than 1 GiB",
-        [JLT_LOSS_SHADOWED] = "a second copy of the library needs -Wl,--exclude-libs,ALL",
-        [JLT_LOSS_PROFILE] = NULL,
-    };
     if (count == 0)
         return;
-    atomic_fetch_add(&dropped, count);
-    if (causes[loss] && !(atomic_fetch_or(&warned, 1U << loss) & 1U << loss))
+    uint64_t before = atomic_fetch_add(&dropped[loss], count), *copy = mirror;
+    if (copy)
+        __atomic_fetch_add(&copy[loss], count, __ATOMIC_RELAXED);
+    if (!before && loss != JLT_LOSS_PROFILE)
         jlt_warn("%s; some timings are dropped", causes[loss]);
 }
 
 void jlt_drop_forget(void) {
-    dropped = 0;
-    warned = 0;
+    mirror = NULL;
+    for (int loss = 0; loss < JLT_LOSS_KINDS; loss++)
+        dropped[loss] = 0;
+}
+
+void jlt_drop_counts(uint64_t counts[JLT_LOSS_KINDS]) {
+    for (int loss = 0; loss < JLT_LOSS_KINDS; loss++)
+        counts[loss] = dropped[loss];
+}
+
+void jlt_drop_mirror(uint64_t *counts) {
+    jlt_drop_counts(counts);
+    mirror = counts;
 }
 
 uint64_t jlt_dropped(void) {
-    return dropped;
+    uint64_t sum = 0;
+    for (int loss = 0; loss < JLT_LOSS_KINDS; loss++)
+        sum += dropped[loss];
+    return sum;
+}
+
+jlt_loss_text jlt_loss_describe(jlt_loss loss, uint64_t count) {
+    jlt_loss_text said;
+    bool known = loss < JLT_LOSS_KINDS;
+    snprintf(said.text, sizeof said.text, "the recorder dropped %llu timing%s%s%s",
+             (unsigned long long)count, count == 1 ? "" : "s", known ? ": " : "",
+             known ? causes[loss] : "");
+    return said;
 }
 
 /* It bypasses stdio, whose lock the host may hold. */

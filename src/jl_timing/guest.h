@@ -62,6 +62,7 @@ JLT_INLINE void jlt_visit_end(const jlt_visit *visit) {
 #define JLT_ENTER()                                                                                \
     __attribute__((cleanup(jlt_visit_end))) const jlt_visit visit_ = jlt_visit_begin()
 
+/* These numbers are stored in profiles. */
 typedef enum jlt_loss {
     JLT_LOSS_MEMORY,
     JLT_LOSS_DEPTH,
@@ -70,11 +71,24 @@ typedef enum jlt_loss {
     JLT_LOSS_CODE_SIZE,
     JLT_LOSS_SHADOWED,
     JLT_LOSS_PROFILE, /* the caller warns, since it knows the cause */
+    JLT_LOSS_KINDS
 } jlt_loss;
 
 /* Counts losses, and warns at the first of each kind. */
 void jlt_drop(jlt_loss loss, uint64_t count);
 void jlt_drop_forget(void);
+
+/* Fills in a count for each kind. */
+void jlt_drop_counts(uint64_t counts[JLT_LOSS_KINDS]);
+
+/* From now on the counts also stand there, to outlast the process. It must stay mapped. */
+void jlt_drop_mirror(uint64_t *counts);
+
+/* "the recorder dropped 3 timings: out of memory". A kind of JLT_LOSS_KINDS has no cause. */
+typedef struct jlt_loss_text {
+    char text[160];
+} jlt_loss_text;
+jlt_loss_text jlt_loss_describe(jlt_loss loss, uint64_t count);
 
 /* One line on stderr. */
 void jlt_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

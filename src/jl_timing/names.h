@@ -56,6 +56,12 @@ int jlt_name_compare(const jlt_name *a, const jlt_name *b);
 /* Is this the zone COMPILE, compile? */
 bool jlt_zone_is_compile(const jlt_name *zone);
 
+/* Keys of facts that have a meaning. Each of the last two means that some work went untimed. */
+#define JLT_FACT_COMMAND "command"
+#define JLT_FACT_NOTE "note"
+#define JLT_FACT_SWITCHED_OFF "switched off"
+#define JLT_FACT_NOT_COVERED "not covered"
+
 /* These numbers are stored in profiles. */
 typedef enum jlt_name_kind {
     JLT_SUBJECTS,

@@ -17,7 +17,7 @@ static bool is_stderr(const char *path) {
 }
 
 /* /dev/stdout may lead to a regular file, but one that the host is writing too. */
-static bool is_stream(const char *path) {
+bool jlt_path_is_stream(const char *path) {
     struct stat info;
     return is_stderr(path) || strncmp(path, "/dev/std", 8) == 0 ||
            strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/", 6) == 0 ||
@@ -66,7 +66,7 @@ char *jlt_pattern_expand_for(const char *pattern, const char *pid, bool apart) {
         }
     }
     char *path = finish_text(&text, "");
-    if (!path || !apart || is_stream(path))
+    if (!path || !apart || jlt_path_is_stream(path))
         return path;
     const char *base = basename(path), *dot = strrchr(base, '.');
     const char *extension = dot && dot > base ? dot : base + strlen(base);
@@ -83,31 +83,58 @@ char *jlt_pattern_expand(const char *pattern, bool apart) {
     return jlt_pattern_expand_for(pattern, pid, apart);
 }
 
-/* Creates a file beside the target, with the target's permissions if it exists. */
-static int open_scratch(jlt_output *output, const char *path) {
+char *jlt_path_follow(const char *path) {
+    enum { MOST_LINKS = 40 };
+    char *end = strdup(path), text[PATH_MAX];
+    for (int step = 0; end && step < MOST_LINKS; step++) {
+        int size = (int)readlink(end, text, sizeof text);
+        if (size <= 0)
+            break;
+        char *link = end;
+        int folder = *text == '/' ? 0 : (int)(basename(link) - link);
+        if (asprintf(&end, "%.*s%.*s", folder, link, size, text) < 0)
+            end = NULL;
+        free(link);
+    }
+    return end;
+}
+
+/* What one group may do is not handed to another. */
+void jlt_copy_permissions(const char *path, int fd) {
+    struct stat old;
+    if (stat(path, &old) == 0)
+        fchmod(fd, old.st_mode & (fchown(fd, (uid_t)-1, old.st_gid) == 0 ? 0777 : 0707));
+}
+
+int jlt_scratch_open(const char *target, char **scratch) {
     static atomic_uint serial;
     struct stat old;
-    bool exists = stat(path, &old) == 0;
+    bool exists = stat(target, &old) == 0;
     if (exists && S_ISDIR(old.st_mode)) {
         errno = EISDIR;
         return -1;
     }
-    if ((exists ? access(path, W_OK) != 0 : errno != ENOENT) ||
-        !(output->path = exists ? realpath(path, NULL) : strdup(path)))
+    if (exists ? access(target, W_OK) != 0 : errno != ENOENT)
         return -1;
-    int folder = (int)(basename(output->path) - output->path), fd;
+    int folder = (int)(basename(target) - target), fd;
     do {
-        free(output->scratch);
-        if (asprintf(&output->scratch, "%.*s.jlt-%d-%u.tmp", folder, output->path, (int)getpid(),
-                     serial++) < 0) {
-            output->scratch = NULL;
+        free(*scratch);
+        if (asprintf(scratch, "%.*s.jlt-%d-%u.tmp", folder, target, (int)getpid(), serial++) < 0) {
+            *scratch = NULL;
             return -1;
         }
-        fd = open(output->scratch, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        fd = open(*scratch, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
     } while (fd < 0 && errno == EEXIST);
-    if (fd >= 0 && exists)
-        fchmod(fd, old.st_mode & 0777);
+    if (fd >= 0)
+        jlt_copy_permissions(target, fd);
     return fd;
+}
+
+/* The kernel's own verdict comes first: it refuses to follow a stranger's link in /tmp. */
+static int open_scratch(jlt_output *output, const char *path) {
+    if ((access(path, F_OK) != 0 && errno != ENOENT) || !(output->path = jlt_path_follow(path)))
+        return -1;
+    return jlt_scratch_open(output->path, &output->scratch);
 }
 
 /* Opening a pipe that nobody reads fails at once instead of hanging the host. */
@@ -122,7 +149,7 @@ static int open_stream(const char *path) {
 
 int jlt_output_open(jlt_output *output, const char *path) {
     *output = (jlt_output){0};
-    int fd = is_stream(path) ? open_stream(path) : open_scratch(output, path);
+    int fd = jlt_path_is_stream(path) ? open_stream(path) : open_scratch(output, path);
     if (fd >= 0 && (output->stream = fdopen(fd, "w"))) {
         enum { BUFFER_BYTES = 256 << 10 }; /* a CSV can take tens of megabytes */
         if ((output->buffer = malloc(BUFFER_BYTES)))
@@ -154,7 +181,7 @@ int jlt_output_close(jlt_output *output, int error) {
 }
 
 int jlt_output_check(const char *path) {
-    if (is_stream(path))
+    if (jlt_path_is_stream(path))
         return is_stderr(path) || access(path, W_OK) == 0 ? 0 : errno;
     jlt_output output;
     int error = jlt_output_open(&output, path);

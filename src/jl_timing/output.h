@@ -20,6 +20,12 @@ char *jlt_pattern_expand(const char *pattern, bool apart);
 /* The same for another process. */
 char *jlt_pattern_expand_for(const char *pattern, const char *pid, bool apart);
 
+/* Where a chain of symbolic links ends, whether or not a file is there. */
+char *jlt_path_follow(const char *path);
+
+/* Gives an open file the group and the permissions of `path`, if that exists. */
+void jlt_copy_permissions(const char *path, int fd);
+
 typedef struct jlt_output {
     FILE *stream;
     char *buffer;
@@ -32,6 +38,12 @@ typedef struct jlt_output {
  */
 int jlt_output_open(jlt_output *output, const char *path);
 int jlt_output_close(jlt_output *output, int error);
+
+/* Creates a hidden file beside `target`, with its permissions. Returns -1 and sets errno if not. */
+int jlt_scratch_open(const char *target, char **scratch);
+
+/* Is it a terminal, a pipe, a device or one of the process's own streams? */
+bool jlt_path_is_stream(const char *path);
 
 /* Could the path be written? It changes nothing. */
 int jlt_output_check(const char *path);

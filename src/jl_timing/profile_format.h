@@ -6,6 +6,8 @@
  *     +--------+----------+---------+----------+--+
  *     | length | type     | `length` bytes ...    |   repeated; lengths are multiples of 4
  *     +--------+----------+-----------------------+
+ *
+ * A host writes the records of its own process. `jlt record` packs many such files into one.
  */
 #ifndef JLT_PROFILE_FORMAT_H
 #define JLT_PROFILE_FORMAT_H
@@ -17,7 +19,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "profiles are little-endian");
 
 #define JLT_PROFILE_MAGIC "\x89JLTPRF\n"
-enum { JLT_PROFILE_VERSION = 1 };
+enum { JLT_PROFILE_VERSION = 2 };
 
 typedef struct jlt_profile_header {
     char magic[8];
@@ -46,8 +48,65 @@ typedef enum jlt_record_type {
     JLT_RECORD_COLLECTION,
     JLT_RECORD_INVALIDATION,
     JLT_RECORD_BUNDLE,
-    JLT_RECORD_LAST = JLT_RECORD_BUNDLE,
+    JLT_RECORD_HEAD,
+    JLT_RECORD_USAGE,
+    JLT_RECORD_LOSSES,
+    JLT_RECORD_SECTION,
+    JLT_RECORD_IDS,
+    JLT_RECORD_COMMAND,
+    JLT_RECORD_COMMAND_END,
+    JLT_RECORD_NOTICE,
+    JLT_RECORD_CLOSE,
+    JLT_RECORD_LAST = JLT_RECORD_CLOSE,
+    JLT_RECORD_COMPRESSED = 0x8000, /* added to any of the others */
 } jlt_record_type;
+
+typedef enum jlt_profile_role {
+    JLT_ROLE_PROCESS,   /* the records of one process */
+    JLT_ROLE_MEMBER,    /* the same, at STEM.PID.EXT because an ancestor has STEM.EXT */
+    JLT_ROLE_RECORDING, /* sections, each with the records of one process */
+} jlt_profile_role;
+
+/*
+ * How a file starts from version 2 on. Two strings follow in the same record. The last two fields
+ * are written in place, which a full disk still allows.
+ */
+typedef struct jlt_profile_head {
+    jlt_profile_header header;
+    jlt_record_header record;
+    uint64_t id, family; /* random; a process shares its family with its members */
+    uint32_t pid, role;
+    uint32_t error, unwritten; /* why a write failed, and how many of a recording's did */
+} jlt_profile_head;
+
+/* In a usage record: how the process ended. A wait status is added to the last. */
+enum { JLT_ENDING_NONE, JLT_ENDING_SEEN, JLT_ENDING_STATUS };
+
+/*
+ * The tail file holds the pages that a host has mapped: what its profile does not have yet.
+ *
+ *     +--------+-----------------+-----------------+-----
+ *     | status | slot, its words | slot, its words | ...
+ *     +--------+-----------------+-----------------+-----
+ */
+#define JLT_TAIL_NAME ".jlt-%016llx.tail" /* of the profile's id, in the profile's folder */
+enum { JLT_LOSS_SLOTS = 13 };
+
+typedef struct jlt_tail_status {
+    uint64_t id;
+    uint64_t size;     /* of the profile, up to its last whole record */
+    uint32_t error;    /* why a write failed */
+    uint32_t buffered; /* some figures reach the profile only every 0.4 s */
+    uint64_t dropped[JLT_LOSS_SLOTS];
+} jlt_tail_status;
+
+typedef struct jlt_tail_slot {
+    uint32_t bytes;      /* of the words that follow */
+    uint32_t generation; /* odd while the slot is unused or changing hands */
+    uint32_t thread;     /* whose events it holds, or 0 for notes */
+    uint32_t unused;
+    uint64_t position; /* how many of that thread's words came before these */
+} jlt_tail_slot;
 
 /* The small, frequent records, which may lie in a bundle. */
 static inline bool jlt_record_is_note(uint32_t type) {

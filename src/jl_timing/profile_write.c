@@ -3,41 +3,35 @@
 #include "jl_timing/clock.h"
 #include "jl_timing/jl_timing.h"
 #include "jl_timing/output.h"
+#include "jl_timing/overwrite.h"
+#include "jl_timing/process.h"
+#include "jl_timing/profile_tail.h"
+#include "jl_timing/supervisor.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
-enum { DEFAULT_LIMIT = 256 << 20, SMALLEST_CHUNK = 256, LARGEST_CHUNK = 256 << 10 };
-enum { SMALLEST_BUNDLE = 8 << 10, LARGEST_BUNDLE = 64 << 10 };
-enum { CHUNK_HEAD_BYTES = sizeof(jlt_record_header) + sizeof(uint32_t) };
+enum { DEFAULT_LIMIT = 256 << 20, SMALLEST_CHUNK = 256 };
+enum { NOTES = 0, LARGEST_NOTES_SIZE = 3 };
+_Static_assert((int)JLT_LOSS_KINDS <= (int)JLT_LOSS_SLOTS, "the tail has room for each count");
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_open;
 static atomic_int failure;
 static _Atomic uint64_t limit = DEFAULT_LIMIT;
 
-static struct {
-    char *path; /* NULL when there is no file */
-    int fd;
-    dev_t device;
-    ino_t inode;
-    off_t size;
+static jlt_file file;
+static struct state {
+    jlt_tail_status *status;
     uint64_t timeline_bytes;
-} file;
-
-/* Notes are stored in a mapped record, since a write each would cost more than making them. */
-static struct bundle {
-    jlt_chunk chunk;
-    uint32_t *cursor;
-    size_t demand; /* bytes of notes since the last reset: a bundle is never larger */
-} bundle;
+    bool ended;
+    /* Notes gather in a chunk too, since a write each would cost more than making them. */
+    jlt_chunk notes;
+    uint32_t *next_note;
+} the;
 
 bool jlt_profile_is_open(void) {
     return is_open;
@@ -51,19 +45,15 @@ void jlt_profile_set_limit(uint64_t bytes) {
     limit = bytes;
 }
 
-/* Hosts close descriptors that are not theirs, and the number may now be one of their own files. */
-static int check_descriptor(void) {
-    struct stat info;
-    if (fstat(file.fd, &info) != 0 || info.st_dev != file.device || info.st_ino != file.inode)
-        return EBADF;
-    return info.st_size < file.size ? ESTALE : 0;
-}
-
 /* A later record could refer to one that is missing, so the first failure is the end. */
 static bool fail(int error) {
+    JLT_QUIET_IO();
     if (atomic_exchange(&is_open, false)) {
         failure = error;
-        jlt_warn("cannot write %s: %s; the profile ends here", file.path, strerror(error));
+        if (the.status)
+            the.status->error = (uint32_t)error;
+        jlt_profile_file_set_error(&file, error, 0);
+        jlt_warn("cannot write %s: %s; the profile ends here", file.path, jlt_file_error(error));
     }
     return false;
 }
@@ -72,102 +62,121 @@ static bool write_parts(struct iovec *parts, int count) {
     if (!is_open)
         return false;
     JLT_QUIET_IO();
-    int error = check_descriptor();
-    while (count && !error) {
-        ssize_t written = pwritev(file.fd, parts, count, file.size);
-        if (written <= 0) {
-            error = written == 0 ? EIO : errno == EINTR ? 0 : errno;
-            continue;
-        }
-        file.size += written;
-        for (; count && (size_t)written >= parts->iov_len; parts++, count--)
-            written -= (ssize_t)parts->iov_len;
-        if (count)
-            *parts =
-                (struct iovec){(char *)parts->iov_base + written, parts->iov_len - (size_t)written};
-    }
-    return !error || fail(error);
-}
-
-/* Real zeros, not a hole: a full disk must fail here, not as SIGBUS in the host's next store. */
-static bool write_zeros(void *head, size_t head_bytes, size_t bytes) {
-    static char zeros[LARGEST_CHUNK];
-    return write_parts((struct iovec[]){{head, head_bytes}, {zeros, bytes}}, 2);
-}
-
-static size_t page_offset(uint64_t address) {
-    return address % (size_t)sysconf(_SC_PAGESIZE);
-}
-
-static bool map_tail(jlt_chunk *chunk, size_t bytes) {
-    off_t start = file.size - (off_t)bytes;
-    size_t lead = page_offset((uint64_t)start);
-    char *mapping =
-        mmap(NULL, lead + bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd, start - (off_t)lead);
-    if (mapping == MAP_FAILED)
-        return false;
-    *chunk = (jlt_chunk){(uint32_t *)(mapping + lead), (uint32_t *)(mapping + lead + bytes)};
+    int error = jlt_file_append(&file, parts, count);
+    if (error)
+        return fail(error);
+    __atomic_store_n(&the.status->size, (uint64_t)file.size, __ATOMIC_RELEASE);
     return true;
 }
 
-static struct iovec pages_of(const jlt_chunk *chunk) {
-    char *first = (char *)chunk->begin - page_offset((uintptr_t)chunk->begin);
-    return (struct iovec){first, (size_t)((char *)chunk->end - first)};
+static bool save(jlt_chunk *chunk, const uint32_t *used) {
+    if (!chunk->begin || used == chunk->saved)
+        return is_open;
+    uint32_t thread = chunk->slot->thread, bytes = 4 * (uint32_t)(used - chunk->saved);
+    uint32_t head[] = {bytes + (thread ? 4 : 0), thread ? JLT_RECORD_EVENTS : JLT_RECORD_BUNDLE,
+                       thread};
+    struct iovec parts[] = {{head, thread ? sizeof head : sizeof(jlt_record_header)},
+                            {(void *)chunk->saved, bytes}};
+    chunk->saved = used;
+    return write_parts(parts, 2);
 }
 
-static void make_ready(const jlt_chunk *chunk) {
-    struct iovec pages = pages_of(chunk);
-    madvise(pages.iov_base, pages.iov_len, MADV_DONTFORK);
-#ifdef MADV_POPULATE_WRITE
-    madvise(pages.iov_base, pages.iov_len, MADV_POPULATE_WRITE); /* or else a fault for each page */
-#endif
+/* Whatever else is written may use the names among them. */
+static bool save_notes(void) {
+    return save(&the.notes, the.next_note);
 }
 
-void jlt_chunk_unmap(jlt_chunk *chunk) {
-    if (chunk->begin) {
-        struct iovec pages = pages_of(chunk);
-        munmap(pages.iov_base, pages.iov_len);
+/* Words that could not be saved stay in the tail file. */
+static void end(jlt_chunk *chunk, const uint32_t *used) {
+    if (!chunk->begin)
+        return;
+    if (save(chunk, used)) {
+        jlt_slot_clear(chunk->slot);
+        jlt_slot_give_back(chunk->slot, chunk->size);
+    } else {
+        jlt_slot_drop(chunk->slot);
     }
     *chunk = (jlt_chunk){0};
 }
 
-static void end_bundles(void) {
-    jlt_chunk_unmap(&bundle.chunk);
-    bundle.demand = 0;
-}
-
-/* Ends a bundle that the note does not fit, so that notes keep their order either way. */
-static bool find_room_for_note(size_t size) {
-    bundle.demand += size;
-    if (bundle.chunk.begin && size / 4 <= (size_t)(bundle.chunk.end - bundle.cursor))
-        return true;
-    jlt_chunk_unmap(&bundle.chunk);
-    size_t bytes = bundle.demand < LARGEST_BUNDLE ? bundle.demand : LARGEST_BUNDLE;
-    if (bytes < SMALLEST_BUNDLE || size > bytes / 4)
-        return false;
-    jlt_record_header head = {(uint32_t)bytes, JLT_RECORD_BUNDLE};
-    if (!write_zeros(&head, sizeof head, bytes) || !map_tail(&bundle.chunk, bytes)) {
-        end_bundles();
+/* Slots grow, so that a thread which does little takes little. One that cannot is used again. */
+static bool turn(jlt_chunk *chunk, const uint32_t *used, uint32_t thread, unsigned largest) {
+    JLT_QUIET_IO();
+    uint64_t position = chunk->begin ? chunk->slot->position + (uint64_t)(used - chunk->begin) : 0;
+    if (!save(chunk, used)) {
+        end(chunk, used);
         return false;
     }
-    make_ready(&bundle.chunk);
-    bundle.cursor = bundle.chunk.begin;
+    unsigned size = chunk->begin ? chunk->size + 1 : thread == NOTES;
+    jlt_tail_slot *slot = size <= largest ? jlt_slot_take(size) : NULL;
+    if (slot) {
+        end(chunk, used);
+    } else if (chunk->begin) {
+        slot = chunk->slot;
+        size = chunk->size;
+        jlt_slot_clear(slot);
+    } else {
+        return fail(errno);
+    }
+    jlt_slot_assign(slot, thread, position);
+    uint32_t *words = jlt_slot_words(slot);
+    *chunk = (jlt_chunk){words, words + slot->bytes / 4, words, slot, size};
     return true;
 }
 
-static bool write_record(jlt_record_header header, jlt_buffer *record) {
-    /* Nothing that comes later may lie before these. */
-    if (header.type == JLT_RECORD_RESET || header.type == JLT_RECORD_END)
-        end_bundles();
-    if (!is_open || !jlt_record_is_note(header.type) || !find_room_for_note(record->size)) {
-        memcpy(record->data, &header, sizeof header);
-        return write_parts(&(struct iovec){record->data, record->size}, 1);
+void jlt_chunk_save(jlt_chunk *chunk, const uint32_t *used) {
+    pthread_mutex_lock(&lock);
+    save_notes();
+    save(chunk, used);
+    pthread_mutex_unlock(&lock);
+}
+
+void jlt_chunk_end(jlt_chunk *chunk, const uint32_t *used) {
+    pthread_mutex_lock(&lock);
+    save_notes();
+    end(chunk, used);
+    pthread_mutex_unlock(&lock);
+}
+
+bool jlt_chunk_next(jlt_chunk *chunk, const uint32_t *used, uint32_t thread) {
+    pthread_mutex_lock(&lock);
+    save_notes();
+    uint64_t cap = limit, room = cap > the.timeline_bytes ? cap - the.timeline_bytes : 0;
+    if (room < SMALLEST_CHUNK) {
+        end(chunk, used);
+    } else if (turn(chunk, used, thread, JLT_SLOT_SIZES - 1)) {
+        if (room < chunk->slot->bytes)
+            chunk->end = chunk->begin + room / 4;
+        the.timeline_bytes += 4 * (uint64_t)(chunk->end - chunk->begin);
     }
-    /* The type comes last: until then a reader takes the bundle to end here. */
-    memcpy(bundle.cursor + 2, record->data + sizeof header, header.length);
-    bundle.cursor[0] = header.length;
-    __atomic_store_n(&bundle.cursor[1], header.type, __ATOMIC_RELEASE);
-    bundle.cursor += record->size / 4;
+    pthread_mutex_unlock(&lock);
+    return chunk->begin;
+}
+
+static bool note_fits(size_t size) {
+    return the.notes.begin && size / 4 <= (size_t)(the.notes.end - the.next_note);
+}
+
+static bool find_room_for_note(size_t size) {
+    if (note_fits(size))
+        return true;
+    turn(&the.notes, the.next_note, NOTES, LARGEST_NOTES_SIZE);
+    the.next_note = the.notes.begin;
+    return note_fits(size);
+}
+
+static bool write_record(const jlt_buffer *record) {
+    jlt_record_header header = *(const jlt_record_header *)record->data;
+    if (!is_open || !jlt_record_is_note(header.type) || !find_room_for_note(record->size)) {
+        bool written = save_notes() && write_parts(&(struct iovec){record->data, record->size}, 1);
+        the.ended |= written && header.type == JLT_RECORD_END;
+        return written;
+    }
+    /* The type comes last: until then a reader takes the notes to end here. */
+    memcpy(the.next_note + 2, record->data + sizeof header, header.length);
+    the.next_note[0] = header.length;
+    __atomic_store_n(&the.next_note[1], header.type, __ATOMIC_RELEASE);
+    the.next_note += record->size / 4;
     return true;
 }
 
@@ -177,125 +186,131 @@ jlt_buffer jlt_record_begin(jlt_record_type type) {
     return record;
 }
 
-bool jlt_record_append(jlt_buffer *record) {
+void jlt_record_seal(jlt_buffer *record) {
     jlt_put_bytes(record, "\0\0\0", -record->size % 4);
     size_t length = record->size - sizeof(jlt_record_header);
-    bool written;
+    if (!(record->failed |= length > UINT32_MAX))
+        ((jlt_record_header *)record->data)->length = (uint32_t)length;
+}
+
+bool jlt_record_append(jlt_buffer *record) {
+    jlt_record_seal(record);
     pthread_mutex_lock(&lock);
-    if (record->failed || length > UINT32_MAX) {
-        written = fail(ENOMEM);
-    } else {
-        uint32_t type = ((jlt_record_header *)record->data)->type;
-        written = write_record((jlt_record_header){(uint32_t)length, type}, record);
-    }
+    bool written = record->failed ? fail(ENOMEM) : write_record(record);
     pthread_mutex_unlock(&lock);
     free(record->data);
     return written;
 }
 
-void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *name) {
-    if (!is_open)
-        return;
+jlt_buffer jlt_name_record(jlt_name_kind kind, uint32_t id, const jlt_name *name) {
     jlt_buffer record = jlt_record_begin(JLT_RECORD_NAME);
     jlt_put_varint(&record, kind);
     jlt_put_varint(&record, id);
     jlt_put_varint(&record, (uint64_t)name->line);
     for (int i = 0; i < JLT_NAME_PARTS; i++)
         jlt_put_string(&record, name->parts[i]);
+    return record;
+}
+
+void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *name) {
+    if (!is_open)
+        return;
+    jlt_buffer record = jlt_name_record(kind, id, name);
     jlt_record_append(&record);
 }
 
-bool jlt_chunk_map(jlt_chunk *chunk, uint32_t thread, size_t bytes) {
-    pthread_mutex_lock(&lock);
-    uint64_t cap = limit, room = cap > file.timeline_bytes ? cap - file.timeline_bytes : 0;
-    /* Chunks that end on a multiple of their size let the kernel use a few large pages for each. */
-    if (bytes >= LARGEST_CHUNK / 2)
-        bytes = LARGEST_CHUNK - ((size_t)file.size + CHUNK_HEAD_BYTES) % (LARGEST_CHUNK / 2);
-    bytes = bytes < room ? bytes : room & ~(uint64_t)3;
-    uint32_t head[] = {(uint32_t)(sizeof thread + bytes), JLT_RECORD_EVENTS, thread};
-    bool mapped = false;
-    if (bytes >= SMALLEST_CHUNK && write_zeros(head, sizeof head, bytes)) {
-        file.timeline_bytes += bytes;
-        mapped = map_tail(chunk, bytes);
-    }
-    pthread_mutex_unlock(&lock);
-    if (mapped)
-        make_ready(chunk);
-    return mapped;
-}
-
-/* A writer holds a lock on its profile for as long as it lives. */
-bool jlt_profile_has_writer(int fd) {
-    if (flock(fd, LOCK_SH | LOCK_NB) != 0)
-        return errno == EWOULDBLOCK;
-    flock(fd, LOCK_UN);
-    return false;
-}
-
-bool jlt_profile_is_being_written(const char *path) {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool locked = jlt_profile_has_writer(fd);
-    close(fd);
-    return locked;
-}
-
-/* An old file is replaced, never truncated: whoever has it mapped would get SIGBUS. */
-static int create_file(const char *path) {
-    jlt_output output;
-    int error = jlt_output_open(&output, path);
-    if (error)
-        return error;
-    if (!output.scratch)
-        return jlt_output_close(&output, ESPIPE);
-    jlt_profile_header header = {.version = JLT_PROFILE_VERSION};
-    memcpy(header.magic, JLT_PROFILE_MAGIC, sizeof header.magic);
-    fwrite(&header, sizeof header, 1, output.stream);
-    struct stat info;
-    int fd = fcntl(fileno(output.stream), F_DUPFD_CLOEXEC, 3);
-    if (fd < 0)
-        return jlt_output_close(&output, errno);
-    flock(fd, LOCK_EX | LOCK_NB);
-    error = jlt_output_close(&output, fstat(fd, &info) == 0 ? 0 : errno);
-    if (error) {
-        close(fd);
-        return error;
-    }
-    file.fd = fd;
-    file.device = info.st_dev;
-    file.inode = info.st_ino;
-    file.size = sizeof header;
-    file.timeline_bytes = 0;
-    return 0;
+static void write_usage(uint64_t date, uint64_t ending) {
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_USAGE);
+    jlt_put_usage(&record, date, jlt_process_usage_of(0), ending);
+    jlt_record_append(&record);
 }
 
 static void write_process(void) {
+    jlt_process_origin origin = jlt_process_origin_of(0);
     jlt_buffer record = jlt_record_begin(JLT_RECORD_PROCESS);
     jlt_put_varint(&record, (uint64_t)getpid());
     jlt_put_varint(&record, (uint64_t)getppid());
     jlt_put_varint(&record, jlt_now());
-    jlt_put_varint(&record, jlt_date_now());
+    uint64_t date = jlt_date_now();
+    jlt_put_varint(&record, date);
+    jlt_put_varint(&record, origin.date);
+    jlt_put_varint(&record, origin.ticks);
+    char *words = malloc(JLT_COMMAND_BYTES);
+    jlt_put_short_command(&record, words ? words : "", words ? jlt_process_words(words) : 0);
+    free(words);
+    jlt_record_append(&record);
+    write_usage(date, JLT_ENDING_NONE);
+}
+
+void jlt_profile_write_ending(int signal) {
+    if (!is_open)
+        return;
+    JLT_QUIET_IO();
+    write_usage(jlt_date_now(), signal ? JLT_ENDING_STATUS + (uint64_t)signal : JLT_ENDING_NONE);
+    uint64_t counts[JLT_LOSS_SLOTS] = {0};
+    jlt_drop_counts(counts);
+    jlt_buffer record = jlt_losses_record(0, false, counts);
     jlt_record_append(&record);
 }
 
-int jlt_profile_create(const char *pattern, bool apart, const jlt_names *names) {
-    JLT_QUIET_IO();
-    jlt_profile_close();
-    char *path = jlt_pattern_expand(pattern, apart);
-    if (path && jlt_profile_is_being_written(path)) {
-        free(path);
-        path = jlt_pattern_expand(pattern, true);
+jlt_buffer jlt_losses_record(uint32_t error, bool buffered, const uint64_t *dropped) {
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_LOSSES);
+    jlt_put_varint(&record, error);
+    jlt_put_varint(&record, buffered);
+    for (unsigned loss = 0; loss < JLT_LOSS_SLOTS; loss++) {
+        if (dropped[loss]) {
+            jlt_put_varint(&record, loss + 1);
+            jlt_put_varint(&record, dropped[loss]);
+        }
     }
+    jlt_put_varint(&record, 0);
+    return record;
+}
+
+void jlt_profile_note_buffering(void) {
     pthread_mutex_lock(&lock);
-    int error = path ? create_file(path) : ENOMEM;
-    file.path = error ? NULL : path;
-    is_open = !error;
+    if (the.status)
+        the.status->buffered = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static bool would_destroy(const jlt_profile_plan *plan) {
+    char *path = jlt_pattern_expand(plan->pattern, plan->apart);
+    const char *victim = path ? jlt_overwrite_victim(path, JLT_CONTENT_PROFILE) : NULL;
+    if (victim)
+        jlt_warn(JLT_OVERWRITE_REFUSAL, path, victim);
+    free(path);
+    return victim;
+}
+
+static int create_files(const jlt_profile_plan *plan) {
+    if (would_destroy(plan))
+        return EEXIST;
+    int error = jlt_profile_file_create(&file, plan);
+    if (error) {
+        jlt_warn("cannot write %s: %s", file.path ? file.path : plan->pattern,
+                 jlt_file_error(error));
+        jlt_file_close(&file);
+        return error;
+    }
+    is_open = true;
+    if ((the.status = jlt_tail_create(&file, plan->id)))
+        jlt_drop_mirror(the.status->dropped);
+    else
+        fail(errno);
+    jlt_supervisor_offer(&file, plan->id);
+    return 0;
+}
+
+int jlt_profile_create(jlt_profile_plan plan, const jlt_names *names) {
+    JLT_QUIET_IO();
+    plan.pid = getpid();
+    plan.id = jlt_random_id();
+    pthread_mutex_lock(&lock);
+    int error = create_files(&plan);
     pthread_mutex_unlock(&lock);
     if (error) {
-        jlt_warn("cannot write %s: %s", path ? path : pattern,
-                 error == ESPIPE ? "a profile must be a regular file" : strerror(error));
-        free(path);
+        jlt_supervisor_report_loss(error);
         return failure = error;
     }
     write_process();
@@ -305,22 +320,48 @@ int jlt_profile_create(const char *pattern, bool apart, const jlt_names *names) 
     return failure;
 }
 
+/* For a profile that gives way to another before any thread has recorded. */
+static void end_unused(void) {
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_END);
+    jlt_put_varint(&record, jlt_now());
+    jlt_put_varint(&record, jlt_dropped());
+    jlt_put_varint(&record, 0);
+    jlt_record_append(&record);
+}
+
+/* The kernel's own stamp is up to a tick early, and a newcomer compares it with its start. */
+static void stamp(void) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    if (jlt_file_check(&file) == 0)
+        futimens(file.fd, times);
+}
+
 int jlt_profile_close(void) {
     JLT_QUIET_IO();
+    if (is_open && !the.ended)
+        end_unused();
     pthread_mutex_lock(&lock);
-    end_bundles();
-    if (file.path && check_descriptor() != EBADF)
-        close(file.fd);
-    free(file.path);
-    file.path = NULL;
+    if (file.path)
+        stamp();
     is_open = false;
+    end(&the.notes, the.next_note);
+    /* After a failure it has the last events, unless the profile that they follow is gone. */
+    jlt_tail_close(the.ended || failure == ESTALE);
+    jlt_file_close(&file);
+    the = (struct state){0};
     int error = atomic_exchange(&failure, 0);
     pthread_mutex_unlock(&lock);
     return error;
 }
 
+/* A child inherits neither the slots nor the mapping that holds the lock. */
 void jlt_profile_forget(void) {
     pthread_mutex_init(&lock, NULL);
-    bundle = (struct bundle){0}; /* a child does not inherit the mapping */
-    jlt_profile_close();
+    is_open = false;
+    failure = 0;
+    the = (struct state){0};
+    file.lock = NULL;
+    jlt_file_close(&file);
+    jlt_tail_forget();
 }

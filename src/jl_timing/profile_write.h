@@ -4,24 +4,19 @@
 
 #include "jl_timing/bytes.h"
 #include "jl_timing/names.h"
-#include "jl_timing/profile_format.h"
+#include "jl_timing/profile_file.h"
 
 /*
- * Creates the file, with the header and all of `names`, which must not change meanwhile. With
- * `apart`, or if a live process is writing that path, the process id goes into the name. Returns
- * 0, or an errno value that has been reported.
+ * Creates the file, with all of `names`, which must not change meanwhile. The plan needs no id or
+ * process id. Returns 0, or an errno value that has been reported.
  */
-int jlt_profile_create(const char *pattern, bool apart, const jlt_names *names);
+int jlt_profile_create(jlt_profile_plan plan, const jlt_names *names);
 
 /* Returns 0, or the error that stopped the writing. */
 int jlt_profile_close(void);
 
 /* Was the file created, and then could not be written? */
 bool jlt_profile_has_failed(void);
-
-/* Is some live process writing the profile that is open as `fd`? */
-bool jlt_profile_has_writer(int fd);
-bool jlt_profile_is_being_written(const char *path);
 
 /* In a forked child: lets go of the parent's file. */
 void jlt_profile_forget(void);
@@ -30,15 +25,35 @@ void jlt_profile_forget(void);
 jlt_buffer jlt_record_begin(jlt_record_type type);
 bool jlt_record_append(jlt_buffer *record);
 
+/* For a record that goes to another file: pads it, and fills in its length. */
+void jlt_record_seal(jlt_buffer *record);
+
+/* Two records that `jlt record` writes too, not yet sealed. `dropped` has JLT_LOSS_SLOTS counts. */
+jlt_buffer jlt_name_record(jlt_name_kind kind, uint32_t id, const jlt_name *name);
+jlt_buffer jlt_losses_record(uint32_t error, bool buffered, const uint64_t *dropped);
+
 void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *name);
 
-/* Zeroed words of the file, mapped so that whatever is stored in them outlives the process. */
+/* What precedes the end record. `signal` is the one that cuts the run short, or 0. */
+void jlt_profile_write_ending(int signal);
+
+/* Puts on record that from now on a kill can lose figures. */
+void jlt_profile_note_buffering(void);
+
+/* Zeroed words that are mapped, so that whatever is stored in them outlives the process. */
 typedef struct jlt_chunk {
-    uint32_t *begin, *end;
+    uint32_t *begin, *end; /* NULL if there is no chunk */
+    const uint32_t *saved; /* the profile has the words before this */
+    jlt_tail_slot *slot;
+    unsigned size;
 } jlt_chunk;
 
-/* Appends an events record. Returns false if the timeline is full or the file has failed. */
-bool jlt_chunk_map(jlt_chunk *chunk, uint32_t thread, size_t bytes);
-void jlt_chunk_unmap(jlt_chunk *chunk);
+/* Each of these first appends the chunk's words before `used` to the profile. */
+void jlt_chunk_save(jlt_chunk *chunk, const uint32_t *used);
+void jlt_chunk_end(jlt_chunk *chunk, const uint32_t *used);
+
+/* Gets the thread's first or next chunk. False, with none, if the timeline is full or has failed.
+ */
+bool jlt_chunk_next(jlt_chunk *chunk, const uint32_t *used, uint32_t thread);
 
 #endif

@@ -121,6 +121,9 @@ static void set_rule(const char *subsystem, bool enabled, bool unchecked) {
     jlt_registry_unlock();
     if (!applies)
         jlt_drop(JLT_LOSS_MEMORY, 1);
+    /* So that a reader does not take the lack of its blocks for a count of 0. */
+    if (!enabled)
+        jlt_registry_intern(JLT_FACTS, (jlt_name){.fact = {JLT_FACT_SWITCHED_OFF, subsystem}});
 }
 
 void jlt_subsystem_enable(const char *subsystem, bool enabled) {

@@ -310,6 +310,8 @@ int64_t jlt_snapshot_counter(const jlt_snapshot *snapshot, const char *name) {
 
 void jlt_snapshot_clear(jlt_snapshot *snapshot) {
     jlt_table_clear(&snapshot->table);
+    free(snapshot->missing.data);
+    snapshot->missing = (jlt_buffer){0};
     free(snapshot->selection);
     snapshot->selection = NULL;
 }

@@ -10,11 +10,16 @@
 struct jlt_snapshot {
     const jlt_names *names;
     jlt_table table;
+    jlt_buffer missing;              /* what the figures lack: strings, one after another */
     struct jlt_selection *selection; /* what jlt_snapshot_select last returned */
 };
 
 /* Frees what the snapshot holds, but neither the snapshot itself nor the names. */
 void jlt_snapshot_clear(jlt_snapshot *snapshot);
+
+/* Each string of `missing` is a row of the CSV with these names, and the string as its zone. */
+#define JLT_CSV_MISSING_INSTANCE "[incomplete]"
+#define JLT_CSV_MISSING_SUBSYSTEM "MISSING"
 
 /* Return 0 or an errno value. A path of "-" is stderr. */
 int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out);

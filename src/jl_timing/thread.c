@@ -13,8 +13,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-enum { FIRST_CHUNK_BYTES = 1024 };
-
 JLT_THREAD_LOCAL jlt_local jlt_here;
 
 static pthread_key_t exit_key;
@@ -31,11 +29,8 @@ void jlt_thread_fold(jlt_thread *thread) {
     thread->folded = end;
 }
 
-/* Chunks double, so that a thread which does little takes little of the file. */
 static void next_chunk(jlt_thread *thread) {
-    size_t bytes = 2 * (size_t)((char *)thread->chunk.end - (char *)thread->chunk.begin);
-    jlt_chunk_unmap(&thread->chunk);
-    if (jlt_chunk_map(&thread->chunk, thread->id, bytes ? bytes : FIRST_CHUNK_BYTES)) {
+    if (jlt_chunk_next(&thread->chunk, thread->folded, thread->id)) {
         jlt_own_lane.cursor = thread->chunk.begin;
         return;
     }
@@ -193,7 +188,7 @@ static void detach(void *data) {
     jlt_blocks_end_all();
     pthread_mutex_lock(&thread->lock);
     jlt_thread_fold(thread);
-    jlt_chunk_unmap(&thread->chunk);
+    jlt_chunk_end(&thread->chunk, thread->folded);
     munmap(thread->fold, sizeof *thread->fold);
     thread->fold = NULL;
     bool past_limit = thread->past_limit;

@@ -31,9 +31,10 @@ static const julia_version *identify(const char **release) {
 
 static void install_for_julia(const julia_version *version, const char *release) {
     if (!version) {
-        host_note("Julia %s is not a version that jl_timing knows. Not covered: inference, "
-                  "codegen and the names of instances.",
-                  release);
+        HOST_NOT_COVERED("this Julia",
+                         "Julia %s is not a version that jl_timing knows. Not covered: inference, "
+                         "codegen and the names of instances.",
+                         release);
         return;
     }
     if (version->limits)
@@ -47,8 +48,9 @@ static void install_for_julia(const julia_version *version, const char *release)
 static void install_for_llvm(int major) {
     const julia_version *version = version_with_llvm(major);
     if (!version) {
-        host_note("LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.",
-                  major);
+        HOST_NOT_COVERED(
+            "this LLVM",
+            "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.", major);
         return;
     }
     if (!module_install(version))
@@ -68,8 +70,9 @@ static bool is_x86_64(void) {
 
 void jlt_julia_attach(void) {
     if (!is_x86_64() || !host_open()) {
-        host_note("Julia is not timed: %s.",
-                  is_x86_64() ? "it has not loaded libjulia-codegen" : "the hooks need x86-64");
+        HOST_NOT_COVERED("this Julia", "Julia is not timed: %s.",
+                         is_x86_64() ? "it has not loaded libjulia-codegen"
+                                     : "the hooks need x86-64");
         return;
     }
     const char *release = "(unknown)";

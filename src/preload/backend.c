@@ -201,5 +201,7 @@ void backend_install(void) {
     if (known)
         real_set_up = vtable_named(functions)[set_up_slot];
     if (!known || !host_write(&vtable_named(functions)[set_up_slot], set_up))
-        host_note("Not covered: single back-end passes. LLVM's classes are not as expected.");
+        HOST_NOT_COVERED(
+            "single back-end passes",
+            "Not covered: single back-end passes. LLVM's classes are not as expected.");
 }

@@ -176,7 +176,8 @@ bool host_hook(host_part part, const char *name, void *hook, void *real, const c
     if ((*(void **)real = host_symbol(name)))
         dl_iterate_phdr(redirect, &wanted);
     if (!wanted.done)
-        host_note("Not covered: %s. This build of Julia has no call of %s to hook.", purpose, name);
+        HOST_NOT_COVERED(purpose, "Not covered: %s. This build of Julia has no call of %s to hook.",
+                         purpose, name);
     return wanted.done;
 }
 

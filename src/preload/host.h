@@ -7,6 +7,9 @@
 #ifndef JLT_PRELOAD_HOST_H
 #define JLT_PRELOAD_HOST_H
 
+#include "jl_timing/jl_timing.h"
+#include "jl_timing/names.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -55,5 +58,9 @@ bool host_write(void **slot, void *value);
 
 /* Says what is not covered: in the profile if there is one, and otherwise on stderr. */
 void host_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same where compiles, or a part of each, go untimed: a count of 0 then proves nothing. */
+#define HOST_NOT_COVERED(what, ...)                                                                \
+    (jlt_fact_add(JLT_FACT_NOT_COVERED, what), host_note(__VA_ARGS__))
 
 #endif

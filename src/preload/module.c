@@ -215,7 +215,8 @@ bool module_install(const julia_version *version) {
                                    {"jl_is_initialized", &julia_has_started}};
     const char *missing = functions_open();
     if (missing || (missing = host_import_all(imports, sizeof imports / sizeof *imports))) {
-        host_note("Not covered: LLVM's passes. This build of Julia lacks %s.", missing);
+        HOST_NOT_COVERED("LLVM's passes",
+                         "Not covered: LLVM's passes. This build of Julia lacks %s.", missing);
         return false;
     }
     dump_install();

@@ -115,7 +115,9 @@ static const char *find_fields(void) {
 static void look_up(void) {
     const char *missing = import();
     if (missing || (missing = find_fields()))
-        host_note("Not covered: the names of instances. This build of Julia lacks %s.", missing);
+        HOST_NOT_COVERED("the names of instances",
+                         "Not covered: the names of instances. This build of Julia lacks %s.",
+                         missing);
     ready = !missing;
 }
 

@@ -162,8 +162,9 @@ static void *register_callbacks(HOST_PARAMETERS) {
     if (!is_as_expected(lists)) {
         static _Atomic int noted;
         if (!noted++)
-            host_note("Not covered: single IR passes. LLVM's callbacks are not laid out as "
-                      "expected, or JULIA_LLVM_ARGS has filled them.");
+            HOST_NOT_COVERED("single IR passes",
+                             "Not covered: single IR passes. LLVM's callbacks are not laid out as "
+                             "expected, or JULIA_LLVM_ARGS has filled them.");
         return result;
     }
     for (int i = 0; i < LIST_COUNT; i++)

@@ -1,8 +1,10 @@
-/* Any bytes are read or refused with a cause, and what is read can be rolled up and written. */
+/* Any bytes are read, packed or refused with a cause, and what is read can be rolled up and
+ * written. */
 #include "analysis/calls/calls.h"
+#include "analysis/commands.h"
 #include "fuzz/fuzz.h"
-#include "jl_timing/profile_read.h"
-#include "jl_timing/snapshot.h"
+#include "profile/identity.h"
+#include "profile/pack.h"
 
 static void check_span(const jlt_span *span, void *names) {
     jlt_zone zone = span->stack->frames[span->stack->depth].zone;
@@ -16,10 +18,9 @@ static bool read_quantile(const jlt_row *row, void *sum) {
 }
 
 /* Whatever trees were read, their exclusive times sum to the threads' total. */
-static void sum_calls(const char *path) {
-    jlt_dataset *dataset = jlt_dataset_create();
+static void sum_calls(const jlt_dataset *dataset) {
     jlt_calls calls = {0};
-    if (dataset && jlt_dataset_add(dataset, path) && jlt_calls_sum(&calls, dataset)) {
+    if (jlt_calls_exist(dataset) && jlt_calls_sum(&calls, dataset)) {
         uint64_t exclusive = 0;
         for (size_t i = 0; i < calls.routine_count; i++)
             exclusive +=
@@ -28,28 +29,53 @@ static void sum_calls(const char *path) {
             abort();
     }
     jlt_calls_clear(&calls);
+}
+
+static void check_order(const jlt_profile_compile *compile, void *previous) {
+    if (compile->start < *(uint64_t *)previous || !compile->file || !compile->detail)
+        abort();
+    *(uint64_t *)previous = compile->start;
+}
+
+static void read_all(const char *path, bool with_spans) {
+    jlt_dataset *dataset = jlt_dataset_create();
+    FILE *file = fopen(path, "rb");
+    if (!dataset || !file)
+        abort();
+    dataset->span = with_spans ? check_span : NULL;
+    dataset->span_context = &dataset->names;
+    if (jlt_dataset_add_open(dataset, file, path)) {
+        uint64_t sum = 0;
+        for (jlt_group by = JLT_BY_CELL; by <= JLT_BY_SUBSYSTEM; by++)
+            jlt_snapshot_each(&dataset->figures, by, read_quantile, &sum);
+        for (size_t i = 0; i < dataset->run_count; i++)
+            jlt_compiles_each(&dataset->runs[i].profile.compiles, check_order, &(uint64_t){0});
+        sum_calls(dataset);
+        jlt_commands_shorten(dataset);
+    } else if (!dataset->error[0]) {
+        abort();
+    }
     jlt_dataset_free(dataset);
+}
+
+static void pack(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        abort();
+    jlt_packer packer = {0};
+    jlt_packed packed;
+    jlt_profile_identify(file, &(jlt_profile_identity){0});
+    if (jlt_pack(&packer, file, NULL, NULL, &packed) == (packed.error[0] != '\0') ||
+        packed.records.size % 4)
+        abort();
+    free(packed.records.data);
+    jlt_packer_clear(&packer);
+    fclose(file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = fuzz_file(data, size);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        abort();
-    jlt_names names = {0};
-    jlt_snapshot figures = {.names = &names};
-    jlt_profile profile;
-    jlt_profile_sink sink = {&names, &figures.table, size % 2 ? check_span : NULL, &names};
-    if (jlt_profile_read(file, &sink, &profile) == (profile.error[0] != '\0'))
-        abort();
-    uint64_t sum = 0;
-    for (jlt_group by = JLT_BY_CELL; by <= JLT_BY_SUBSYSTEM; by++)
-        jlt_snapshot_each(&figures, by, read_quantile, &sum);
-    if (profile.routines.trees.size && !profile.error[0])
-        sum_calls(path);
-    jlt_profile_free(&profile);
-    jlt_snapshot_clear(&figures);
-    jlt_names_free(&names);
-    fclose(file);
+    read_all(path, size % 2);
+    pack(path);
     return 0;
 }

@@ -112,6 +112,13 @@ static void fork_children(void) {
     exit(0);
 }
 
+/* Says on descriptor 4 that it has started, and waits for a byte on descriptor 3. */
+static void together(void) {
+    char byte = 0;
+    if (write(4, &byte, 1) == 1 && read(3, &byte, 1) == 1)
+        plain();
+}
+
 static _Atomic uint64_t sample_time = 1000;
 
 static uint64_t sample_clock(void) {
@@ -169,7 +176,8 @@ int main(int argc, char **argv) {
                  {"exit", exit_inside},   {"count", count},
                  {"many", many},          {"reuse", reuse_descriptors},
                  {"endless", endless},    {"pthread_exit", exit_thread},
-                 {"fork", fork_children}, {"sample", sample}};
+                 {"fork", fork_children}, {"sample", sample},
+                 {"together", together}};
     for (size_t i = 0; argc == 2 && i < sizeof modes / sizeof *modes; i++) {
         if (strcmp(argv[1], modes[i].name) == 0) {
             modes[i].run();

@@ -97,7 +97,8 @@ static const struct {
     {"cut -d, -f2- a.csv", "no column 'instance'"},
     {"sed 's/^/zone,/' a.csv", "more than one column 'zone'"},
     {"iconv -t UTF-16 a.csv", "UTF-16"},
-    {"gzip <a.csv", "compressed"},
+    {"gzip <a.csv | gzip", "an archive"},
+    {"gzip <a.csv | head -c -10", "the gzip data is cut short"},
     {"echo hello", "not a profile, a timing CSV or a clang trace: offset 0"},
     {"true", "empty"},
 };
@@ -114,7 +115,8 @@ TEST(merged_quantiles_are_known_to_be_estimates) {
     jlt_dataset *dataset = import_path("a.csv");
     ck_assert(!jlt_dataset_quantiles_are_estimates(dataset, JLT_BY_CELL));
     ck_assert(jlt_dataset_quantiles_are_estimates(dataset, JLT_BY_PASS));
-    ck_assert(jlt_dataset_add(dataset, "a.csv"));
+    test_output("cp a.csv b.csv");
+    ck_assert(jlt_dataset_add(dataset, "b.csv"));
     ck_assert(jlt_dataset_quantiles_are_estimates(dataset, JLT_BY_CELL));
     const jlt_row *row = jlt_snapshot_select(&dataset->figures, "f", "OPT", "GVN");
     ck_assert(row->count == 6 && row->total_ns == 120 && row->self_ns == 100);

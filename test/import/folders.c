@@ -39,7 +39,7 @@ TEST(a_run_counts_once_beside_its_csv) {
     test_result result = test_run(CSV_OF "b");
     ck_assert_str_eq(result.out, test_read_file("all"));
     test_assert_contains(result.err, "repeats another input: b/a.csv");
-    test_assert_contains(test_run(CSV_OF "b/*").err, "b/a.csv: repeats other inputs");
+    ck_assert_str_eq(test_output(CSV_OF "b/*"), test_read_file("all"));
 
     test_output("head -n 2 all >b/a.csv");
     result = test_run(CSV_OF "b");

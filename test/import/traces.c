@@ -269,7 +269,7 @@ LOOP_TEST(a_time_of_any_length_is_read_exactly, 15) {
                                           digits, digits, digits));
     jlt_dataset *dataset = import_path("t.json");
     ck_assert_uint_eq(import_self_time(dataset), strtoull(digits, NULL, 10) * 1000);
-    ck_assert_uint_eq(dataset->runs[0].profile.pid, strtoull(digits, NULL, 10));
+    ck_assert_uint_eq(dataset->runs[0].profile.process.pid, strtoull(digits, NULL, 10));
     jlt_dataset_free(dataset);
 }
 END_TEST

@@ -31,8 +31,8 @@ TIMING_LOOP_TEST(a_package_image_is_timed_by_instance, 4) {
     test_output("JULIA_IMAGE_THREADS=%d JULIA_DEPOT_PATH=$PWD/depot: JULIA_LOAD_PATH=$PWD: " RECORD
                 "--quiet --profile p.jlt -- %s -e 'using Slow'",
                 1 + _i / 2, stock_julia(_i % 2));
-    ck_assert_str_eq(test_output("ls p*.jlt | wc -l"), "2\n");
-    stock_load("p*.jlt");
+    ck_assert_str_eq(test_output("ls -A | grep jlt"), "p.jlt\n");
+    stock_load("p.jlt");
     const char *work = "Slow.work(Float64, Val{8})", *flat = "Slow.flat(Int64)";
     ck_assert_uint_eq(stock_figures("Slow.work", "COMPILE", "compile").count, 8);
     ck_assert_uint_eq(stock_figures(work, "CODEGEN", "emit").count, 1);
@@ -41,9 +41,8 @@ TIMING_LOOP_TEST(a_package_image_is_timed_by_instance, 4) {
     ck_assert_uint_gt(stock_figures(work, "LLVM_OPT", "LICMPass").count, 0);
     ck_assert_uint_gt(stock_figures(flat, "LLVM_OPT", "InstCombinePass").count, 0);
     ck_assert_uint_eq(stock_figures(flat, "LLVM_OPT", "LICMPass").count, 0); /* it has no loop */
-    char *worker = test_output("printf %%s p.*.jlt");
-    test_assert_contains(test_profile_causes(worker), "Slow.flat(Int64): precompile");
-    ck_assert_ptr_null(strstr(test_profile_sizes(worker), "Slow.flat(Int64): 0"));
+    test_assert_contains(test_profile_causes("p.jlt"), "Slow.flat(Int64): precompile");
+    ck_assert_ptr_null(strstr(test_profile_sizes("p.jlt"), "Slow.flat(Int64): 0"));
 }
 
 TIMING_LOOP_TEST(a_killed_julia_keeps_its_modules_and_shows_where_it_was, 2) {

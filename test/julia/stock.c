@@ -2,29 +2,23 @@
 
 #include "analysis/dataset.h"
 
-#include <glob.h>
-
 static jlt_dataset *loaded;
 
 const char *stock_julia(int which) {
     return test_format("'%s' --startup-file=no", test_julia_path(which));
 }
 
-void stock_load(const char *pattern) {
+void stock_load(const char *path) {
     jlt_dataset_free(loaded);
     loaded = jlt_dataset_create();
-    glob_t paths;
-    ck_assert_int_eq(glob(pattern, 0, NULL, &paths), 0);
-    for (size_t i = 0; i < paths.gl_pathc; i++)
-        ck_assert_msg(jlt_dataset_add(loaded, paths.gl_pathv[i]), "%s", loaded->error);
-    globfree(&paths);
+    ck_assert_msg(jlt_dataset_add(loaded, path), "%s", loaded->error);
 }
 
 char *stock_record(int which, const char *options, const char *script) {
     test_write_file("s.jl", script);
     char *output =
         test_output(RECORD "--quiet --profile p.jlt -- %s %s s.jl", stock_julia(which), options);
-    stock_load("p*.jlt");
+    stock_load("p.jlt");
     return output;
 }
 

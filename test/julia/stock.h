@@ -18,8 +18,8 @@ const char *stock_julia(int which);
 /* Runs the text as s.jl, which must succeed, and keeps the profile p.jlt. Returns its output. */
 char *stock_record(int which, const char *options, const char *script);
 
-/* Reads the profiles that match a pattern, for the functions below. */
-void stock_load(const char *pattern);
+/* Reads the profiles that match a path, for the functions below. */
+void stock_load(const char *path);
 
 /* Merged as by jlt_snapshot_select. Only the numbers are kept. */
 jlt_row stock_figures(const char *subject, const char *subsystem, const char *zone);

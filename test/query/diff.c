@@ -130,15 +130,6 @@ TIMING_TEST(a_folder_is_one_run) {
     test_assert_contains(test_output(JLT "diff old new"), "The 2 old files were added up");
 }
 
-TIMING_TEST(the_processes_of_one_recording_are_one_run) {
-    RECORD("old.jlt", {"f()", 10});
-    int pid = RECORD("worker", {"f()", 20});
-    test_output("mv worker old.%d.jlt", pid);
-    RECORD("new.jlt", {"f()", 30});
-    RECORD("new.1.jlt", {"f()", 40});
-    ck_assert_str_eq(rows("old*.jlt --vs new*.jlt"), "5,30,35,slower,f()\n");
-}
-
 TIMING_TEST(a_csv_compares_equal_to_its_profile) {
     RECORD("a.jlt", {"=f()", 10}, {"=f()", 5, "GVN"});
     test_output(JLT "export --format csv -o a.csv a.jlt");
@@ -156,7 +147,6 @@ TIMING_TEST(odd_and_long_names_stay_text) {
 
 TIMING_TEST(wrong_requests_are_refused) {
     RECORD("a", {"f()", 1, "GVN"});
-    record_spans("empty", NULL, 0);
     assert_fails(2, "diff a a a", "--vs");
     assert_fails(2, "diff a --vs", "--vs");
     assert_fails(2, "diff a ./a --vs a", "given twice");
@@ -164,7 +154,6 @@ TIMING_TEST(wrong_requests_are_refused) {
     assert_fails(2, "diff a a --min-change 1ms", "needs --threshold");
     assert_fails(2, "diff a a --by file", "--by is");
     assert_fails(1, "diff -- a -b", "-b: No such file");
-    assert_fails(1, "diff a empty", "empty holds no timings");
     assert_fails(1, "diff a a --metric compiles", "does not count compiles");
 }
 

@@ -102,7 +102,8 @@ TEST(a_csv_answers_what_it_can_and_says_what_it_lacks) {
     test_output(JLT "export --format csv -o a.csv a.jlt");
     const char *sql = "SELECT * FROM timings ORDER BY 1, 5";
     ck_assert_str_eq(ask(sql, "a.csv"), ask(sql, "a.jlt"));
-    assert_fails(1, "query 'SELECT count(*) FROM compiles' a.jlt a.csv", "a.csv is a CSV");
+    test_output("head -n 2 a.csv >b.csv");
+    assert_fails(1, "query 'SELECT count(*) FROM compiles' a.jlt b.csv", "b.csv is a CSV");
     assert_fails(1, "query 'SELECT * FROM histograms' a.csv", "the table histograms");
     assert_fails(1, "query 'SELECT * FROM open_blocks' a.csv", "the table open_blocks");
     static const char *const of_calls[] = {"routines",         "calls", "callers", "allocations",

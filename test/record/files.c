@@ -3,10 +3,6 @@
 
 #define THREE_IN_TURN "sh -c '" ACTOR " work a; " ACTOR " work b work a; " ACTOR " work c'"
 
-static void assert_no_scratch(void) {
-    ck_assert_str_eq(test_output("find . -name '.jlt-*'"), "");
-}
-
 TIMING_TEST(hosts_run_in_turn_are_merged_and_none_overwrites_another) {
     test_result result = test_run(RECORD " --csv all.csv --profile p.jlt -- " THREE_IN_TURN);
     ck_assert_int_eq(result.status, 0);
@@ -15,9 +11,8 @@ TIMING_TEST(hosts_run_in_turn_are_merged_and_none_overwrites_another) {
     const char *csv = test_read_file("all.csv");
     ck_assert_uint_eq(compiles_in(csv, "a"), 2);
     ck_assert_uint_eq(compiles_in(csv, ""), 4);
-    ck_assert_str_eq(csv_of("p.jlt p.*.jlt"), csv);
-    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), ""), 1);
-    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
+    ck_assert_str_eq(csv_of("p.jlt"), csv);
+    ck_assert_str_eq(test_output("ls"), "all.csv\np.jlt\n");
     assert_no_scratch();
 }
 
@@ -55,7 +50,7 @@ TIMING_TEST(an_exec_before_jlt_has_seen_the_first_profile_loses_neither) {
                        " work a exec " ACTOR " work b; kill -CONT $PPID'");
     ck_assert_uint_eq(compiles_in(test_read_file("all.csv"), ""), 2);
     ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
-    ck_assert_uint_eq(compiles_in(csv_of("p.*-2.jlt"), "b"), 1);
+    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "b"), 1);
 }
 
 TIMING_TEST(the_variables_work_as_the_options_and_survive_a_change_of_folder) {
@@ -64,7 +59,7 @@ TIMING_TEST(the_variables_work_as_the_options_and_survive_a_change_of_folder) {
         " -- sh -c 'echo $$ >../pid; cd /; " ACTOR " work a; " ACTOR " work a'");
     ck_assert_uint_eq(compiles_in(test_output("cat 100*/$(cat pid)%%.csv"), "a"), 2);
     ck_assert_str_eq(test_output("ls -A 100* | sed 's/[0-9][0-9]*/N/' | LC_ALL=C sort"),
-                     "N%.csv\np\np.N\n");
+                     "N%.csv\np\n");
 }
 
 TIMING_TEST(files_of_an_earlier_run_are_not_merged_in) {
@@ -73,8 +68,8 @@ TIMING_TEST(files_of_an_earlier_run_are_not_merged_in) {
     ck_assert_uint_eq(compiles_in(test_read_file("new.csv"), ""), 1);
     ck_assert_str_eq(csv_of("p.jlt"), test_read_file("new.csv"));
 
-    test_result result = test_run(RECORD " --profile p.jlt --csv new.csv -- true");
-    test_assert_contains(result.err, "p.jlt was not replaced: it is from an earlier run");
+    test_output(RECORD " --profile p.jlt --csv new.csv -- true");
+    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), ""), 0);
     ck_assert_uint_eq(compiles_in(test_read_file("new.csv"), ""), 0);
 }
 
@@ -108,7 +103,7 @@ TIMING_TEST(a_profile_that_jlt_had_not_seen_when_it_was_killed_is_kept) {
     job running = job_start(RECORD " --profile p.jlt -- sh -c 'kill -STOP $PPID; exec " ACTOR
                                    " work a await go'");
     await_actor();
-    ck_assert_int_ne(access("p.jlt", F_OK), 0);
+    ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
     kill(running.pid, SIGKILL);
     await_success("! ls -A | grep jlt-record");
     ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
@@ -129,7 +124,7 @@ TIMING_TEST(a_damaged_profile_is_reported_and_the_rest_are_merged) {
         test_run(RECORD " --csv t.csv -- sh -c '" ACTOR " work a; cd "
                         "\"${JL_TIMING_PROFILE%%/*}\"; echo junk >.x; mv .x 1.jlt'");
     ck_assert_int_eq(result.status, 1);
-    test_assert_contains(result.err, "process 1 is left out: not a profile");
+    test_assert_contains(result.err, "process 1 is missing: not a jl_timing profile");
     ck_assert_uint_eq(compiles_in(test_read_file("t.csv"), "a"), 1);
 }
 

@@ -24,7 +24,7 @@ TIMING_TEST(each_distinct_note_is_printed_once_and_whole) {
     const char *wide = test_format("%0300d.", 7);
     const char *texts[] = {
         test_run(RECORD " --profile p -- " ACTOR " note %s note 'B\033[2J' fork work a", wide).err,
-        test_output(TEST_JLT " report p p.*")};
+        test_output(TEST_JLT " report p")};
     for (int i = 0; i < 2; i++) {
         ck_assert_uint_eq(occurrences(texts[i], "Note: "), 2);
         ck_assert_uint_eq(occurrences(texts[i], test_format("Note: %s\n", wide)), 1);

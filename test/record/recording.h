@@ -58,4 +58,32 @@ static inline char *csv_of(const char *profiles) {
     return test_output(TEST_JLT " export --format csv %s", profiles);
 }
 
+/* The rows of a query's answer, without the header. */
+static inline char *answer_of(const char *sql, const char *paths) {
+    test_write_file("sql", sql);
+    return test_output(TEST_JLT " query --format csv \"$(cat sql)\" %s | tail -n +2 | tr -d '\\r'",
+                       paths);
+}
+
+static inline void assert_no_scratch(void) {
+    ck_assert_str_eq(test_output("find . -name '.jlt-*'"), "");
+}
+
+/* It says why, and keeps neither a budget nor a threshold, however generous. */
+static inline void assert_is_incomplete(const char *path, const char *cause) {
+    test_write_file("budget", "time all <= 1000 min\n");
+    const test_result results[] = {test_run(TEST_JLT " check budget %s", path),
+                                   test_run(TEST_JLT " diff --threshold 1min %1$s %1$s", path)};
+    for (int i = 0; i < 2; i++) {
+        test_assert_contains(results[i].err, cause);
+        ck_assert_int_eq(results[i].status, 1);
+        ck_assert_ptr_null(strstr(results[i].out, "kept"));
+    }
+}
+
+static inline void need_mounts(void) {
+    if (test_run("unshare -m mount -t tmpfs none .").status != 0)
+        test_skip("no privilege to mount a file system");
+}
+
 #endif

@@ -19,9 +19,9 @@ static void compile(int number, int padding) {
 }
 
 static void assert_compiles(loaded *file, int first, int end) {
-    ck_assert_uint_eq(file->profile.compile_count, end - first);
+    ck_assert_uint_eq(file->compile_count, end - first);
     for (int number = first; number < end; number++) {
-        const jlt_profile_compile *each = &file->profile.compiles[number - first];
+        const jlt_profile_compile *each = &file->compiles[number - first];
         const jlt_name *name = jlt_name_get(&file->names.of[JLT_SUBJECTS], each->subject);
         ck_assert_int_eq(strtol(name->subject.instance + 1, NULL, 10), number);
         ck_assert(each->duration == 10 && each->line == number);
@@ -108,8 +108,8 @@ TEST(a_cut_bundle_gives_the_notes_before_the_cut) {
         ck_assert_int_eq(truncate("t.jlt", size), 0);
         loaded *file = load("t.jlt");
         ck_assert_uint_eq(file->profile.cut_at, start - sizeof(jlt_record_header));
-        ck_assert_uint_le(file->profile.compile_count, last);
-        last = file->profile.compile_count;
+        ck_assert_uint_le(file->compile_count, last);
+        last = file->compile_count;
         most = most ? most : last;
         unload(file);
     }
@@ -128,7 +128,6 @@ LOOP_TEST(a_record_that_does_not_belong_in_a_bundle_is_refused,
     fclose(copy);
     loaded *file = try_load("t.jlt");
     ck_assert(!file->whole);
-    test_assert_contains(file->profile.error,
-                         test_format("offset %ld: a record does not belong", start));
+    test_assert_contains(file->error, test_format("offset %ld: a record does not belong", start));
     unload(file);
 }

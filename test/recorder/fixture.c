@@ -65,26 +65,47 @@ uint64_t random_work(uint64_t *seed, int steps) {
     return in_roots;
 }
 
-loaded *try_load(const char *path) {
+static jlt_profile *only_process(void *file) {
+    ck_assert_uint_eq(((loaded *)file)->profile.process.pid, 0);
+    return &((loaded *)file)->profile;
+}
+
+static void keep_compile(const jlt_profile_compile *compile, void *list) {
+    jlt_put_bytes(list, compile, sizeof *compile);
+}
+
+loaded *load_with_spans(const char *path, void (*visit)(const jlt_span *, void *), void *context) {
     loaded *file = calloc(1, sizeof *file);
     FILE *stream = fopen(path, "rb");
     if (!file || !stream)
         abort();
     file->figures.names = &file->names;
-    file->whole = jlt_profile_read(
-        stream, &(jlt_profile_sink){.names = &file->names, .table = &file->figures.table},
-        &file->profile);
+    jlt_profile_sink sink = {&file->names, &file->figures.table, only_process, file, visit,
+                             context};
+    jlt_profile_extras extras;
+    file->whole = jlt_profile_read(stream, path, &sink, &extras);
+    memcpy(file->error, extras.error, sizeof file->error);
+    jlt_profile_extras_free(&extras);
     fclose(stream);
+    jlt_buffer compiles = {0};
+    ck_assert(!file->whole || jlt_compiles_each(&file->profile.compiles, keep_compile, &compiles));
+    file->compiles = JLT_ITEMS(compiles, jlt_profile_compile);
+    file->compile_count = JLT_ITEM_COUNT(compiles, jlt_profile_compile);
     return file;
+}
+
+loaded *try_load(const char *path) {
+    return load_with_spans(path, NULL, NULL);
 }
 
 loaded *load(const char *path) {
     loaded *file = try_load(path);
-    ck_assert_msg(file->whole, "%s: %s", path, file->profile.error);
+    ck_assert_msg(file->whole, "%s: %s", path, file->error);
     return file;
 }
 
 void unload(loaded *file) {
+    free(file->compiles);
     jlt_profile_free(&file->profile);
     jlt_snapshot_clear(&file->figures);
     jlt_names_free(&file->names);

@@ -2,8 +2,8 @@
 #define JLT_TEST_RECORDER_FIXTURE_H
 
 #include "jl_timing/jl_timing.h"
-#include "jl_timing/profile_read.h"
 #include "jl_timing/snapshot.h"
+#include "profile/profile.h"
 #include "support/test.h"
 
 #include <sys/types.h>
@@ -40,10 +40,14 @@ typedef struct loaded {
     bool whole;
     jlt_names names;
     jlt_snapshot figures;
-    jlt_profile profile;
+    jlt_profile profile; /* of the file's one process */
+    char error[JLT_ERROR_BYTES];
+    jlt_profile_compile *compiles;
+    size_t compile_count;
 } loaded;
 
 loaded *try_load(const char *path);
+loaded *load_with_spans(const char *path, void (*visit)(const jlt_span *, void *), void *context);
 loaded *load(const char *path); /* fails the test if it does not open */
 void unload(loaded *file);
 uint64_t count_in(loaded *file, const char *instance, const char *zone);

@@ -123,13 +123,18 @@ TIMING_TEST(a_full_disk_gives_one_warning_and_counts_the_losses) {
         test_skip("no privilege to mount a small file system");
     assert_profile_gave_up(test_run("unshare -m sh -c 'mount -t tmpfs -o size=128k none disk && "
                                     "JL_TIMING_PROFILE=disk/t.jlt " RECORDER_HOST
-                                    " many && cp disk/t.jlt .'"),
+                                    " many && cp disk/t.jlt disk/.jlt-*.tail .'"),
                            "No space left on device");
 }
 
-TIMING_TEST(a_descriptor_that_the_host_reuses_is_not_written_to) {
+TIMING_TEST(a_descriptor_that_the_host_reuses_is_not_written_to_and_nothing_is_lost) {
     test_result result = test_run("JL_TIMING_PROFILE=t.jlt " RECORDER_HOST " reuse");
-    assert_profile_gave_up(result, "Bad file descriptor");
+    ck_assert_str_eq(result.err, "");
+    ck_assert_str_eq(result.out, "100000 spans, 0 dropped\ndone\n");
+    loaded *file = load("t.jlt");
+    ck_assert_uint_eq(count_in(file, NULL, "spin"), 100000);
+    ck_assert_int_eq(file->profile.state, JLT_PROFILE_FINISHED);
+    unload(file);
     ck_assert_str_eq(test_read_file("own"), "");
 }
 

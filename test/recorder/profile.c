@@ -79,12 +79,12 @@ static void assert_holds_the_sample(const char *path) {
 
     ck_assert_uint_eq(profile->thread_count, 2);
     ck_assert_str_eq(profile->threads[0].name, "recorder_host");
-    ck_assert(profile->threads[0].os_id == profile->pid && !profile->threads[0].end);
+    ck_assert(profile->threads[0].os_id == profile->process.pid && !profile->threads[0].end);
     ck_assert_str_eq(profile->threads[1].name, "worker");
     ck_assert(profile->threads[1].parent == profile->threads[0].id && profile->threads[1].end);
 
-    ck_assert_uint_eq(profile->compile_count, 2);
-    const jlt_profile_compile *outer = &profile->compiles[0], *inner = &profile->compiles[1];
+    ck_assert_uint_eq(file->compile_count, 2);
+    const jlt_profile_compile *outer = &file->compiles[0], *inner = &file->compiles[1];
     ck_assert_str_eq(instance(file, outer->subject), "f()");
     ck_assert(outer->timed && outer->duration == 1000000035 && !outer->has_cause);
     ck_assert(outer->has_ir_size && outer->ir_before == 40 && outer->ir_after == 12);
@@ -121,14 +121,7 @@ TIMING_TEST(spans_come_back_with_their_nesting) {
         span("second", 0, 0);
     }
     char *text = test_format("%s", "");
-    loaded *file = calloc(1, sizeof *file);
-    FILE *stream = fopen("t.jlt", "rb");
-    if (!file || !stream)
-        abort();
-    file->whole = jlt_profile_read(
-        stream, &(jlt_profile_sink){&file->names, &file->figures.table, note_span, (void *)&text},
-        &file->profile);
-    fclose(stream);
+    loaded *file = load_with_spans("t.jlt", note_span, (void *)&text);
     ck_assert(file->whole && file->profile.state == JLT_PROFILE_LIVE);
     ck_assert_str_eq(text, "2:1000-1005 2:1006-1006 1:1000-1006 ");
     unload(file);
@@ -142,13 +135,13 @@ TEST(a_profile_cut_at_any_byte_opens_up_to_the_cut) {
     for (off_t size = info.st_size - 1; size >= 0; size--) {
         ck_assert_int_eq(truncate("t.jlt", size), 0);
         loaded *file = try_load("t.jlt");
-        ck_assert_msg(file->whole == (size >= 16), "at %d: %s", (int)size, file->profile.error);
+        ck_assert_msg(file->whole == (size >= 16), "at %d: %s", (int)size, file->error);
         if (file->whole) {
             ck_assert_int_eq(file->profile.state, JLT_PROFILE_UNFINISHED);
             ck_assert_uint_le(count_in(file, NULL, "compile"), 2);
             sizes_with_spans += count_in(file, NULL, "compile") == 2;
         } else {
-            test_assert_contains(file->profile.error, size ? "cut short at offset" : "empty");
+            test_assert_contains(file->error, size ? "cut short at offset" : "empty");
         }
         unload(file);
     }
@@ -162,7 +155,7 @@ TEST(records_of_an_unknown_type_are_skipped) {
 }
 
 static const char *const refusals[][2] = {
-    {"printf '\\211JLTPRF\\n\\2\\0\\0\\0\\0\\0\\0\\0'", "t.jlt: the profile has format version 2"},
+    {"printf '\\211JLTPRF\\n\\3\\0\\0\\0\\0\\0\\0\\0'", "t.jlt: the profile has format version 3"},
     {"sed 's/$/\\r/' " FIXTURES "/v1.jlt", "t.jlt: the profile is damaged at offset 0"},
     {"head -c 16 " FIXTURES "/v1.jlt; printf '\\4\\0\\0\\0\\2\\0\\0\\0\\0\\7\\0x'",
      "t.jlt: the profile is damaged at offset 16"},

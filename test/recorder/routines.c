@@ -1,5 +1,5 @@
 /* The run-time profiler's trees, as a reader of the profile gets them. */
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 #include "jl_timing/routine_save.h"
 #include "recorder/fixture.h"
 

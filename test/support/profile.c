@@ -30,15 +30,25 @@ char *test_profile_facts(const char *path, const char *key) {
 
 typedef const char *describer(const jlt_dataset *dataset, const jlt_profile_compile *compile);
 
+typedef struct listing {
+    const jlt_dataset *dataset;
+    describer *describe;
+    char *lines;
+} listing;
+
+static void add_line(const jlt_profile_compile *compile, void *context) {
+    listing *l = context;
+    l->lines = test_format("%s%s: %s\n", l->lines, instance_of(l->dataset, compile->subject),
+                           l->describe(l->dataset, compile));
+}
+
 static char *list_compiles(const char *path, describer *describe) {
     jlt_dataset *dataset = load(path);
-    const jlt_profile *profile = &dataset->runs[0].profile;
-    char *lines = test_format("%s", "");
-    for (size_t i = 0; i < profile->compile_count; i++)
-        lines = test_format("%s%s: %s\n", lines, instance_of(dataset, profile->compiles[i].subject),
-                            describe(dataset, &profile->compiles[i]));
+    listing l = {dataset, describe, test_format("%s", "")};
+    for (size_t i = 0; i < dataset->run_count; i++)
+        ck_assert(jlt_compiles_each(&dataset->runs[i].profile.compiles, add_line, &l));
     jlt_dataset_free(dataset);
-    return lines;
+    return l.lines;
 }
 
 static const char *describe_size(const jlt_dataset *dataset, const jlt_profile_compile *compile) {

@@ -115,10 +115,11 @@ TIMING_TEST(open_blocks_are_listed_with_the_age_that_the_profile_proves) {
     jlt_block block = scene_open("LLVM_OPT", "GVNPass", "slow()");
     /* A copy is what a killed process would have left. */
     const char *report_of_copy = "cp p.jlt q.jlt && " REPORT "q.jlt";
-    test_assert_contains(scene_words(report_of_copy), "The profile ends in GVNPass on slow(). ");
+    test_assert_contains(scene_words(report_of_copy),
+                         "The profile ends after at least 0 ns in GVNPass on slow(). ");
     scene_spend("LLVM_ANALYSIS", "AAManager", "slow()", 5 * MS);
     const char *text = scene_words(report_of_copy);
-    test_assert_contains(text, "on slow(), after at least 5.00 ms that no table counts.");
+    test_assert_contains(text, "at least 5.00 ms in GVNPass on slow(). No table counts that time.");
     test_assert_contains(text, "Blocks still open 5.00 ms ");
     jlt_block_end(block);
     scene_end();
@@ -131,7 +132,7 @@ TIMING_TEST(watch_follows_a_profile_until_it_is_finished) {
     FILE *watch = popen(REPORT "--watch p.jlt 2>/dev/null", "r");
     ck_assert_ptr_nonnull(watch);
     char line[256];
-    while (fgets(line, sizeof line, watch) && !strstr(line, "is in GVNPass on slow()"))
+    while (fgets(line, sizeof line, watch) && !strstr(line, " in GVNPass on slow()"))
         ;
     ck_assert(!feof(watch));
     scene_wait(42 * MS);

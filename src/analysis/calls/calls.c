@@ -1,6 +1,6 @@
 #include "analysis/calls/calls.h"
 
-#include "jl_timing/reader.h"
+#include "jl_timing/bytes.h"
 
 typedef struct builder {
     jlt_calls *calls;

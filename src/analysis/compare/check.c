@@ -1,5 +1,8 @@
 #include "analysis/compare/check.h"
 
+#include "analysis/gaps.h"
+#include "analysis/runs.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -80,12 +83,41 @@ static bool gather(jlt_checker *c) {
     return true;
 }
 
+static bool names_an_instance(const char *name) {
+    return *name && *name != '[';
+}
+
+static bool works_on_instances(const jlt_dataset *dataset) {
+    JLT_EACH_SUBJECT(&dataset->figures.table, of) {
+        const jlt_name *name = jlt_name_get(&dataset->names.of[JLT_SUBJECTS], of->subject);
+        if (!of->subject || names_an_instance(name->subject.instance))
+            return true;
+    }
+    return false;
+}
+
+static bool has_compiles(const jlt_dataset *dataset) {
+    JLT_EACH_SUBJECT(&dataset->figures.table, of) {
+        JLT_EACH_CELL(of, cell) {
+            if (jlt_zone_is_compile(jlt_name_get(&dataset->names.of[JLT_ZONES], cell->zone)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Without a compile, it takes a run that did nothing, or a host that is known to mark them. */
 bool jlt_dataset_counts_compiles(const jlt_dataset *dataset) {
+    char why[160];
+    if (has_compiles(dataset))
+        return true;
+    if (jlt_dataset_has_blind_spot(dataset, "COMPILE", why, sizeof why))
+        return false;
     const jlt_name_set *zones = &dataset->names.of[JLT_ZONES];
     for (jlt_zone zone = 1; zone <= jlt_name_count(zones); zone++)
         if (jlt_zone_is_compile(jlt_name_get(zones, zone)))
             return true;
-    return false;
+    return jlt_runs_have_fact(dataset, "julia") || !works_on_instances(dataset);
 }
 
 jlt_checker *jlt_checker_create(const jlt_dataset *dataset) {
@@ -142,10 +174,6 @@ static const item *seek(item_list *list, const char *prefix) {
             high = middle;
     }
     return list->items + low;
-}
-
-static bool names_an_instance(const char *name) {
-    return *name && *name != '[';
 }
 
 /* "Each instance is compiled once" is not about [collections], unless it asks for a bracket. */
@@ -239,6 +267,21 @@ static const char *find_lack(jlt_checker *c, const jlt_limit *limit) {
     return c->error;
 }
 
+/* A misspelt name must not leave a limit passing, unless the limit asks for just that. */
+static const char *refuse_no_match(jlt_checker *c, const jlt_limit *limit) {
+    bool asks_for_none =
+        limit->bound.amount == 0 && (limit->allowed & JLT_EQUAL) && !(limit->allowed & JLT_ABOVE);
+    bool has_no_name = limit->together && strcmp(limit->pattern, "*") == 0;
+    char why[160] = "a pattern covers the whole name, with * for any text";
+    if ((asks_for_none || has_no_name) &&
+        !jlt_dataset_has_blind_spot(
+            c->dataset, limit->measure == JLT_MEASURE_COMPILES ? "COMPILE" : NULL, why, sizeof why))
+        return NULL;
+    snprintf(c->error, sizeof c->error, "no %s matches '%.200s'; %s", jlt_kind_words[limit->by][0],
+             limit->pattern, why);
+    return c->error;
+}
+
 const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_finding_visitor *visit,
                               void *context) {
     const char *lack = find_lack(c, limit);
@@ -261,13 +304,9 @@ const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_findin
             return strerror(ENOMEM);
         last = each;
     }
-    if (last) {
-        jlt_finding finding = conclude(c, limit, last->name);
-        visit(&finding, context);
-        return NULL;
-    }
-    snprintf(c->error, sizeof c->error,
-             "no %s matches '%.200s'; a pattern covers the whole name, with * for any text",
-             jlt_kind_words[limit->by][0], limit->pattern);
-    return c->error;
+    if (!last && refuse_no_match(c, limit))
+        return c->error;
+    jlt_finding finding = conclude(c, limit, last ? last->name : NULL);
+    visit(&finding, context);
+    return NULL;
 }

@@ -214,18 +214,31 @@ static void put_label(jlt_chrome *chrome, uint32_t thread, const char *kind, con
     yajl_gen_map_close(chrome->json);
 }
 
+static void put_missing(const jlt_chrome *chrome) {
+    const jlt_buffer *missing = &chrome->dataset->figures.missing;
+    if (!missing->size)
+        return;
+    jlt_json_out_open_list(chrome->json, "missing");
+    JLT_EACH_STRING(*missing, cause) {
+        jlt_json_out_text(chrome->json, cause);
+    }
+    yajl_gen_array_close(chrome->json);
+}
+
 int jlt_chrome_finish(jlt_chrome *chrome) {
     flush_slices(chrome);
     for (size_t i = 0; i < chrome->dataset->run_count; i++) {
         const jlt_run *run = &chrome->dataset->runs[i];
         chrome->process = i + 1;
         put_open_blocks(chrome, &run->profile);
-        if (!chrome->json)
+        if (!chrome->json || (run->kind == JLT_INPUT_PROFILE && !run->recorded))
             continue;
         /* Names are valid UTF-8, as JSON must be. A path need not be. */
         jlt_names paths = {0};
         uint32_t path = jlt_name_intern(paths.of, (jlt_name){.parts = {run->path}});
-        put_label(chrome, 0, "process_name", jlt_name_get(paths.of, path)->parts[0]);
+        bool shares_file = chrome->dataset->run_count > chrome->dataset->file_count;
+        const char *command = shares_file ? run->profile.process.command : NULL;
+        put_label(chrome, 0, "process_name", command ?: jlt_name_get(paths.of, path)->parts[0]);
         jlt_names_free(&paths);
         for (size_t t = 0; t < run->profile.thread_count; t++)
             put_label(chrome, run->profile.threads[t].id, "thread_name",
@@ -236,6 +249,7 @@ int jlt_chrome_finish(jlt_chrome *chrome) {
     if (!chrome->has_length)
         return ferror(chrome->out) ? 0 : ENODATA;
     yajl_gen_array_close(chrome->json);
+    put_missing(chrome);
     yajl_gen_map_close(chrome->json);
     fputc('\n', chrome->out);
     return 0;

@@ -55,6 +55,9 @@ int jlt_folded_write_value(const jlt_dataset *dataset, const jlt_call_node *node
         }
         fprintf(out, "%" PRIu64 "\n", nodes[id].values[value]);
     }
+    /* The format has no comments. Sums stay as they are. */
+    if (whole && dataset->figures.missing.size)
+        fputs(JLT_CSV_MISSING_INSTANCE " 0\n", out);
     jlt_frames_free(&frames);
     return whole ? 0 : ENOMEM;
 }

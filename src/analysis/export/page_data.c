@@ -3,6 +3,8 @@
 #include "analysis/export/frames.h"
 #include "analysis/export/json_out.h"
 #include "analysis/export/page_calls.h"
+#include "analysis/gaps.h"
+#include "analysis/report/stuck.h"
 
 #include <string.h>
 
@@ -97,19 +99,31 @@ static void put_zones(page *p) {
     yajl_gen_array_close(p->json);
 }
 
+static void put_missing(page *p) {
+    const jlt_dataset *dataset = p->dataset;
+    char stuck[JLT_STUCK_BYTES] = "";
+    jlt_stuck_describe(&dataset->names, dataset->runs, dataset->run_count, stuck, sizeof stuck);
+    jlt_json_out_text_field(p->json, "stuck", stuck);
+    size_t count;
+    const jlt_gap *gaps = jlt_gaps_list(dataset, &count);
+    jlt_json_out_open_list(p->json, "missing");
+    for (size_t i = 0; i < count; i++)
+        if (gaps[i].is_loss)
+            put_pair(p->json, &(jlt_name){.parts = {gaps[i].path, gaps[i].text}});
+    yajl_gen_array_close(p->json);
+}
+
 static void put_runs(page *p) {
-    static const char *const states[] = {[JLT_PROFILE_FINISHED] = "finished",
-                                         [JLT_PROFILE_LIVE] = "live",
-                                         [JLT_PROFILE_UNFINISHED] = "unfinished"};
+    put_missing(p);
     jlt_json_out_open_list(p->json, "runs");
     for (size_t i = 0; i < p->dataset->run_count; i++) {
         const jlt_run *run = &p->dataset->runs[i];
         yajl_gen_map_open(p->json);
         jlt_json_out_text_field(p->json, "path", run->path);
-        jlt_json_out_text_field(p->json, "state", states[run->profile.state]);
+        jlt_json_out_number_field(p->json, "file", run->file);
+        jlt_json_out_number_field(p->json, "pid", run->profile.process.pid);
         jlt_json_out_number_field(p->json, "isCsv", run->kind == JLT_INPUT_CSV);
         jlt_json_out_number_field(p->json, "pastLimit", run->profile.past_limit);
-        jlt_json_out_number_field(p->json, "dropped", run->profile.dropped);
         jlt_json_out_number_field(p->json, "openBlocks", run->profile.open_block_count);
         jlt_json_out_open_list(p->json, "facts");
         for (size_t fact = 0; fact < run->profile.fact_count; fact++)

@@ -111,6 +111,9 @@ int jlt_pprof_write(const jlt_dataset *dataset, const jlt_call_node *nodes, uint
                               Z_DEFAULT_STRATEGY) == Z_OK;
     if (whole) {
         put_header(&w);
+        JLT_EACH_STRING(dataset->figures.missing, cause) {
+            PUT(&w, comments_at, put_string(&w, cause));
+        }
         for (uint32_t number = 1; number <= frames.count; number++)
             put_frame(&w, number, &frames.names[number]);
         for (uint32_t id = 1; id < count && !ferror(out); id++)

@@ -190,6 +190,11 @@ static bool read_row(csv_reader *r) {
         return read_header(r);
     if (!*text_of(r, SUBSYSTEM) && !*text_of(r, ZONE))
         return bad_row(r, "the row has no subsystem or zone: remove rows of totals and notes");
+    if (strcmp(text_of(r, SUBSYSTEM), JLT_CSV_MISSING_SUBSYSTEM) == 0 &&
+        strcmp(text_of(r, INSTANCE), JLT_CSV_MISSING_INSTANCE) == 0) {
+        jlt_put_string(&r->input->missing, text_of(r, ZONE));
+        return true;
+    }
     jlt_csv_row row;
     jlt_zone zone = 0;
     if (!read_figures(r, &row) || !read_subject(r) ||

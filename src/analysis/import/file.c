@@ -1,6 +1,7 @@
 /* Tells a file's format by its content, and hands it to its reader. */
 #include "analysis/import/file.h"
 
+#include "analysis/gaps.h"
 #include "analysis/import/input.h"
 
 #include <ctype.h>
@@ -11,7 +12,7 @@
 #define STARTS_WITH(head, size, magic)                                                             \
     ((size) >= sizeof(magic) - 1 && memcmp(head, magic, sizeof(magic) - 1) == 0)
 
-/* Readers seek, so what comes through a pipe is copied to a file first. */
+/* For a pipe, since readers seek. */
 static bool spool(jlt_input *input) {
     FILE *copy = jlt_scratch_file();
     char chunk[1 << 16];
@@ -39,14 +40,19 @@ static FILE *open_stdin(void) {
     return file;
 }
 
-static bool open_input(jlt_input *input, const char *path) {
+FILE *jlt_import_open(jlt_dataset *dataset, const char *path) {
     struct stat info;
-    input->file = strcmp(path, "-") == 0 ? open_stdin() : fopen(path, "rbe");
-    if (!input->file || fstat(fileno(input->file), &info) != 0)
-        return jlt_input_fail(input, "%s", strerror(errno));
-    if (S_ISCHR(info.st_mode))
-        return jlt_input_fail(input, "it is a terminal or device, not a file or pipe");
-    return S_ISREG(info.st_mode) || spool(input);
+    jlt_input input = {.dataset = dataset};
+    input.file = strcmp(path, "-") == 0 ? open_stdin() : fopen(path, "rbe");
+    if (!input.file || fstat(fileno(input.file), &info) != 0)
+        jlt_input_fail(&input, "%s", strerror(errno));
+    else if (S_ISCHR(info.st_mode))
+        jlt_input_fail(&input, "it is a terminal or device, not a file or pipe");
+    else if (!S_ISREG(info.st_mode))
+        spool(&input);
+    if (input.failed && input.file)
+        fclose(input.file);
+    return input.failed ? NULL : input.file;
 }
 
 /* The title above a CSV may start with a bracket too, but a word follows that one. */
@@ -56,8 +62,42 @@ static bool is_json(const char *text) {
     return *text == '{' || (*text == '[' && !isalnum((unsigned char)text[1]));
 }
 
+enum { HEAD_BYTES = 4096 };
+
+static jlt_input_kind kind_of(const char *head, size_t size) {
+    if (jlt_profile_sniff(head, size))
+        return JLT_INPUT_PROFILE;
+    return is_json(head + (STARTS_WITH(head, size, JLT_BYTE_ORDER_MARK) ? 3 : 0)) ? JLT_INPUT_TRACE
+                                                                                  : JLT_INPUT_CSV;
+}
+
+/* zlib passes other content through as it is. */
+jlt_input_kind jlt_import_peek(FILE *file) {
+    char head[HEAD_BYTES] = "";
+    FILE *content = jlt_gzip_open(file, &(jlt_input){.failed = true});
+    size_t size = content ? fread(head, 1, sizeof head - 1, content) : 0;
+    if (content)
+        fclose(content);
+    return kind_of(head, size);
+}
+
+static bool is_gzipped(FILE *file) {
+    char magic[2];
+    return pread(fileno(file), magic, sizeof magic, 0) == sizeof magic &&
+           STARTS_WITH(magic, sizeof magic, "\x1f\x8b");
+}
+
+static bool unzip(jlt_input *input) {
+    FILE *content = jlt_gzip_open(input->file, input);
+    if (!content)
+        return jlt_input_fail(input, "%s", strerror(errno));
+    fclose(input->file);
+    input->file = content;
+    return true;
+}
+
 static bool sniff(jlt_input *input) {
-    char head[4096] = "";
+    char head[HEAD_BYTES] = "";
     if (fseeko(input->file, 0, SEEK_SET) != 0)
         return jlt_input_fail(input, "%s", strerror(errno));
     size_t size = fread(head, 1, sizeof head - 1, input->file);
@@ -68,35 +108,21 @@ static bool sniff(jlt_input *input) {
     if (STARTS_WITH(head, size, "\xff\xfe") || STARTS_WITH(head, size, "\xfe\xff"))
         return jlt_input_disown(input, "offset 0 marks it as UTF-16: save it as UTF-8");
     if (STARTS_WITH(head, size, "\x1f\x8b") || STARTS_WITH(head, size, "PK\3\4"))
-        return jlt_input_disown(input, "offset 0 marks it as compressed or as a workbook: unpack "
+        return jlt_input_disown(input, "offset 0 marks it as an archive or as a workbook: unpack "
                                        "it, or save it as CSV");
-    size_t start = STARTS_WITH(head, size, JLT_BYTE_ORDER_MARK) ? 3 : 0;
-    input->run->kind = jlt_profile_sniff(head, size) ? JLT_INPUT_PROFILE
-                       : is_json(head + start)       ? JLT_INPUT_TRACE
-                                                     : JLT_INPUT_CSV;
-    return fseeko(input->file, (off_t)start, SEEK_SET) == 0 ||
+    input->run->kind = kind_of(head, size);
+    return fseeko(input->file, STARTS_WITH(head, size, JLT_BYTE_ORDER_MARK) ? 3 : 0, SEEK_SET) ==
+               0 ||
            jlt_input_fail(input, "%s", strerror(errno));
 }
 
-static bool import_profile(jlt_input *input) {
-    jlt_dataset *dataset = input->dataset;
-    jlt_profile_sink sink = {&dataset->names, input->table, dataset->span, dataset->span_context};
-    if (!jlt_profile_read(input->file, &sink, &input->run->profile))
-        return jlt_input_fail(input, "%s", input->run->profile.error);
-    JLT_EACH_SUBJECT(input->table, each) {
-        JLT_EACH_CELL(each, cell) {
-            jlt_row row;
-            jlt_cell_read(cell, &row, NULL);
-            input->run->self_ns += row.self_ns;
-        }
-    }
-    return true;
-}
-
 static bool read_input(jlt_input *input) {
+    bool gzipped = is_gzipped(input->file);
+    if ((gzipped && !unzip(input)) || !sniff(input))
+        return false;
     switch (input->run->kind) {
     case JLT_INPUT_PROFILE:
-        return import_profile(input);
+        return (!gzipped || spool(input)) && jlt_import_profile(input, input->path);
     case JLT_INPUT_CSV:
         return jlt_import_csv(input);
     default:
@@ -106,36 +132,37 @@ static bool read_input(jlt_input *input) {
     }
 }
 
-static jlt_run *add_run(jlt_dataset *dataset, const char *path) {
-    size_t count = dataset->run_count;
-    if ((count & (count - 1)) == 0) {
-        jlt_run *runs = realloc(dataset->runs, (2 * count + 1) * sizeof *runs);
-        if (!runs)
-            return NULL;
-        dataset->runs = runs;
+static bool add_csv(jlt_input *input) {
+    bool whole =
+        !input->missing.failed && jlt_table_absorb(&input->dataset->figures.table, input->table);
+    JLT_EACH_STRING(input->missing, cause) {
+        whole = whole && jlt_gaps_add(input->dataset, input->path, true, "%s", cause);
     }
-    dataset->runs[count] = (jlt_run){.path = strdup(path)};
-    return dataset->runs[count].path ? &dataset->runs[dataset->run_count++] : NULL;
+    return whole || jlt_input_out_of_memory(input);
 }
 
-jlt_import_result jlt_import_file(jlt_dataset *dataset, const char *path, bool in_folder) {
-    jlt_table own = {0};
-    jlt_input input = {.dataset = dataset, .run = add_run(dataset, path), .table = &own};
-    if (!input.run) {
-        jlt_input_out_of_memory(&input);
+static jlt_import_result import(jlt_input *input, bool in_folder) {
+    if (!jlt_input_add_run(input)) {
+        jlt_input_out_of_memory(input);
         return JLT_IMPORT_FAILED;
     }
-    input.run->found_in_folder = in_folder;
-    jlt_import_result result = JLT_IMPORT_ADDED;
-    if (!open_input(&input, path) || !sniff(&input) || !read_input(&input))
-        result = input.foreign ? JLT_IMPORT_FOREIGN : JLT_IMPORT_FAILED;
-    else if (in_folder && jlt_dataset_is_repeat(dataset, input.run))
-        result = JLT_IMPORT_REPEAT;
-    else if (input.table == &own && !jlt_table_absorb(&dataset->figures.table, &own)) {
-        jlt_input_out_of_memory(&input);
-        result = JLT_IMPORT_FAILED;
-    }
+    input->run->found_in_folder = in_folder;
+    if (!read_input(input))
+        return input->foreign ? JLT_IMPORT_FOREIGN : JLT_IMPORT_FAILED;
+    if (jlt_dataset_is_repeat(input->dataset, input->run))
+        return JLT_IMPORT_REPEAT;
+    return input->run->kind != JLT_INPUT_CSV || add_csv(input) ? JLT_IMPORT_ADDED
+                                                               : JLT_IMPORT_FAILED;
+}
+
+jlt_import_result jlt_import_file(jlt_dataset *dataset, FILE *file, const char *path,
+                                  bool in_folder) {
+    jlt_table own = {0};
+    jlt_input input = {.dataset = dataset, .path = path, .table = &own, .file = file};
+    jlt_import_result result = import(&input, in_folder);
+    dataset->file_count += result == JLT_IMPORT_ADDED;
     jlt_table_clear(&own);
+    free(input.missing.data);
     if (input.file)
         fclose(input.file);
     if (result == JLT_IMPORT_FOREIGN || result == JLT_IMPORT_REPEAT) {

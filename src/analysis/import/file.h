@@ -1,4 +1,4 @@
-/* Adding one file, or a folder of them, to a dataset. */
+/* Adding one file to a dataset. */
 #ifndef JLT_IMPORT_FILE_H
 #define JLT_IMPORT_FILE_H
 
@@ -8,12 +8,20 @@ typedef enum jlt_import_result {
     JLT_IMPORT_ADDED,
     JLT_IMPORT_FAILED,
     JLT_IMPORT_FOREIGN, /* the dataset is as it was, and its error says what the file is not */
-    JLT_IMPORT_REPEAT,  /* the dataset is as it was */
+    JLT_IMPORT_REPEAT,  /* the dataset is as it was: it is a CSV with the figures of other runs */
 } jlt_import_result;
 
-/* In a folder, a CSV that has the figures of other runs is left out. "-" is stdin. */
-jlt_import_result jlt_import_file(jlt_dataset *dataset, const char *path, bool in_folder);
+/*
+ * Opens a file, or for "-" stdin. What comes through a pipe is copied, so the result is always a
+ * regular file. NULL with the dataset's error set.
+ */
+FILE *jlt_import_open(jlt_dataset *dataset, const char *path);
 
-bool jlt_import_folder(jlt_dataset *dataset, const char *path);
+/* What it looks like from its first bytes, compressed or not. */
+jlt_input_kind jlt_import_peek(FILE *file);
+
+/* It closes the file. Messages call it by its path. */
+jlt_import_result jlt_import_file(jlt_dataset *dataset, FILE *file, const char *path,
+                                  bool in_folder);
 
 #endif

@@ -34,6 +34,27 @@ bool jlt_input_out_of_memory(jlt_input *input) {
     return jlt_input_fail(input, "%s", strerror(ENOMEM));
 }
 
+bool jlt_input_add_run(jlt_input *input) {
+    jlt_dataset *dataset = input->dataset;
+    jlt_run run = {.path = strdup(input->path), .file = dataset->file_count + 1};
+    if (input->run) {
+        run.kind = input->run->kind;
+        run.found_in_folder = input->run->found_in_folder;
+    }
+    size_t count = dataset->run_count;
+    jlt_run *runs = dataset->runs;
+    if (run.path && (count & (count - 1)) == 0)
+        runs = realloc(runs, (2 * count + 1) * sizeof *runs);
+    if (!run.path || !runs) {
+        free(run.path);
+        return false;
+    }
+    dataset->runs = runs;
+    input->run = &runs[dataset->run_count++];
+    *input->run = run;
+    return true;
+}
+
 void jlt_input_reached(const jlt_input *input, uint64_t offset) {
     const jlt_dataset *dataset = input->dataset;
     if (dataset->progress)

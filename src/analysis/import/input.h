@@ -8,9 +8,11 @@
 
 typedef struct jlt_input {
     jlt_dataset *dataset;
-    jlt_run *run;
-    jlt_table *table; /* where its figures go */
-    FILE *file;       /* a regular file, placed after any byte-order mark */
+    const char *path;
+    jlt_run *run;       /* the last of the dataset's */
+    jlt_buffer missing; /* of a CSV: what it says that it lacks, as strings */
+    jlt_table *table;   /* where its figures go */
+    FILE *file;         /* placed after any byte-order mark; of a profile, a regular file */
     bool failed;
     bool foreign; /* it failed by being some other file, and has added no figures */
 } jlt_input;
@@ -22,12 +24,20 @@ bool jlt_input_disown(jlt_input *input, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool jlt_input_out_of_memory(jlt_input *input);
 
+/* Adds a run of the same file and kind as the one in hand, if any. False when out of memory. */
+bool jlt_input_add_run(jlt_input *input);
+
 /* Tells whoever watches the import how far into the file it is. */
 void jlt_input_reached(const jlt_input *input, uint64_t offset);
 
 /* A nameless file in TMPDIR, or NULL with errno set. */
 FILE *jlt_scratch_file(void);
 
+/* A stream of the content of a gzipped file, which it leaves open. Its faults fail the input. */
+FILE *jlt_gzip_open(FILE *file, jlt_input *input);
+
+/* `path` is where the file lies, or NULL. */
+bool jlt_import_profile(jlt_input *input, const char *path);
 bool jlt_import_csv(jlt_input *input);
 bool jlt_import_trace(jlt_input *input);
 

@@ -259,6 +259,8 @@ static jlt_subject module_of(jlt_trace_state *state, const char *path) {
     uint32_t id = state->last_module.detail;
     if (!id) {
         const char *name = basename(path), *dot = strrchr(name, '.');
+        if (dot && strcasecmp(dot, ".gz") == 0)
+            dot = memrchr(name, '.', (size_t)(dot - name)) ?: dot;
         id = jlt_vocabulary_detail(&state->vocabulary, JLT_ROLE_MODULE, name,
                                    dot ? (size_t)(dot - name) : strlen(name));
     }

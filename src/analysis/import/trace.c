@@ -250,7 +250,7 @@ static bool list_threads(const trace_reader *r) {
     for (uint32_t i = 0; i < count; i++)
         profile->threads[i] = (jlt_profile_thread){.id = i + 1, .os_id = keys[i].tid, .name = ""};
     profile->thread_count = count;
-    profile->pid = count ? keys[0].pid : 0;
+    profile->process.pid = count ? keys[0].pid : 0;
     return true;
 }
 

@@ -18,7 +18,8 @@ static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_bu
     for (jlt_subject heading_for = 0; subject && !seen[subject];) {
         seen[subject] = true;
         jlt_put_bytes(chain, &subject, sizeof subject);
-        const jlt_profile_compile *cause = view->histories[subject].cause;
+        const jlt_history *cause =
+            view->histories[subject].has_cause ? &view->histories[subject] : NULL;
         if (subject == heading_for)
             heading_for = 0;
         if (cause && !heading_for) {
@@ -34,7 +35,8 @@ static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_bu
 
 static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, size_t step) {
     const jlt_name *name = jlt_survey_subject(&view->survey, subject);
-    const jlt_profile_compile *cause = view->histories[subject].cause;
+    const jlt_history *cause =
+        view->histories[subject].has_cause ? &view->histories[subject] : NULL;
     jlt_grid_count(grid, step);
     if (jlt_is_bookkeeping(name->subject.instance))
         jlt_grid_null(grid);

@@ -1,6 +1,7 @@
 #include "analysis/report/findings.h"
 
 #include "analysis/report/lookup.h"
+#include "analysis/report/stuck.h"
 #include "analysis/text_table.h"
 
 #include <string.h>
@@ -59,34 +60,6 @@ static const jlt_sum *greatest(const findings *f, jlt_sum_list sums, jlt_sum_fil
     f->page->failed |= !ranking.rows;
     free((void *)ranking.rows);
     return sum && weight(sum) && weight(sum) >= f->survey->matched_ns / part ? sum : NULL;
-}
-
-static void find_stuck(findings *f) {
-    const jlt_run *where = NULL;
-    const jlt_open_block *oldest = NULL;
-    uint64_t age = 0;
-    for (size_t r = 0; r < f->view->dataset->run_count; r++) {
-        const jlt_run *run = &f->view->dataset->runs[r];
-        for (size_t i = 0; i < run->profile.open_block_count; i++) {
-            const jlt_open_block *block = &run->profile.open_blocks[i];
-            bool innermost =
-                i + 1 == run->profile.open_block_count || block[1].thread != block->thread;
-            if (innermost && jlt_open_block_age(&run->profile, block) >= age) {
-                age = jlt_open_block_age(&run->profile, oldest = block);
-                where = run;
-            }
-        }
-    }
-    char since[96] = "";
-    if (age)
-        snprintf(since, sizeof since, ", after at least %s that no table counts",
-                 jlt_figure_time(age).text);
-    if (oldest)
-        jlt_page_say(next(f), LEAD, "%s %s%s%s%s.",
-                     where->profile.state == JLT_PROFILE_LIVE ? "The process is in"
-                                                              : "The profile ends in",
-                     jlt_phrase_name(jlt_survey_zone(f->survey, oldest->zone)->zone.name).text,
-                     oldest->subject ? " on " : "", instance(f, oldest->subject).text, since);
 }
 
 static bool has_many_instances(const jlt_survey *survey, const jlt_sum *sum) {
@@ -183,7 +156,7 @@ static void find_recompiled(findings *f, jlt_sum_list recompiled) {
     const jlt_sum *worst = greatest(f, recompiled, NULL, UINT64_MAX);
     if (!worst || ns < f->survey->matched_ns / WASTED_PART)
         return;
-    const char *detail = f->view->histories[worst->subject].last_recompile->detail;
+    const char *detail = f->view->histories[worst->subject].last_detail;
     jlt_page_say(next(f), LEAD, "Compiling %s again takes %s. The costliest is %s%s%s.",
                  jlt_phrase_count(recompiled.count, "instance").text, jlt_figure_time(ns).text,
                  instance(f, worst->subject).text, *detail ? ", because of " : "",
@@ -220,7 +193,7 @@ static uint64_t count_compiles(const jlt_survey *survey, jlt_subject subject) {
 /* A trace's module is a translation unit, and all work on it nests inside. */
 static void find_unit(findings *f) {
     const jlt_dataset *dataset = f->view->dataset;
-    if (dataset->run_count < 2 || !jlt_dataset_find(dataset, JLT_INPUT_TRACE))
+    if (dataset->file_count < 2 || !jlt_dataset_find(dataset, JLT_INPUT_TRACE))
         return;
     const jlt_sum *sum = greatest(f, f->survey->by[JLT_BY_INSTANCE], jlt_sum_is_module, UINT64_MAX);
     if (!sum || !sum->total_ns)
@@ -237,7 +210,9 @@ static void find_unit(findings *f) {
 
 void jlt_findings_print(const jlt_view *view, const jlt_trouble *trouble, jlt_page *page) {
     findings f = {view, &view->survey, page, 0};
-    find_stuck(&f);
+    /* Beside a hang that outlasts all the rest, nothing else is to blame. */
+    if (jlt_stuck_ns(view->dataset->runs, view->dataset->run_count) > view->survey.whole_ns)
+        return;
     find_specialised(&f);
     find_repeated(&f, trouble);
     find_header(&f, trouble->headers);

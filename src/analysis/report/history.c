@@ -1,30 +1,42 @@
 #include "analysis/report/history.h"
 
-static void add(jlt_history *history, const jlt_run *run, const jlt_profile_compile *compile) {
+typedef struct historian {
+    jlt_history *histories;
+    const jlt_run *run;
+} historian;
+
+static void add(const jlt_profile_compile *compile, void *context) {
+    const historian *h = context;
+    jlt_history *history = &h->histories[compile->subject];
     if (compile->has_ir_size)
         history->ir_size +=
             compile->ir_before > compile->ir_after ? compile->ir_before : compile->ir_after;
-    if (compile->has_cause && !history->cause)
-        history->cause = compile;
-    if (run->kind == JLT_INPUT_PROFILE && compile->subject &&
-        (compile->reason == JLT_REASON_INVALIDATED || history->last_run == run)) {
+    if (compile->has_cause && !history->has_cause) {
+        history->has_cause = true;
+        history->reason = compile->reason;
+        history->trigger = compile->trigger;
+    }
+    if (compile->subject &&
+        (compile->reason == JLT_REASON_INVALIDATED || history->last_run == h->run)) {
         history->recompiles++;
         history->recompile_ns += compile->timed ? compile->duration : 0;
-        history->last_recompile = compile;
+        history->last_reason = compile->reason;
+        history->last_detail = compile->detail;
     }
     history->compiles++;
-    history->last_run = run;
+    history->last_run = h->run;
 }
 
 jlt_history *jlt_histories(const jlt_dataset *dataset) {
     size_t limit = (size_t)jlt_name_count(&dataset->names.of[JLT_SUBJECTS]) + 1;
-    jlt_history *histories = calloc(limit, sizeof *histories);
-    for (size_t r = 0; histories && r < dataset->run_count; r++) {
-        const jlt_run *run = &dataset->runs[r];
-        for (size_t i = 0; i < run->profile.compile_count; i++)
-            add(&histories[run->profile.compiles[i].subject], run, &run->profile.compiles[i]);
+    historian h = {calloc(limit, sizeof *h.histories), dataset->runs};
+    for (; h.histories && h.run < dataset->runs + dataset->run_count; h.run++) {
+        if (!jlt_compiles_each(&h.run->profile.compiles, add, &h)) {
+            free(h.histories);
+            return NULL;
+        }
     }
-    return histories;
+    return h.histories;
 }
 
 const char *jlt_reason_text(jlt_reason reason) {

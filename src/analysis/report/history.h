@@ -10,8 +10,13 @@ typedef struct jlt_history {
     uint64_t compiles;
     /* Compiles that replaced invalidated code, or repeated one of the same process. */
     uint64_t recompiles, recompile_ns;
-    const jlt_profile_compile *cause;          /* the first compile that has one, or NULL */
-    const jlt_profile_compile *last_recompile; /* or NULL */
+    /* Of the first compile that has a cause. */
+    bool has_cause;
+    jlt_reason reason;
+    jlt_subject trigger;
+    /* Of the last recompile. */
+    jlt_reason last_reason;
+    const char *last_detail;
     const jlt_run *last_run;
 } jlt_history;
 

@@ -1,7 +1,10 @@
 #include "analysis/report/report.h"
 
+#include "analysis/gaps.h"
 #include "analysis/report/findings.h"
+#include "analysis/report/processes.h"
 #include "analysis/report/rankings.h"
+#include "analysis/report/stuck.h"
 #include "analysis/runs.h"
 #include "analysis/summary.h"
 #include "analysis/text_table.h"
@@ -11,7 +14,6 @@ enum {
     METHOD_ROWS = 8,
     SUBSYSTEM_ROWS = 12,
     TABLE_ROWS = 20,
-    OPEN_BLOCK_ROWS = 8,
     MOST_FILES_LISTED = 8,
 };
 
@@ -27,13 +29,15 @@ static void print_heading(const jlt_view *view, jlt_page *page) {
             instances += method->instances;
         }
     }
-    jlt_phrase inputs = dataset->run_count == 1 ? jlt_phrase_name(dataset->runs[0].path)
-                                                : jlt_phrase_count(dataset->run_count, "file");
+    jlt_phrase inputs = dataset->file_count == 1 ? jlt_phrase_name(dataset->runs[0].path)
+                                                 : jlt_phrase_count(dataset->file_count, "file");
+    size_t hosts = jlt_dataset_count_hosts(dataset);
     if (!survey->match) {
-        jlt_page_say(page, "", "%s: %s in timed blocks, %s of %s", inputs.text,
-                     jlt_figure_time(survey->whole_ns).text,
-                     jlt_phrase_count(instances, "instance").text,
-                     jlt_phrase_count(methods, "method").text);
+        jlt_page_say(
+            page, "", "%s: %s in timed blocks, %s of %s%s%s", inputs.text,
+            jlt_figure_time(survey->whole_ns).text, jlt_phrase_count(instances, "instance").text,
+            jlt_phrase_count(methods, "method").text, hosts > dataset->file_count ? ", from " : "",
+            hosts > dataset->file_count ? jlt_phrase_count(hosts, "process").text : "");
         return;
     }
     jlt_page_say(page, "", "%s: %s in timed blocks", inputs.text,
@@ -80,8 +84,7 @@ static void print_appendix(const jlt_view *view, jlt_page *page) {
     jlt_summary_print_accounts(&view->dataset->figures, page->out);
     jlt_runs_print_counters(view->dataset, page->out);
     jlt_runs_print_notes(view->dataset, page->out);
-    if (view->dataset->run_count <= MOST_FILES_LISTED &&
-        jlt_name_count(&view->dataset->names.of[JLT_FACTS])) {
+    if (view->dataset->run_count <= MOST_FILES_LISTED && jlt_dataset_count_hosts(view->dataset)) {
         jlt_page_gap(page);
         jlt_runs_print_facts(view->dataset, page->out);
     }
@@ -108,8 +111,13 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
     bool text = page->format == JLT_FORMAT_TEXT;
     size_t top = options->top ? options->top : SECTION_ROWS;
     jlt_findings_print(view, trouble, page);
-    size_t open_blocks = options->top ? top : OPEN_BLOCK_ROWS;
-    jlt_page_table(page, "open_blocks", jlt_open_blocks_grid(view, text ? open_blocks : SIZE_MAX));
+    size_t open_blocks = options->top ? top : JLT_OPEN_BLOCK_ROWS;
+    const jlt_dataset *dataset = view->dataset;
+    if (!text)
+        jlt_page_table(page, "missing", jlt_gaps_grid(dataset));
+    jlt_page_table(page, "open_blocks",
+                   jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
+                                        text ? open_blocks : SIZE_MAX));
     jlt_page_table(page, "methods", ranking(view, options, JLT_BY_METHOD, METHOD_ROWS));
     jlt_page_table(page, "headers", jlt_headers_grid(view, trouble, top));
     jlt_page_table(page, "subsystems", ranking(view, options, JLT_BY_SUBSYSTEM, SUBSYSTEM_ROWS));
@@ -120,6 +128,8 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
         jlt_page_table(page, "cells", ranking(view, options, JLT_BY_CELL, SECTION_ROWS));
     jlt_page_table(page, "outliers", jlt_outliers_grid(view, trouble, top));
     jlt_page_table(page, "recompiled", jlt_recompiled_grid(view, trouble, top));
+    if (!text || dataset->run_count > 1)
+        jlt_page_table(page, "processes", jlt_processes_grid(dataset, text ? top : SIZE_MAX));
     note_sizes(view, trouble, page);
     jlt_view_note_nesting(view, page);
     print_calls(view, options, page);
@@ -134,8 +144,19 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
                        "method, --by and --match for more rows.");
 }
 
+/* A hang is what the user waited for, so it comes before all else. */
+static void print_lack(const jlt_dataset *dataset, jlt_page *page) {
+    bool stuck = jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, page);
+    fflush(page->out);
+    if (!page->height)
+        jlt_runs_print_caveats(dataset, page->aside);
+    if (stuck)
+        jlt_page_gap(page);
+}
+
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {
     const jlt_survey *survey = &view->survey;
+    print_lack(view->dataset, page);
     if (options->calls)
         return print_calls_table(view, options, page);
     bool of_subjects = options->by == JLT_BY_INSTANCE || options->by == JLT_BY_METHOD;
@@ -146,6 +167,9 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, j
         return false;
     }
     print_heading(view, page);
+    if (!survey->whole_ns && !jlt_dataset_count_hosts(view->dataset) &&
+        jlt_dataset_find(view->dataset, JLT_INPUT_PROFILE))
+        jlt_page_note(page, "No process of the command was Julia or a host of libjl_timing.");
     if (survey->match && !survey->by[JLT_BY_CELL].count) {
         jlt_page_note(page, "No instance, zone or file contains '%s'.",
                       jlt_phrase_name(survey->match).text);

@@ -14,7 +14,10 @@ typedef struct jlt_report_options {
     bool input_is_gone; /* so no other command can look at it */
 } jlt_report_options;
 
-/* Each returns false, having told page->aside why, if the input has no answer. */
+/*
+ * Each returns false, having told page->aside why, if the input has no answer. The report also
+ * tells it what the inputs lack; for the others, that is up to the caller.
+ */
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page);
 
 /* The runs of a pass, the instances of a method, or with both names the pass on that method. */

@@ -119,13 +119,13 @@ jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_trouble *trouble, si
 }
 
 static void add_recompiled(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
-    const jlt_profile_compile *last = view->histories[sum->subject].last_recompile;
+    const jlt_history *history = &view->histories[sum->subject];
     jlt_grid_count(grid, sum->spans);
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
-    if (last->reason == JLT_REASON_INVALIDATED && *last->detail)
-        jlt_grid_text(grid, last->detail);
+    if (history->last_reason == JLT_REASON_INVALIDATED && *history->last_detail)
+        jlt_grid_text(grid, history->last_detail);
     else
-        jlt_grid_text(grid, jlt_reason_text(last->reason));
+        jlt_grid_text(grid, jlt_reason_text(history->last_reason));
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
 }
 
@@ -165,52 +165,4 @@ jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_trouble *trouble, siz
         {"with_callees_ns", "     time"},       {"share", "share"}, {"files", "    files"},
         {NULL, "Headers, with their includes"}, {NULL, "path"},     {"file", NULL}};
     return rank(view, trouble->headers, top, &(section){COLUMNS(columns), 3, add_header, false});
-}
-
-uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *block) {
-    return profile->end > block->start ? profile->end - block->start : 0;
-}
-
-static void add_id(jlt_grid *grid, uint64_t id) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%llu", (unsigned long long)id);
-    jlt_grid_number(grid, digits, digits);
-}
-
-static void add_open_block(jlt_grid *grid, const jlt_view *view, const jlt_profile *profile,
-                           const jlt_open_block *block, int indent) {
-    const jlt_name *zone = jlt_survey_zone(&view->survey, block->zone);
-    const char *instance = jlt_view_instance(view, block->subject);
-    jlt_grid_time(grid, jlt_open_block_age(profile, block));
-    add_id(grid, profile->pid);
-    add_id(grid, block->thread);
-    jlt_grid_count(grid, block->depth);
-    jlt_grid_textf(grid, "%*s%s%s%s", indent, "", zone->zone.name, *instance ? " on " : "",
-                   instance);
-    jlt_grid_text(grid, instance);
-    jlt_grid_text(grid, zone->zone.subsystem);
-    jlt_grid_text(grid, zone->zone.name);
-}
-
-jlt_grid *jlt_open_blocks_grid(const jlt_view *view, size_t top) {
-    enum { DEEPEST_INDENT = 8 };
-    static const jlt_column columns[] = {
-        {"open_ns", " at least"},    {"pid", "process"}, {"thread", "thread"}, {"depth", "depth"},
-        {NULL, "Blocks still open"}, {"instance", NULL}, {"subsystem", NULL},  {"zone", NULL}};
-    jlt_grid *grid = jlt_grid_create(COLUMNS(columns));
-    for (size_t r = 0; r < view->dataset->run_count; r++) {
-        const jlt_profile *profile = &view->dataset->runs[r].profile;
-        const jlt_open_block *blocks = profile->open_blocks;
-        for (size_t first = 0, end = 0; first < profile->open_block_count; first = end) {
-            while (end < profile->open_block_count && blocks[end].thread == blocks[first].thread)
-                end++;
-            int indent = 0;
-            for (size_t i = first; i < end; i++)
-                if ((i == first && top > 1) || end - i < top + (top == 1)) {
-                    add_open_block(grid, view, profile, &blocks[i], indent);
-                    indent += indent < DEEPEST_INDENT;
-                }
-        }
-    }
-    return grid;
 }

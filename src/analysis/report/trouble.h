@@ -24,9 +24,4 @@ jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_trouble *trouble, 
 jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
 jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top);
 
-/* Of each thread, the outermost block and the innermost, up to `top` in all. */
-jlt_grid *jlt_open_blocks_grid(const jlt_view *view, size_t top);
-
-uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *block);
-
 #endif

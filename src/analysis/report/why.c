@@ -99,26 +99,35 @@ static void say_compile(const question *q, const jlt_profile_compile *compile) {
                  *place.text ? ", at " : "", place.text, size);
 }
 
+typedef struct compile_list {
+    const question *q;
+    jlt_grid *grid;
+    size_t count;
+} compile_list;
+
+static void list_compile(const jlt_profile_compile *compile, void *context) {
+    compile_list *list = context;
+    const question *q = list->q;
+    if (!q->is_asked[compile->subject])
+        return;
+    if (list->count++ == 0)
+        jlt_page_gap(q->page);
+    if (q->page->format == JLT_FORMAT_JSON)
+        add_compile(list->grid, q->view, compile);
+    else if (list->count <= q->top)
+        say_compile(q, compile);
+}
+
 static void print_compiles(const question *q) {
     static const jlt_column columns[] = {
         {"duration_ns", NULL}, {"ir_before", NULL}, {"ir_after", NULL}, {"reason", NULL},
         {"trigger", NULL},     {"file", NULL},      {"line", NULL},     {"detail", NULL}};
     const jlt_dataset *dataset = q->view->dataset;
-    bool json = q->page->format == JLT_FORMAT_JSON;
     jlt_grid *grid = jlt_grid_create(columns, sizeof columns / sizeof *columns);
-    size_t count = 0;
+    compile_list list = {q, grid, 0};
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
-        for (size_t i = 0; run->kind == JLT_INPUT_PROFILE && i < run->profile.compile_count; i++) {
-            const jlt_profile_compile *compile = &run->profile.compiles[i];
-            if (!q->is_asked[compile->subject])
-                continue;
-            if (count++ == 0)
-                jlt_page_gap(q->page);
-            if (json)
-                add_compile(grid, q->view, compile);
-            else if (count <= q->top)
-                say_compile(q, compile);
-        }
+        q->page->failed |= !jlt_compiles_each(&run->profile.compiles, list_compile, &list);
+    size_t count = list.count;
     if (count > q->top)
         jlt_page_say(q->page, "  * ", "And %s.",
                      jlt_phrase_count(count - q->top, "more compile").text);

@@ -1,8 +1,10 @@
 #include "analysis/sql/database.h"
 
+#include "analysis/gaps.h"
 #include "analysis/sql/call_tables.h"
 
 #include <string.h>
+#include <sys/wait.h>
 
 /* A name can be long and has hundreds of rows, so it is stored once and views put it back. */
 static const char schema[] =
@@ -12,7 +14,9 @@ static const char schema[] =
     "  line INTEGER);\n"
     "CREATE TABLE zones (id INTEGER PRIMARY KEY, subsystem TEXT, zone TEXT);\n"
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, path TEXT, kind TEXT, state TEXT, pid INTEGER,\n"
-    "  dropped INTEGER);\n"
+    "  dropped INTEGER, parent_pid INTEGER, command TEXT, wall_ns INTEGER, cpu_ns INTEGER,\n"
+    "  peak_bytes INTEGER, self_ns INTEGER, exit_status INTEGER, signal INTEGER);\n"
+    "CREATE TABLE missing (path TEXT, cause TEXT);\n"
     "CREATE TABLE facts (run INTEGER, key TEXT, value TEXT);\n"
     "CREATE TABLE counters (name TEXT, sum INTEGER);\n"
     "CREATE TABLE timing_rows (subject_id INTEGER, zone_id INTEGER, count INTEGER,\n"
@@ -147,9 +151,32 @@ static void fill_runs(inserter *to, const jlt_dataset *dataset) {
         put_text(to, run->path);
         put_text(to, kinds[run->kind]);
         put_text(to, profile ? states[run->profile.state] : NULL);
-        put_figure_if(to, run->profile.pid, run->profile.pid);
+        const jlt_profile_process *process = &run->profile.process;
+        put_figure_if(to, process->pid, process->pid);
         put_figure_if(to, profile, run->profile.dropped);
+        put_figure_if(to, process->parent_pid, process->parent_pid);
+        put_text(to, unless_empty(process->command));
+        put_figure_if(to, jlt_process_wall_ns(process), jlt_process_wall_ns(process));
+        put_figure_if(to, process->usage.cpu_ns, process->usage.cpu_ns);
+        put_figure_if(to, process->usage.peak_bytes, process->usage.peak_bytes);
+        put_figure(to, run->self_ns);
+        put_figure_if(to, process->has_status && WIFEXITED(process->status),
+                      (uint64_t)WEXITSTATUS(process->status));
+        put_figure_if(to, process->has_status && WIFSIGNALED(process->status),
+                      (uint64_t)WTERMSIG(process->status));
         end_row(to);
+    }
+}
+
+static void fill_missing(inserter *to, const jlt_dataset *dataset) {
+    size_t count;
+    const jlt_gap *gaps = jlt_gaps_list(dataset, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (gaps[i].is_loss) {
+            put_text(to, gaps[i].path);
+            put_text(to, gaps[i].text);
+            end_row(to);
+        }
     }
 }
 
@@ -174,25 +201,36 @@ static const char *reason_name(const jlt_profile_compile *compile) {
     return known ? names[compile->reason] : NULL;
 }
 
+typedef struct compile_filler {
+    inserter *to;
+    size_t run;
+    uint64_t start;
+} compile_filler;
+
+static void put_compile(const jlt_profile_compile *compile, void *context) {
+    const compile_filler *filler = context;
+    inserter *to = filler->to;
+    put_integer(to, compile->subject);
+    put_figure(to, filler->run + 1);
+    put_integer(to, compile->thread);
+    put_figure(to, since(filler->start, compile->start));
+    put_figure_if(to, compile->timed, compile->duration);
+    put_text(to, reason_name(compile));
+    put_text(to, unless_empty(compile->detail));
+    put_figure_if(to, compile->trigger, compile->trigger);
+    put_text(to, unless_empty(compile->file));
+    put_figure_if(to, compile->line > 0, (uint64_t)compile->line);
+    put_figure_if(to, compile->has_ir_size, compile->ir_before);
+    put_figure_if(to, compile->has_ir_size, compile->ir_after);
+    end_row(to);
+}
+
 static void fill_compiles(inserter *to, const jlt_dataset *dataset) {
     for (size_t run = 0; run < dataset->run_count; run++) {
         const jlt_profile *profile = &dataset->runs[run].profile;
-        for (size_t i = 0; i < profile->compile_count; i++) {
-            const jlt_profile_compile *compile = &profile->compiles[i];
-            put_integer(to, compile->subject);
-            put_figure(to, run + 1);
-            put_integer(to, compile->thread);
-            put_figure(to, since(profile->start, compile->start));
-            put_figure_if(to, compile->timed, compile->duration);
-            put_text(to, reason_name(compile));
-            put_text(to, unless_empty(compile->detail));
-            put_figure_if(to, compile->trigger, compile->trigger);
-            put_text(to, unless_empty(compile->file));
-            put_figure_if(to, compile->line > 0, (uint64_t)compile->line);
-            put_figure_if(to, compile->has_ir_size, compile->ir_before);
-            put_figure_if(to, compile->has_ir_size, compile->ir_after);
-            end_row(to);
-        }
+        if (!jlt_compiles_each(&profile->compiles, put_compile,
+                               &(compile_filler){to, run, profile->start}))
+            check(to, SQLITE_NOMEM);
     }
 }
 
@@ -240,7 +278,8 @@ static const struct table {
 } tables[] = {
     {"subjects", "subjects", "?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
     {"zones", "zones", "?,?,?", fill_zones, JLT_SQL_NAMES, 0},
-    {"runs", "runs", "?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
+    {"runs", "runs", "?,?,?,?,?,?,?,?,?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
+    {"missing", "missing", "?,?", fill_missing, JLT_SQL_RUNS, 0},
     {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV | TRACE},
     {"counters", "counters", "?,?", fill_counters, JLT_SQL_COUNTERS, CSV | TRACE},
     {"timing_rows", "timings", "?,?,?,?,?,?,?,?,?,?", fill_timings, JLT_SQL_TIMINGS, 0},

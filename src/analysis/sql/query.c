@@ -59,7 +59,8 @@ static bool fail_as_sqlite(jlt_query *query) {
     if (strstr(cause, "no such table") == cause)
         return fail(
             query,
-            "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, facts, "
+            "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, missing, "
+            "facts, "
             "counters, routines, calls, callers, allocations, call_allocations, gcs and threads",
             cause);
     if (strstr(cause, "no such column") == cause)

@@ -5,7 +5,8 @@
  * @param {Run[]} runs
  */
 function nameRuns(runs) {
-  return shorten(runs[0].path, 80) + (runs.length > 1 ? ` and ${formatCount(runs.length - 1)} more` : "");
+  const files = new Set(runs.map((run) => run.file)).size;
+  return shorten(runs[0].path, 80) + (files > 1 ? ` and ${formatCount(files - 1)} more` : "");
 }
 
 /** What the figures lack, in sentences. */
@@ -14,15 +15,16 @@ function caveats() {
   const kinds = [
     [(run) => run.isCsv, "a CSV has no nesting or histograms. Record with --profile to get them."],
     [(run) => run.pastLimit, "past its size limit. The sums are whole; later spans are under [nesting unknown]."],
-    [(run) => run.state === "live", "its process was still running."],
-    [(run) => run.state === "unfinished", "unfinished: its process died, or the file was cut short."],
     [(run) => run.openBlocks, "blocks were still open, and their own time is not counted. jlt report lists them."],
-    [(run) => run.dropped, "the recorder dropped some timings."],
   ];
   const found = kinds.flatMap(([test, text]) => {
     const runs = data.runs.filter(test);
     return runs.length ? [`${nameRuns(runs)}: ${text}`] : [];
   });
+  const MOST_LOSSES = 10;
+  const losses = data.missing.slice(0, MOST_LOSSES).map(([path, cause]) => `${shorten(path, 80)}: ${shorten(cause, 400)}.`);
+  if (data.missing.length > MOST_LOSSES) losses.push(`And ${counted(data.missing.length - MOST_LOSSES, "more loss", "more losses")}.`);
+  found.unshift(...(data.stuck ? [data.stuck] : []), ...losses);
   if (data.cellsLeftOut)
     found.push(`To stay quick, the page shows ${counted(data.cellsLeftOut, "light cell")} only as "other".`);
   if (data.nodesLeftOut)
@@ -50,7 +52,8 @@ function showHead() {
 
 function showFacts() {
   for (const run of data.runs) {
-    byId("about").append(element("h4", {}, run.path));
+    if (run.pid && !run.facts.length) continue;
+    byId("about").append(element("h4", {}, run.pid ? `${run.path}, process ${run.pid}` : run.path));
     for (const [key, value] of run.facts)
       byId("about").append(element("p", {}, `${shorten(key)}: ${shorten(value, 5000)}`));
   }

@@ -7,10 +7,10 @@
  *
  * @typedef {object} Run
  * @property {string} path
- * @property {"finished" | "live" | "unfinished"} state
+ * @property {number} file
+ * @property {number} pid
  * @property {number} isCsv
  * @property {number} pastLimit
- * @property {number} dropped
  * @property {number} openBlocks
  * @property {[key: string, value: string][]} facts
  *
@@ -18,6 +18,8 @@
  *
  * @typedef {object} PageData
  * @property {Run[]} runs
+ * @property {string} stuck
+ * @property {[path: string, cause: string][]} missing
  * @property {[subsystem: string, name: string][]} zones
  * @property {[subsystem: string, name: string, figures: Figures][]} subsystems
  * @property {[subsystem: string, name: string, figures: Figures][]} passes

@@ -1,6 +1,6 @@
 /* Feeds a profile's events to the folder that the live process used, once they are checked. */
 #include "jl_timing/events.h"
-#include "jl_timing/reader.h"
+#include "profile/reader.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ typedef struct replay {
 static bool fold_up_to(replay *r, const uint32_t **folded, const uint32_t *end) {
     uint64_t lost = jlt_fold_events(&r->fold, r->table, *folded, end);
     *folded = end;
-    return lost == 0 || jlt_reader_failed(r->reader, ENOMEM);
+    return lost == 0 || jlt_source_failed(r->reader->source, ENOMEM);
 }
 
 static void use_table(replay *r, jlt_table *table) {
@@ -61,7 +61,7 @@ static void report_span(replay *r, uint32_t event) {
                                        .start = frame->start,
                                        .timed = true,
                                        .duration = frame->carried + span.end - frame->start};
-        jlt_put_bytes(&r->reader->compiles, &compile, sizeof compile);
+        jlt_compiles_add(&r->reader->profile->compiles, &compile);
     }
     if (sink->span)
         sink->span(&span, sink->context);
@@ -71,12 +71,12 @@ static bool follow_nesting(replay *r, const uint32_t **folded, const uint32_t *e
     uint32_t tag = *event & JLT_TAG_MASK;
     if (tag == JLT_EVENT_BEGIN || tag == JLT_EVENT_BEGIN_ON || tag == JLT_EVENT_PUSH) {
         if (r->depth == JLT_MAX_DEPTH)
-            return jlt_reader_damaged(r->reader, "blocks nest more than 4096 deep");
+            return jlt_source_damaged(r->reader->source, "blocks nest more than 4096 deep");
         r->is_compile[++r->depth] =
             jlt_zone_is_compile(jlt_name_get(&r->reader->sink->names->of[JLT_ZONES], event[1]));
     } else if (tag == JLT_EVENT_END || tag == JLT_EVENT_SUSPEND) {
         if (r->depth == 0)
-            return jlt_reader_damaged(r->reader, "a block ends that never began");
+            return jlt_source_damaged(r->reader->source, "a block ends that never began");
         if (r->is_compile[r->depth] || r->reader->sink->span) {
             if (!fold_up_to(r, folded, event))
                 return false;
@@ -99,9 +99,9 @@ static bool is_whole(const uint32_t *event, const uint32_t *end) {
 
 static bool replay_chunk(replay *r, const jlt_thread_entry *entry) {
     jlt_cursor content;
-    if (!jlt_reader_load(r->reader, entry->offset, entry->length, &content))
+    if (!jlt_source_load(r->reader->source, &entry->record, &content))
         return false;
-    uint32_t *at = (uint32_t *)r->reader->content + 1, *end = at - 1 + entry->length / 4;
+    uint32_t *at = (uint32_t *)content.at + 1, *end = at - 1 + (content.end - content.at) / 4;
     const uint32_t *folded = at;
     while (at < end && is_whole(at, end) && r->position < r->upto) {
         if (r->position >= r->from && r->table == &r->discarded) {
@@ -118,7 +118,7 @@ static bool replay_chunk(replay *r, const jlt_thread_entry *entry) {
         at += jlt_event_words(*at);
     }
     if (r->stopped && r->reader->end_at)
-        return jlt_reader_damaged(r->reader, "an event uses a name that the file lacks");
+        return jlt_source_damaged(r->reader->source, "an event uses a name that the file lacks");
     return fold_up_to(r, &folded, at);
 }
 
@@ -154,7 +154,7 @@ static bool read_table(replay *r, jlt_cursor *content) {
 static bool replay_checkpoint(replay *r, const jlt_thread_entry *entry, size_t first) {
     jlt_reader *reader = r->reader;
     jlt_cursor content;
-    if (!jlt_reader_load(reader, entry->offset, entry->length, &content))
+    if (!jlt_source_load(reader->source, &entry->record, &content))
         return false;
     for (int field = 0; field < 3; field++) /* the first pass has read these */
         jlt_get_varint(&content);
@@ -165,12 +165,12 @@ static bool replay_checkpoint(replay *r, const jlt_thread_entry *entry, size_t f
         block.start = jlt_get_varint(&content);
         add_open_block(r, first, block);
     }
-    if (entry->offset > reader->reset_at) {
+    if (entry->record.offset > reader->reset_at) {
         reader->profile->past_limit = true;
         if (!read_table(r, &content))
-            return jlt_reader_failed(reader, ENOMEM);
+            return jlt_source_failed(reader->source, ENOMEM);
     }
-    return !content.failed || jlt_reader_damaged(reader, "a checkpoint is malformed");
+    return !content.failed || jlt_source_damaged(reader->source, "a checkpoint is malformed");
 }
 
 /* Finds the words that count, and says whether the thread ended. */
@@ -178,12 +178,12 @@ static bool find_bounds(replay *r, const jlt_thread_entry *entry, const jlt_thre
     r->from = 0;
     r->upto = r->reader->end_at ? 0 : UINT64_MAX;
     for (; entry < end; entry++) {
-        if (entry->type == JLT_RECORD_RESET) {
-            r->from = entry->length;
-        } else if (entry->type == JLT_RECORD_END) {
-            r->upto = entry->length;
-        } else if (entry->type == JLT_RECORD_THREAD_END) {
-            r->upto = entry->offset < r->reader->reset_at ? 0 : UINT64_MAX;
+        if (entry->record.type == JLT_RECORD_RESET) {
+            r->from = entry->position;
+        } else if (entry->record.type == JLT_RECORD_END) {
+            r->upto = entry->position;
+        } else if (entry->record.type == JLT_RECORD_THREAD_END) {
+            r->upto = entry->record.offset < r->reader->reset_at ? 0 : UINT64_MAX;
             return true;
         }
     }
@@ -198,7 +198,7 @@ static bool replay_thread(replay *r, const jlt_thread_entry *entries, const jlt_
     use_table(r, &r->discarded);
     bool ended = find_bounds(r, entries, end);
     for (const jlt_thread_entry *each = entries; each < end && !r->stopped; each++)
-        if (each->type == JLT_RECORD_EVENTS && !replay_chunk(r, each))
+        if (each->record.type == JLT_RECORD_EVENTS && !replay_chunk(r, each))
             return false;
     jlt_reader_saw_time(r->reader, r->fold.time);
 
@@ -211,7 +211,7 @@ static bool replay_thread(replay *r, const jlt_thread_entry *entries, const jlt_
                                             .zone = frame->zone,
                                             .start = frame->start});
     for (const jlt_thread_entry *each = entries; each < end; each++)
-        if (each->type == JLT_RECORD_CHECKPOINT && !replay_checkpoint(r, each, first))
+        if (each->record.type == JLT_RECORD_CHECKPOINT && !replay_checkpoint(r, each, first))
             return false;
     if (ended)
         r->reader->open_blocks.size = first;
@@ -222,7 +222,7 @@ static int compare_entries(const void *a, const void *b) {
     const jlt_thread_entry *x = a, *y = b;
     if (x->thread != y->thread)
         return x->thread < y->thread ? -1 : 1;
-    return (x->offset > y->offset) - (x->offset < y->offset);
+    return (x->record.offset > y->record.offset) - (x->record.offset < y->record.offset);
 }
 
 bool jlt_replay_threads(jlt_reader *reader) {
@@ -230,7 +230,7 @@ bool jlt_replay_threads(jlt_reader *reader) {
     size_t count = JLT_ITEM_COUNT(reader->entries, jlt_thread_entry);
     replay *r = reader->entries.failed ? NULL : calloc(1, sizeof *r);
     if (!r)
-        return jlt_reader_failed(reader, ENOMEM);
+        return jlt_source_failed(reader->source, ENOMEM);
     r->reader = reader;
     if (count)
         qsort(entries, count, sizeof *entries, compare_entries);

@@ -1,45 +1,40 @@
 /*
- * What the two passes over a profile share. Events may use names that stand later in the file, so
- * the first pass (profile_read.c) takes in all but events and checkpoints, and the second
- * (replay.c) goes through those, one thread at a time.
+ * What the two passes over the records of a process share. Events may use names that stand later in
+ * the file, so the first pass (process_read.c) takes in all but events and checkpoints, and the
+ * second (replay.c) goes through those, one thread at a time.
  */
 #ifndef JLT_READER_H
 #define JLT_READER_H
 
-#include "jl_timing/profile_format.h"
-#include "jl_timing/profile_read.h"
-
-/* A buffer as an array of `type`. */
-#define JLT_ITEMS(buffer, type) ((type *)(buffer).data)
-#define JLT_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
+#include "profile/source.h"
 
 /* Something that the file says of a thread. */
 typedef struct jlt_thread_entry {
     uint32_t thread;
-    jlt_record_type type;
-    uint64_t offset; /* of the record */
-    uint64_t length; /* how much of its content the file has; for RESET and END, the position */
+    jlt_record record;
+    uint64_t position; /* for RESET and END */
 } jlt_thread_entry;
 
 typedef struct jlt_reader {
-    FILE *file;
+    jlt_source *source;
     const jlt_profile_sink *sink;
     jlt_profile *profile;
-    uint64_t offset;                /* of the record in hand */
+    const jlt_buffer *shared;       /* the ids of the recording's names; NULL outside a recording */
     uint64_t reset_at, end_at;      /* the offsets of the last RESET and of END, or 0 */
-    jlt_buffer ids[JLT_NAME_KINDS]; /* uint32_t: the sink's id for each of the file's */
+    jlt_buffer ids[JLT_NAME_KINDS]; /* uint32_t: the sink's id for each of the process's */
     jlt_buffer entries;             /* jlt_thread_entry */
-    jlt_buffer threads, open_blocks, compiles, facts, code;
-    uint8_t *content;
-    size_t content_capacity;
+    jlt_buffer threads, open_blocks, code;
 } jlt_reader;
 
-/* These set the error, unless it is set, and return false. */
-bool jlt_reader_damaged(jlt_reader *reader, const char *what);
-bool jlt_reader_failed(jlt_reader *reader, int error);
+/* Reads the records of one process. On failure the source has the error. */
+bool jlt_process_read(jlt_source *source, jlt_range records, const jlt_buffer *shared,
+                      const jlt_profile_sink *sink, jlt_profile *profile);
 
-/* Loads the content of the record at `offset`. It lasts until the next call. */
-bool jlt_reader_load(jlt_reader *reader, uint64_t offset, uint64_t length, jlt_cursor *content);
+/* Keeps a text for as long as the sink's names. */
+const char *jlt_source_keep(jlt_source *source, const jlt_profile_sink *sink, const char *text);
+
+/* The fields of a usage record. */
+jlt_profile_process jlt_get_usage(jlt_cursor *content);
 
 /* Turns an id of the file into one of the sink. False if the file has no such name. */
 static inline bool jlt_reader_map(const jlt_reader *reader, jlt_name_kind kind, uint64_t id,

@@ -1,4 +1,4 @@
-#include "jl_timing/reader.h"
+#include "profile/reader.h"
 
 #include <errno.h>
 #include <string.h>
@@ -13,7 +13,7 @@ static uint32_t get_below(jlt_cursor *content, size_t limit) {
 static void append(jlt_reader *reader, jlt_buffer *items, const void *item, size_t size) {
     jlt_put_bytes(items, item, size);
     if (items->failed)
-        jlt_reader_failed(reader, ENOMEM);
+        jlt_source_failed(reader->source, ENOMEM);
 }
 
 /* Items are numbered from 1. A number stands for a known item, which it replaces, or the next. */

@@ -1,0 +1,255 @@
+/*
+ * Finds the processes of a file. Those that a recording has not packed yet are still in its scratch
+ * folder, where jlt record removes each only after packing it. So reading the sections, then the
+ * folder, then any new sections misses none.
+ */
+#include "jl_timing/supervisor.h"
+#include "profile/reader.h"
+#include "profile/scratch.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_NESTED_RECORDINGS = 8 };
+
+typedef struct search {
+    const jlt_profile_sink *sink;
+    jlt_profile_extras *extras;
+    jlt_buffer read; /* uint64_t: the ids of the processes so far */
+    bool has_visited_folder;
+    int depth;
+} search;
+
+typedef struct container {
+    search *search;
+    jlt_source *source;
+    jlt_buffer ids[JLT_NAME_KINDS];
+    uint64_t cut_at;
+    bool closed;
+} container;
+
+static void add_notice(search *s, jlt_source *source, bool is_loss, const char *text) {
+    jlt_notice notice = {is_loss, jlt_source_keep(source, s->sink, text)};
+    jlt_put_bytes(&s->extras->notices, &notice, sizeof notice);
+}
+
+__attribute__((format(printf, 3, 4))) static void add_loss(search *s, jlt_source *source,
+                                                           const char *format, ...) {
+    char text[PATH_MAX + 256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    add_notice(s, source, true, text);
+}
+
+/* Until the folder has been visited, no process can come twice. */
+static bool is_new(search *s, uint64_t id) {
+    for (size_t i = 0; s->has_visited_folder && id && i < JLT_ITEM_COUNT(s->read, uint64_t); i++)
+        if (JLT_ITEMS(s->read, uint64_t)[i] == id)
+            return false;
+    jlt_put_bytes(&s->read, &id, sizeof id);
+    return true;
+}
+
+/* One damaged process, as of a host that wrote over its memory, does not cost a recording the rest.
+ */
+static bool read_process(search *s, jlt_source *source, jlt_section_head head, jlt_range records,
+                         const jlt_buffer *shared) {
+    if (!is_new(s, head.id))
+        return true;
+    jlt_profile *profile = s->sink->next(s->sink->owner);
+    if (!profile)
+        return jlt_source_failed(source, ENOMEM);
+    bool in_recording = shared || s->depth;
+    if (!jlt_process_read(source, records, shared, s->sink, profile)) {
+        if (!in_recording || !source->damaged)
+            return false;
+        char damage[JLT_ERROR_BYTES];
+        memcpy(damage, source->error, sizeof damage);
+        *source->error = '\0';
+        source->damaged = false;
+        jlt_profile_free(profile);
+        profile->state = JLT_PROFILE_UNFINISHED;
+        profile->damage = jlt_source_keep(source, s->sink, damage);
+    }
+    profile->process.pid = profile->process.pid ?: head.pid;
+    profile->is_helper = in_recording || source->head.role == JLT_ROLE_MEMBER;
+    if (!shared && !profile->write_error)
+        profile->write_error = (int)(source->head.error & INT_MAX);
+    return !*source->error;
+}
+
+static bool read_name(uint32_t type, jlt_cursor *content, void *context) {
+    container *c = context;
+    if (type == JLT_RECORD_NAME)
+        jlt_source_get_name(c->source, content, c->search->sink->names, c->ids);
+    return true;
+}
+
+static void read_command(container *c, jlt_cursor *content) {
+    jlt_profile_process command = {.pid = jlt_get_varint(content)};
+    command.parent_pid = jlt_get_varint(content);
+    command.began = jlt_get_varint(content);
+    command.command = jlt_source_keep(c->source, c->search->sink, jlt_get_string(content));
+    command.short_command = jlt_source_keep(c->source, c->search->sink, jlt_get_string(content));
+    jlt_put_bytes(&c->search->extras->commands, &command, sizeof command);
+}
+
+static void read_command_end(container *c, jlt_cursor *content) {
+    const jlt_buffer *commands = &c->search->extras->commands;
+    uint64_t pid = jlt_get_varint(content);
+    jlt_profile_process end = jlt_get_usage(content);
+    for (size_t i = JLT_ITEM_COUNT(*commands, jlt_profile_process); i--;) {
+        jlt_profile_process *command = &JLT_ITEMS(*commands, jlt_profile_process)[i];
+        if (command->pid != pid)
+            continue;
+        jlt_profile joined = {.process = *command};
+        jlt_profile_update(&joined, &end);
+        *command = joined.process;
+        return;
+    }
+}
+
+static bool read_record(container *c, const jlt_record *record) {
+    jlt_section_head head;
+    jlt_range records;
+    jlt_cursor content;
+    if (record->type == JLT_RECORD_SECTION)
+        return jlt_source_enter(c->source, record, &head, &records) &&
+               read_process(c->search, c->source, head, records, c->ids);
+    if (record->type == JLT_RECORD_BUNDLE)
+        return jlt_source_visit_notes(c->source, record, read_name, c);
+    if (!jlt_source_load(c->source, record, &content))
+        return false;
+    if (record->type == JLT_RECORD_COMMAND) {
+        read_command(c, &content);
+    } else if (record->type == JLT_RECORD_COMMAND_END) {
+        read_command_end(c, &content);
+    } else if (record->type == JLT_RECORD_NOTICE) {
+        bool is_loss = jlt_get_varint(&content);
+        add_notice(c->search, c->source, is_loss, jlt_get_string(&content));
+    }
+    c->closed |= record->type == JLT_RECORD_CLOSE;
+    return !content.failed || jlt_source_damaged(c->source, "a record is malformed");
+}
+
+/* A section that is cut is still being written, or else it is all that there is of its process. */
+static bool read_records(container *c, bool take_cut_section) {
+    c->cut_at = 0;
+    for (jlt_record record; jlt_source_next(c->source, &c->source->records, &record);) {
+        c->cut_at = record.cut ? record.offset : 0;
+        bool wanted = !record.cut || (take_cut_section && record.type == JLT_RECORD_SECTION &&
+                                      record.present > sizeof(jlt_section_head));
+        if (wanted && !read_record(c, &record))
+            return false;
+    }
+    return !*c->source->error;
+}
+
+static bool read_source(search *s, jlt_source *source);
+
+static bool read_entry(container *c, const char *name) {
+    search *s = c->search;
+    char path[PATH_MAX + NAME_MAX + 2];
+    snprintf(path, sizeof path, "%.*s/%s", PATH_MAX, c->source->folder, name);
+    FILE *file = jlt_scratch_entry_open(path);
+    if (!file) {
+        if (errno != ENOENT)
+            add_loss(s, c->source, "cannot read %s: %s", path, strerror(errno));
+        return true;
+    }
+    jlt_source source;
+    bool opened = jlt_source_open(&source, file, path), whole = true;
+    /* If it has been packed meanwhile, its tail file may have gone too. */
+    if (access(path, F_OK) == 0) {
+        s->depth++;
+        if (!opened)
+            add_loss(s, c->source, "cannot read %s: %s", path, source.error);
+        else if (!(whole = read_source(s, &source)))
+            memcpy(c->source->error, source.error, sizeof source.error);
+        s->depth--;
+    }
+    jlt_source_clear(&source);
+    fclose(file);
+    return whole;
+}
+
+static bool read_folder(container *c) {
+    search *s = c->search;
+    if (s->depth == MOST_NESTED_RECORDINGS || !strstr(c->source->folder, JLT_SCRATCH_PREFIX))
+        return true;
+    struct dirent **entries;
+    int count = jlt_scratch_list(c->source->folder, &entries);
+    if (count < 0 && errno != ENOENT)
+        add_loss(s, c->source, "cannot read the processes in %s: %s", c->source->folder,
+                 strerror(errno));
+    s->has_visited_folder = true;
+    bool whole = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name, *only = c->source->entry;
+        if (whole && jlt_scratch_is_profile(name) && (!*only || strcmp(name, only) == 0))
+            whole = read_entry(c, name);
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free((void *)entries);
+    return whole;
+}
+
+static void say_how_it_ends(container *c) {
+    const jlt_profile_head *head = &c->source->head;
+    if (head->unwritten)
+        add_loss(c->search, c->source,
+                 "%" PRIu32 " process%s missing: the recording could not be "
+                 "written: %s",
+                 head->unwritten, head->unwritten == 1 ? " is" : "es are",
+                 jlt_file_error((int)head->error));
+    else if (head->error)
+        add_loss(c->search, c->source, "the recording could not be written: %s",
+                 jlt_file_error((int)head->error));
+    else if (c->source->live && !c->closed)
+        c->search->extras->live = true;
+    else if (c->cut_at)
+        add_loss(c->search, c->source, "cut short; read up to offset %" PRIu64, c->cut_at);
+    else if (!c->closed)
+        add_loss(c->search, c->source,
+                 "unfinished: jlt record was killed, or the file was cut short");
+}
+
+static bool read_source(search *s, jlt_source *source) {
+    const jlt_profile_head *head = &source->head;
+    if (head->role != JLT_ROLE_RECORDING)
+        return read_process(s, source, (jlt_section_head){head->id, head->pid, 0}, source->records,
+                            NULL);
+    container c = {.search = s, .source = source};
+    bool whole = read_records(&c, false);
+    if (whole && !c.closed)
+        whole = read_folder(&c) && jlt_source_refresh(source) && read_records(&c, !source->live);
+    if (whole)
+        say_how_it_ends(&c);
+    jlt_ids_free(c.ids);
+    return whole && !*source->error;
+}
+
+bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink,
+                      jlt_profile_extras *extras) {
+    *extras = (jlt_profile_extras){0};
+    search s = {.sink = sink, .extras = extras};
+    jlt_source source;
+    if (jlt_source_open(&source, file, path) && read_source(&s, &source) &&
+        (s.read.failed || extras->notices.failed || extras->commands.failed))
+        jlt_source_failed(&source, ENOMEM);
+    memcpy(extras->error, source.error, sizeof source.error);
+    jlt_source_clear(&source);
+    free(s.read.data);
+    return !*extras->error;
+}
+
+void jlt_profile_extras_free(jlt_profile_extras *extras) {
+    free(extras->notices.data);
+    free(extras->commands.data);
+}
