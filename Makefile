@@ -18,9 +18,10 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 RECORDER_OBJS := $(call objects,src/jl_timing/*.c)
 # libjl_timing_llvm takes what the timed calls need. The rest of src/pipeline is jlt's alone.
 TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.c zones.c \
-	subjects.c notes.c schedule.c segment.c timed_class.c bridge_*.cpp) src/symbols/*.c)
+	subjects.c compile_facts.c schedule.c segment.c timed_class.c bridge_*.cpp) src/symbols/*.c src/symbols/*.cpp)
 PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
+MAP_OBJS := $(call objects,src/map/*.c)
 PROFILE_OBJS := $(call objects,src/profile/*.c)
 LAUNCH_OBJS := $(call objects,src/launch/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
@@ -86,7 +87,7 @@ $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
 	$(call step,LN) ln -sf $(<F) $@
 
 JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(FRONTEND_OBJS) \
-	$(PIPELINE_OBJS) \
+	$(PIPELINE_OBJS) $(MAP_OBJS) \
 	$(BUILD)/lib/libjl_timing_llvm.a $(BUILD)/lib/libjl_timing.a
 
 $(JLT): $(CLI_OBJS) $(JLT_PARTS)

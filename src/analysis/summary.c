@@ -1,6 +1,6 @@
 #include "analysis/summary.h"
 
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 #include "analysis/report/rankings.h"
 #include "analysis/text_table.h"
 
@@ -49,20 +49,21 @@ void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     bool comparable = ns[NAMED] + ns[MODULES] <= total;
     for (int i = 0; i < ACCOUNTS; i++)
         comparable &= ns[i] <= total;
-    jlt_page page = {.out = out};
-    jlt_page_gap(&page);
-    jlt_page_say(&page, "", "Julia's own compile total is %s%s", jlt_figure_time(total).text,
-                 comparable ? ":"
-                            : ", less than was timed, so these are times and not shares. The two "
-                              "are not comparable with several threads, package images or an "
-                              "interrupted compile:");
+    jlt_printer printer = {.out = out};
+    jlt_printer_gap(&printer);
+    jlt_printer_say(&printer, "", "Julia's own compile total is %s%s", jlt_figure_time(total).text,
+                    comparable
+                        ? ":"
+                        : ", less than was timed, so these are times and not shares. The two "
+                          "are not comparable with several threads, package images or an "
+                          "interrupted compile:");
     char list[ACCOUNTS * sizeof(jlt_phrase)] = "";
     for (int i = 0; i < ACCOUNTS; i++)
         if (i != MODULES || ns[i])
             snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s %s", i ? ", " : "",
                      (comparable ? jlt_figure_share(ns[i], total) : jlt_figure_time(ns[i])).text,
                      labels[i]);
-    jlt_page_say(&page, "  ", "%s", list);
+    jlt_printer_say(&printer, "  ", "%s", list);
 }
 
 static bool find_work(const jlt_row *row, void *context) {
@@ -80,29 +81,30 @@ int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {
     return jlt_summary_print_merged(snapshot, 0, out);
 }
 
-static bool has_families(const jlt_survey *survey) {
-    return survey->by[JLT_BY_METHOD].count < survey->by[JLT_BY_INSTANCE].count;
+static bool has_families(const jlt_rollup *rollup) {
+    return rollup->by[JLT_BY_METHOD].count < rollup->by[JLT_BY_INSTANCE].count;
 }
 
 int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out) {
     static const jlt_group sections[] = {JLT_BY_SUBSYSTEM, JLT_BY_METHOD, JLT_BY_INSTANCE,
                                          JLT_BY_PASS, JLT_BY_CELL};
-    jlt_survey survey = {.snapshot = snapshot};
-    jlt_page page = {.out = out, .failed = !jlt_survey_take(&survey)};
-    if (!page.failed)
-        fprintf(out, "\njl_timing: %s in timed blocks%s%s\n", jlt_figure_time(survey.whole_ns).text,
+    jlt_rollup rollup = {.snapshot = snapshot};
+    jlt_printer printer = {.out = out, .failed = !jlt_rollup_take(&rollup)};
+    if (!printer.failed)
+        fprintf(out, "\njl_timing: %s in timed blocks%s%s\n", jlt_figure_time(rollup.whole_ns).text,
                 processes ? ", from " : "",
                 processes ? jlt_phrase_count(processes, "process").text : "");
-    for (size_t i = 0; !page.failed && i < sizeof sections / sizeof *sections; i++) {
+    for (size_t i = 0; !printer.failed && i < sizeof sections / sizeof *sections; i++) {
         jlt_ranking_options table = {.by = sections[i],
                                      .top = sections[i] == JLT_BY_SUBSYSTEM ? 12 : 5,
                                      .focused = true,
-                                     .whole_ns = survey.whole_ns};
-        if (table.by != JLT_BY_METHOD || has_families(&survey))
-            jlt_page_table(&page, NULL, jlt_ranking_grid(&survey, survey.by[table.by], &table));
+                                     .whole_ns = rollup.whole_ns};
+        if (table.by != JLT_BY_METHOD || has_families(&rollup))
+            jlt_printer_table(&printer, NULL,
+                              jlt_ranking_grid(&rollup, rollup.by[table.by], &table));
     }
-    jlt_survey_clear(&survey);
-    if (page.failed)
+    jlt_rollup_clear(&rollup);
+    if (printer.failed)
         return ENOMEM;
     jlt_summary_print_accounts(snapshot, out);
     return 0;

@@ -121,24 +121,25 @@ static void print_instructions(const walk *w, uint64_t whole, jlt_source_text *s
     }
 }
 
-void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options, jlt_page *page) {
+void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options,
+                       jlt_printer *printer) {
     walk w = begin_walk(samples, options);
     jlt_source_text source = {0};
-    page->failed |= !w.ranked;
+    printer->failed |= !w.ranked;
     for (const jlt_sampled_symbol *symbol; (symbol = next_symbol(&w));) {
-        jlt_page_gap(page);
-        jlt_text_print(symbol->name, 10 * jlt_text_width(page->out), page->out);
-        fputc('\n', page->out);
-        jlt_page_say(page, "  ", "%s (%s) in %s%s%s.",
-                     jlt_phrase_count(symbol->samples, "sample").text,
-                     jlt_figure_share(symbol->samples, samples->count).text,
-                     symbol->function || !*symbol->library ? jlt_code_kind_name(symbol->kind)
-                                                           : basename(symbol->library),
-                     w.fault ? ". No disassembly: " : "", w.fault ? w.fault : "");
-        print_instructions(&w, symbol->samples, &source, page->out);
+        jlt_printer_gap(printer);
+        jlt_text_print(symbol->name, 10 * jlt_text_width(printer->out), printer->out);
+        fputc('\n', printer->out);
+        jlt_printer_say(printer, "  ", "%s (%s) in %s%s%s.",
+                        jlt_phrase_count(symbol->samples, "sample").text,
+                        jlt_figure_share(symbol->samples, samples->count).text,
+                        symbol->function || !*symbol->library ? jlt_code_kind_name(symbol->kind)
+                                                              : basename(symbol->library),
+                        w.fault ? ". No disassembly: " : "", w.fault ? w.fault : "");
+        print_instructions(&w, symbol->samples, &source, printer->out);
     }
     if (options.match && options.top && !w.shown)
-        jlt_page_note(page, "No symbol with samples has '%s' in its name.", options.match);
+        jlt_printer_note(printer, "No symbol with samples has '%s' in its name.", options.match);
     jlt_source_text_clear(&source);
     end_walk(&w);
 }

@@ -140,7 +140,7 @@ jlt_grid *jlt_payoff_grid(const jlt_samples *samples, const jlt_snapshot *compil
     return grid;
 }
 
-static void say_losses(const ledger *l, jlt_page *page) {
+static void say_losses(const ledger *l, jlt_printer *printer) {
     instance sum = {0};
     size_t count = 0;
     for (size_t i = 0; i < l->count; i++) {
@@ -151,30 +151,30 @@ static void say_losses(const ledger *l, jlt_page *page) {
         sum.run_ns += l->instances[i].run_ns;
     }
     if (!l->count) {
-        jlt_page_note(page,
-                      "No timed instance is in a jitdump, so none has a run time. A host must "
-                      "log its code with jlt_code_load. Julia must run under 'jlt record "
-                      "--perf', without ENABLE_JITPROFILING=0.");
+        jlt_printer_note(printer,
+                         "No timed instance is in a jitdump, so none has a run time. A host must "
+                         "log its code with jlt_code_load. Julia must run under 'jlt record "
+                         "--perf', without ENABLE_JITPROFILING=0.");
         return;
     }
-    jlt_page_gap(page);
+    jlt_printer_gap(printer);
     if (count)
-        jlt_page_say(page, "",
-                     "%s of %s cost more to compile than they ran: %s against %s. Code that was "
-                     "inlined counts for its caller.",
-                     jlt_figure_count(count).text, jlt_phrase_count(l->count, "instance").text,
-                     jlt_figure_time(sum.compile_ns).text, jlt_figure_time(sum.run_ns).text);
+        jlt_printer_say(printer, "",
+                        "%s of %s cost more to compile than they ran: %s against %s. Code that was "
+                        "inlined counts for its caller.",
+                        jlt_figure_count(count).text, jlt_phrase_count(l->count, "instance").text,
+                        jlt_figure_time(sum.compile_ns).text, jlt_figure_time(sum.run_ns).text);
     else
-        jlt_page_say(page, "", "No instance cost more to compile than it ran.");
+        jlt_printer_say(printer, "", "No instance cost more to compile than it ran.");
     if (l->codeless)
-        jlt_page_note(page,
-                      "Not in these tables: %s (%s) with no code in a jitdump, such as those that "
-                      "were only inferred, only inlined, or saved in a package image.",
-                      jlt_phrase_count(l->codeless, "instance").text,
-                      jlt_figure_time(l->codeless_ns).text);
+        jlt_printer_note(
+            printer,
+            "Not in these tables: %s (%s) with no code in a jitdump, such as those that "
+            "were only inferred, only inlined, or saved in a package image.",
+            jlt_phrase_count(l->codeless, "instance").text, jlt_figure_time(l->codeless_ns).text);
 }
 
-static void note_images(const jlt_samples *samples, jlt_page *page) {
+static void note_images(const jlt_samples *samples, jlt_printer *printer) {
     uint64_t ns = 0;
     for (size_t i = 0; i < samples->symbol_count; i++) {
         const jlt_sampled_symbol *symbol = &samples->symbols[i];
@@ -183,22 +183,22 @@ static void note_images(const jlt_samples *samples, jlt_page *page) {
             ns += symbol->period;
     }
     if (ns)
-        jlt_page_note(page,
-                      "%s ran in Julia's system image and package images. That is the run time "
-                      "of no instance here.",
-                      jlt_figure_time(ns).text);
+        jlt_printer_note(printer,
+                         "%s ran in Julia's system image and package images. That is the run time "
+                         "of no instance here.",
+                         jlt_figure_time(ns).text);
 }
 
 void jlt_payoff_print(const jlt_samples *samples, const jlt_snapshot *compiles, size_t top,
-                      jlt_page *page) {
+                      jlt_printer *printer) {
     ledger l;
     if (open_ledger(&l, samples, compiles)) {
-        jlt_page_table(page, "instances", grid_of(&l, samples->has_chains, false, top));
-        jlt_page_table(page, "losses", grid_of(&l, samples->has_chains, true, top));
-        say_losses(&l, page);
-        note_images(samples, page);
+        jlt_printer_table(printer, "instances", grid_of(&l, samples->has_chains, false, top));
+        jlt_printer_table(printer, "losses", grid_of(&l, samples->has_chains, true, top));
+        say_losses(&l, printer);
+        note_images(samples, printer);
     } else {
-        page->failed = true;
+        printer->failed = true;
     }
     close_ledger(&l);
 }

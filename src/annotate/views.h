@@ -2,7 +2,7 @@
 #ifndef JLT_ANNOTATE_VIEWS_H
 #define JLT_ANNOTATE_VIEWS_H
 
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 #include "annotate/samples.h"
 #include "jl_timing/jl_timing.h"
 
@@ -15,11 +15,11 @@ jlt_grid *jlt_lines_grid(const jlt_samples *samples, size_t top);
 
 /* ---- notes.c: what they add up to, and what is missing ------------------------------------- */
 
-void jlt_samples_say_total(const jlt_samples *samples, jlt_page *page);
-void jlt_samples_note_gaps(const jlt_samples *samples, jlt_page *page);
+void jlt_samples_say_total(const jlt_samples *samples, jlt_printer *printer);
+void jlt_samples_note_gaps(const jlt_samples *samples, jlt_printer *printer);
 
 /* Says once if lines are not where perf's own tools would show them. */
-void jlt_samples_note_shift(const jlt_samples *samples, jlt_page *page);
+void jlt_samples_note_shift(const jlt_samples *samples, jlt_printer *printer);
 
 /* ---- listing.c: disassembly of the top symbols that have code ------------------------------ */
 
@@ -29,7 +29,8 @@ typedef struct jlt_listing_options {
     bool whole;        /* text keeps long runs of instructions that have no samples */
 } jlt_listing_options;
 
-void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options, jlt_page *page);
+void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options,
+                       jlt_printer *printer);
 jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options options);
 
 /* ---- payoff.c: compile time beside run time, for samples that are timed -------------------- */
@@ -38,7 +39,7 @@ jlt_grid *jlt_payoff_grid(const jlt_samples *samples, const jlt_snapshot *compil
 
 /* That table, then the instances that cost more to compile than they ran, and their sums. */
 void jlt_payoff_print(const jlt_samples *samples, const jlt_snapshot *compiles, size_t top,
-                      jlt_page *page);
+                      jlt_printer *printer);
 
 /* ---- call_graph.c -------------------------------------------------------------------------- */
 

@@ -40,7 +40,7 @@ static int parse_option(request *r, int option, char *value) {
     switch (option) {
     case CLI_VIEW_FORMAT:
         r->dot = strcmp(value, "dot") == 0;
-        return r->dot || jlt_format_parse(value, &r->view.page.format)
+        return r->dot || jlt_format_parse(value, &r->view.printer.format)
                    ? CLI_OK
                    : cli_usage_error("--format takes text, csv, json or dot");
     case OPTION_BY:
@@ -108,28 +108,28 @@ static jlt_grid *grid_of(const request *r, const jlt_samples *samples, const jlt
 }
 
 static void print(const request *r, const jlt_samples *samples, const jlt_dataset *compiles,
-                  jlt_page *page) {
+                  jlt_printer *printer) {
     static const char *const keys[] = {
         [KIND] = "kinds", [LIBRARY] = "libraries", [SYMBOL] = "symbols", [LINE] = "lines"};
-    bool text = page->format == JLT_FORMAT_TEXT;
+    bool text = printer->format == JLT_FORMAT_TEXT;
     size_t top = r->view.top ? r->view.top : text ? USUAL_ROWS : SIZE_MAX;
-    jlt_samples_say_total(samples, page);
+    jlt_samples_say_total(samples, printer);
     if (text && r->by == INSTRUCTION) {
-        jlt_listing_print(samples, r->listing, page);
+        jlt_listing_print(samples, r->listing, printer);
         return;
     }
-    if (r->by || page->format == JLT_FORMAT_CSV) {
-        jlt_page_table(page, NULL, grid_of(r, samples, compiles, r->by, top));
+    if (r->by || printer->format == JLT_FORMAT_CSV) {
+        jlt_printer_table(printer, NULL, grid_of(r, samples, compiles, r->by, top));
         return;
     }
     for (table by = KIND; by <= LINE; by++)
-        jlt_page_table(page, keys[by], grid_of(r, samples, compiles, by, top));
+        jlt_printer_table(printer, keys[by], grid_of(r, samples, compiles, by, top));
     if (r->profile)
-        jlt_payoff_print(samples, &compiles->figures, top, page);
+        jlt_payoff_print(samples, &compiles->figures, top, printer);
     if (text)
-        jlt_listing_print(samples, r->listing, page);
+        jlt_listing_print(samples, r->listing, printer);
     else
-        jlt_page_table(page, "instructions", jlt_instructions_grid(samples, r->listing));
+        jlt_printer_table(printer, "instructions", jlt_instructions_grid(samples, r->listing));
 }
 
 static int answer(const request *r, const jlt_samples *samples, const jlt_dataset *compiles) {
@@ -144,15 +144,15 @@ static int answer(const request *r, const jlt_samples *samples, const jlt_datase
         return cli_error("%s counts %s, which is no time; record again with -e cpu-clock", r->path,
                          jlt_phrase_name(samples->event).text);
     /* A graph is for a program, so its notes go aside as those of a CSV do. */
-    jlt_page page = {
-        .out = stdout, .format = r->dot ? JLT_FORMAT_CSV : r->view.page.format, .aside = stderr};
+    jlt_printer printer = {
+        .out = stdout, .format = r->dot ? JLT_FORMAT_CSV : r->view.printer.format, .aside = stderr};
     if (r->dot)
         jlt_call_graph_write(samples, r->view.top == SIZE_MAX, stdout);
     else
-        print(r, samples, compiles, &page);
-    jlt_samples_note_gaps(samples, &page);
-    jlt_samples_note_shift(samples, &page);
-    return jlt_page_end(&page) == 0 ? CLI_OK : cli_error("out of memory");
+        print(r, samples, compiles, &printer);
+    jlt_samples_note_gaps(samples, &printer);
+    jlt_samples_note_shift(samples, &printer);
+    return jlt_printer_end(&printer) == 0 ? CLI_OK : cli_error("out of memory");
 }
 
 static int annotate(int argc, char **argv) {

@@ -19,7 +19,7 @@ static int hist(int argc, char **argv) {
         return cli_usage_error("give --pass NAME or --method NAME");
     int status = cli_view_begin(&request, argc - optind, argv + optind);
     if (status == CLI_OK &&
-        !jlt_hist_print(&request.view, pass, method, request.top, &request.page))
+        !jlt_hist_print(&request.view, pass, method, request.top, &request.printer))
         status = CLI_ERROR;
     return cli_view_end(&request, status);
 }

@@ -3,7 +3,7 @@
 #include "analysis/runs.h"
 #include "cli/cli.h"
 #include "jl_timing/clock.h"
-#include "pipeline/bridge.h"
+#include "symbols/llvm_demanglers.h"
 
 #include <limits.h>
 #include <string.h>
@@ -78,7 +78,7 @@ int cli_inputs_read(int count, char **paths, jlt_dataset *dataset) {
     if (count == 0)
         return cli_usage_error("no input file");
     /* LLVM's know manglings that libiberty's lack, and spell names as `jlt opt` does. */
-    dataset->demanglers = &jlt_bridge_demanglers;
+    dataset->demanglers = &jlt_llvm_demanglers;
     progress shown = {.next = jlt_date_now() + FIRST_PROGRESS_NS};
     if (isatty(STDERR_FILENO)) {
         dataset->progress = show_progress;

@@ -1,10 +1,10 @@
 /* jlt opt: time LLVM on one file of IR. */
 #include "cli/timed.h"
+#include "pipeline/compile_facts.h"
+#include "pipeline/fatal_error.h"
 #include "pipeline/ir_file.h"
 #include "pipeline/jl_timing_llvm.h"
-#include "pipeline/last_words.h"
 #include "pipeline/machine.h"
-#include "pipeline/notes.h"
 #include "pipeline/subjects.h"
 
 #include <ctype.h>
@@ -219,9 +219,9 @@ static int run_opt(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     jlt_note_llvm(pipeline());
     initialise_targets();
-    jlt_last_words_install(end_early);
+    jlt_fatal_error_install(end_early);
     status = compile_file();
-    jlt_last_words_remove();
+    jlt_fatal_error_remove();
     return cli_timed_end(&job.timed, status);
 }
 

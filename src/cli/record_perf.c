@@ -86,19 +86,19 @@ int record_perf_read(record_perf *perf) {
 
 int record_perf_report(const record_perf *perf, const jlt_dataset *dataset, const char *kept_in) {
     const jlt_samples *samples = &perf->samples;
-    jlt_page page = {.out = stderr, .aside = stderr};
-    jlt_page_gap(&page);
+    jlt_printer printer = {.out = stderr, .aside = stderr};
+    jlt_printer_gap(&printer);
     if (samples->count) {
-        jlt_samples_say_total(samples, &page);
-        jlt_page_table(&page, NULL, jlt_kinds_grid(samples));
-        jlt_page_table(&page, NULL, jlt_symbols_grid(samples, ROWS));
-        jlt_page_table(&page, NULL, jlt_lines_grid(samples, ROWS));
-        jlt_payoff_print(samples, &dataset->figures, ROWS, &page);
-        jlt_samples_note_gaps(samples, &page);
+        jlt_samples_say_total(samples, &printer);
+        jlt_printer_table(&printer, NULL, jlt_kinds_grid(samples));
+        jlt_printer_table(&printer, NULL, jlt_symbols_grid(samples, ROWS));
+        jlt_printer_table(&printer, NULL, jlt_lines_grid(samples, ROWS));
+        jlt_payoff_print(samples, &dataset->figures, ROWS, &printer);
+        jlt_samples_note_gaps(samples, &printer);
     } else {
-        jlt_page_say(&page, "", "perf took no samples: the command ended too soon.");
+        jlt_printer_say(&printer, "", "perf took no samples: the command ended too soon.");
     }
     if (kept_in)
         fprintf(stderr, "\nFor the disassembly: jlt annotate %s/perf.data\n", kept_in);
-    return jlt_page_end(&page) == 0 ? CLI_OK : cli_error("out of memory for the report");
+    return jlt_printer_end(&printer) == 0 ? CLI_OK : cli_error("out of memory for the report");
 }

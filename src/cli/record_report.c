@@ -69,11 +69,11 @@ static void print_dumps(const record_request *request, const jlt_dataset *datase
 int record_report(const record_request *request, const jlt_buffer *profiles,
                   const jlt_dataset *dataset) {
     int status = CLI_OK;
-    jlt_page page = {.out = stderr};
+    jlt_printer printer = {.out = stderr};
     bool whole = jlt_dataset_is_whole(dataset), empty = jlt_summary_is_empty(&dataset->figures);
     if (!whole && isatty(STDERR_FILENO))
         fputc('\n', stderr); /* after ^C */
-    jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &page);
+    jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &printer);
     if (empty && whole)
         explain_empty(request, dataset);
     else if (!empty && !request->quiet &&
@@ -81,9 +81,9 @@ int record_report(const record_request *request, const jlt_buffer *profiles,
                                       stderr) != 0)
         status = cli_error("out of memory for the summary");
     if (empty || !request->quiet) {
-        jlt_page_table(&page, NULL,
-                       jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
-                                            JLT_OPEN_BLOCK_ROWS));
+        jlt_printer_table(&printer, NULL,
+                          jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
+                                               JLT_OPEN_BLOCK_ROWS));
         jlt_runs_print_notes(dataset, stderr);
     }
     if (!request->quiet && !empty && (request->profile || request->dump_ir || !whole))

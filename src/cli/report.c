@@ -52,7 +52,7 @@ static bool is_live(const jlt_dataset *dataset) {
 static void begin_frame(cli_view *request, bool live, bool first) {
     const char *terminal = getenv("TERM");
     struct winsize screen;
-    if (request->page.format != JLT_FORMAT_TEXT || (first && !live))
+    if (request->printer.format != JLT_FORMAT_TEXT || (first && !live))
         return;
     if (!terminal || strcmp(terminal, "dumb") == 0 ||
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) != 0) {
@@ -61,7 +61,7 @@ static void begin_frame(cli_view *request, bool live, bool first) {
     }
     fputs("\033[H\033[2J", stdout);
     if (live && screen.ws_row > 1)
-        request->page.height = screen.ws_row - 1;
+        request->printer.height = screen.ws_row - 1;
 }
 
 /* A second, or longer where reading is slow: the host should keep the processor. */
@@ -78,7 +78,7 @@ static int show(cli_view *request, const jlt_report_options *options, bool watch
         bool live = status == CLI_OK && watch && is_live(request->view.dataset);
         if (status == CLI_OK && watch)
             begin_frame(request, live, first);
-        if (status == CLI_OK && !jlt_report_print(&request->view, options, &request->page))
+        if (status == CLI_OK && !jlt_report_print(&request->view, options, &request->printer))
             status = CLI_ERROR;
         status = cli_view_end(request, status);
         if (status != CLI_OK || !live || fflush(stdout) != 0)
@@ -114,7 +114,7 @@ static int report(int argc, char **argv) {
             return status;
     }
     options.top = request.top;
-    options.one_table |= request.page.format == JLT_FORMAT_CSV;
+    options.one_table |= request.printer.format == JLT_FORMAT_CSV;
     request.zones_first = options.by == JLT_BY_PASS || options.by == JLT_BY_SUBSYSTEM;
     return show(&request, &options, watch, argc - optind, argv + optind);
 }

@@ -3,7 +3,7 @@
 #include "cli/view.h"
 #include "codegen/program.h"
 #include "jl_timing/profile_file.h"
-#include "pipeline/last_words.h"
+#include "pipeline/fatal_error.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,11 +63,11 @@ static void print_excerpt(const jlt_program_error *error) {
 
 static int run_program(void) {
     char *cause = NULL;
-    jlt_last_words_install(end_early);
+    jlt_fatal_error_install(end_early);
     jlt_jit *jit =
         jlt_jit_create(&(jlt_jit_options){timed.level, timed.passes, timed.no_timing}, &cause);
     /* From here on a crash may be the program's, and its profile should show the open blocks. */
-    jlt_last_words_spare_crashes();
+    jlt_fatal_error_spare_crashes();
     if (!jit) {
         cli_error("%s", cause ? cause : "out of memory");
         free(cause);
@@ -129,18 +129,18 @@ static int begin_nameless(void) {
 }
 
 static int report_nameless(void) {
-    cli_view request = {.page = {.out = stderr, .aside = stderr}};
+    cli_view request = {.printer = {.out = stderr, .aside = stderr}};
     jlt_view *view = &request.view;
     int status = CLI_OK;
     if (!nameless || !jlt_view_open(view))
         status = cli_error("out of memory");
     else if (!jlt_dataset_add_open(view->dataset, nameless, path))
         status = cli_error("cannot read the profile: %s", view->dataset->error);
-    else if (!jlt_view_survey(view, NULL, false))
+    else if (!jlt_view_roll_up(view, NULL, false))
         status = cli_error("out of memory for the report");
     else
         jlt_report_print(view, &(jlt_report_options){.by = JLT_BY_INSTANCE, .input_is_gone = true},
-                         &request.page);
+                         &request.printer);
     return cli_view_end(&request, status);
 }
 

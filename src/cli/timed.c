@@ -97,12 +97,12 @@ static void end_by_signal(int signal) {
     if (running->report_interrupted) {
         running->report_interrupted();
     } else {
-        jlt_page page = {.out = stderr};
-        jlt_stuck_say(&jlt_registry, &run, 1, &page);
+        jlt_printer printer = {.out = stderr};
+        jlt_stuck_say(&jlt_registry, &run, 1, &printer);
         if (!running->quiet) {
             print_summary();
-            jlt_page_table(&page, NULL,
-                           jlt_open_blocks_grid(&jlt_registry, &run, 1, JLT_OPEN_BLOCK_ROWS));
+            jlt_printer_table(&printer, NULL,
+                              jlt_open_blocks_grid(&jlt_registry, &run, 1, JLT_OPEN_BLOCK_ROWS));
         }
         fprintf(stderr, "jlt: %s\n", jlt_signal_describe(signal).text);
     }

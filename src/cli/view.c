@@ -9,7 +9,7 @@
 
 int cli_view_option(cli_view *request, int option, const char *value) {
     if (option == CLI_VIEW_FORMAT)
-        return jlt_format_parse(value, &request->page.format)
+        return jlt_format_parse(value, &request->printer.format)
                    ? CLI_OK
                    : cli_usage_error("--format takes text, csv or json");
     bool digits = *value && !value[strspn(value, "0123456789")];
@@ -18,12 +18,13 @@ int cli_view_option(cli_view *request, int option, const char *value) {
 }
 
 int cli_view_begin(cli_view *request, int count, char **paths) {
-    request->page = (jlt_page){.out = stdout, .format = request->page.format, .aside = stderr};
+    request->printer =
+        (jlt_printer){.out = stdout, .format = request->printer.format, .aside = stderr};
     if (!jlt_view_open(&request->view))
         return cli_error("out of memory");
     int status = (request->is_report ? cli_inputs_read : cli_inputs_add)(count, paths,
                                                                          request->view.dataset);
-    if (status == CLI_OK && !jlt_view_survey(&request->view, request->match, request->zones_first))
+    if (status == CLI_OK && !jlt_view_roll_up(&request->view, request->match, request->zones_first))
         return cli_error("out of memory");
     return status;
 }
@@ -35,9 +36,9 @@ static bool is_same_stream(FILE *first, FILE *second) {
 }
 
 /* Text that is saved to a file has parted from stderr. */
-static void repeat_losses(const jlt_dataset *dataset, jlt_page *page) {
+static void repeat_losses(const jlt_dataset *dataset, jlt_printer *printer) {
     enum { MOST_LOSSES = 10 };
-    if (page->format != JLT_FORMAT_TEXT || is_same_stream(page->out, page->aside))
+    if (printer->format != JLT_FORMAT_TEXT || is_same_stream(printer->out, printer->aside))
         return;
     size_t count, shown = 0;
     const jlt_gap *gaps = jlt_gaps_list(dataset, &count);
@@ -45,15 +46,15 @@ static void repeat_losses(const jlt_dataset *dataset, jlt_page *page) {
         if (!gaps[i].is_loss)
             continue;
         if (shown++ == 0)
-            jlt_page_gap(page);
-        jlt_page_say(page, "Incomplete: ", "%s: %s", jlt_phrase_name(gaps[i].path).text,
-                     gaps[i].text);
+            jlt_printer_gap(printer);
+        jlt_printer_say(printer, "Incomplete: ", "%s: %s", jlt_phrase_name(gaps[i].path).text,
+                        gaps[i].text);
     }
 }
 
 int cli_view_end(cli_view *request, int status) {
     if (status == CLI_OK)
-        repeat_losses(request->view.dataset, &request->page);
+        repeat_losses(request->view.dataset, &request->printer);
     jlt_view_close(&request->view);
-    return jlt_page_end(&request->page) != 0 ? cli_error("out of memory") : status;
+    return jlt_printer_end(&request->printer) != 0 ? cli_error("out of memory") : status;
 }

@@ -11,14 +11,14 @@ typedef struct cli_view {
     const char *match;
     bool zones_first;
     bool is_report; /* which says itself what the inputs lack */
-    jlt_page page;
+    jlt_printer printer;
     jlt_view view;
 } cli_view;
 
 /* Takes --top or --format. Returns an exit status, as do the others. */
 int cli_view_option(cli_view *request, int option, const char *value);
 
-/* Reads the files and sets up the page. The caller ends the request in any case. */
+/* Reads the files and sets up the printer. The caller ends the request in any case. */
 int cli_view_begin(cli_view *request, int count, char **paths);
 int cli_view_end(cli_view *request, int status);
 

@@ -12,7 +12,8 @@ static int why(int argc, char **argv) {
     if (argc - optind < 2)
         return cli_usage_error("give an instance and a file");
     int status = cli_view_begin(&request, argc - optind - 1, argv + optind + 1);
-    if (status == CLI_OK && !jlt_why_print(&request.view, argv[optind], request.top, &request.page))
+    if (status == CLI_OK &&
+        !jlt_why_print(&request.view, argv[optind], request.top, &request.printer))
         status = CLI_ERROR;
     return cli_view_end(&request, status);
 }

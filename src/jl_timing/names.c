@@ -149,6 +149,7 @@ static uint32_t append(jlt_name_set *set, jlt_name name) {
         return 0;
     jlt_name *stored = name_at(set, id);
     *stored = name;
+    stored->kind = jlt_subject_kind_of(name.parts[0]);
     for (int i = 0; i < JLT_NAME_PARTS; i++) {
         stored->parts[i] = text;
         text = stpcpy(text, name.parts[i]) + 1;

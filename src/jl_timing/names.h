@@ -2,6 +2,8 @@
 #ifndef JLT_NAMES_H
 #define JLT_NAMES_H
 
+#include "jl_timing/subject_kind.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,6 +27,8 @@ typedef struct jlt_name {
         const char *heap_type;
     };
     int line;
+    /* Interning sets these two. */
+    jlt_subject_kind kind;
     uint32_t hash;
 } jlt_name;
 

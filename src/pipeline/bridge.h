@@ -11,7 +11,6 @@ extern "C" {
 #include "pipeline/schedule.h"
 #include "pipeline/timed_class.h"
 #include "pipeline/watch.h"
-#include "symbols/symbol.h"
 
 /* LLVM keeps the layout of its options private. Does the bridge's copy match this LLVM's? */
 bool jlt_bridge_reads_options(void);
@@ -26,9 +25,6 @@ LLVMBool jlt_bridge_emit(jlt_watch *watch, LLVMTargetMachineRef machine, LLVMMod
 
 /* Puts constructors in .init_array, as clang and llc do. Some linkers never run .ctors. */
 void jlt_bridge_use_init_array(LLVMTargetMachineRef machine);
-
-/* LLVM's demanglers. */
-extern const jlt_demanglers jlt_bridge_demanglers;
 
 #ifdef __cplusplus
 }

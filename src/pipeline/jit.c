@@ -1,9 +1,9 @@
 #include "pipeline/jit.h"
 
+#include "pipeline/compile_facts.h"
 #include "pipeline/jl_timing_llvm.h"
 #include "pipeline/loaded_code.h"
 #include "pipeline/machine.h"
-#include "pipeline/notes.h"
 
 #include <llvm-c/LLJIT.h>
 #include <malloc.h>

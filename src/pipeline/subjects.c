@@ -1,6 +1,6 @@
 #include "pipeline/subjects.h"
 
-#include "pipeline/bridge.h"
+#include "symbols/llvm_demanglers.h"
 #include "symbols/symbol.h"
 
 #include <llvm-c/Core.h>
@@ -34,7 +34,7 @@ jlt_subject jlt_subject_of_module(const char *name, size_t length) {
 
 static jlt_subject intern_function(LLVMValueRef function, const char *symbol) {
     jlt_symbol names;
-    if (!jlt_symbol_init(&names, &jlt_bridge_demanglers, *symbol ? symbol : "[unnamed function]"))
+    if (!jlt_symbol_init(&names, &jlt_llvm_demanglers, *symbol ? symbol : "[unnamed function]"))
         return JLT_NO_SUBJECT;
     unsigned length = 0;
     const char *path = LLVMGetDebugLocFilename(function, &length);

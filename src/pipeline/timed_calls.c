@@ -1,7 +1,7 @@
 #include "pipeline/jl_timing_llvm.h"
 
 #include "pipeline/bridge.h"
-#include "pipeline/notes.h"
+#include "pipeline/compile_facts.h"
 
 #include <string.h>
 

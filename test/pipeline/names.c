@@ -1,4 +1,4 @@
-#include "pipeline/bridge.h"
+#include "symbols/llvm_demanglers.h"
 #include "symbols/symbol.h"
 
 #include "pipeline/zones.h"
@@ -55,7 +55,7 @@ static const struct {
 
 LOOP_TEST(symbols_are_demangled_and_folded, sizeof cases / sizeof *cases) {
     jlt_symbol names;
-    ck_assert(jlt_symbol_init(&names, &jlt_bridge_demanglers, cases[_i].symbol));
+    ck_assert(jlt_symbol_init(&names, &jlt_llvm_demanglers, cases[_i].symbol));
     ck_assert_str_eq(names.instance, cases[_i].instance);
     ck_assert_str_eq(names.method, cases[_i].method);
     jlt_symbol_clear(&names);
@@ -74,7 +74,7 @@ TEST(a_symbol_too_large_to_expand_stays_mangled) {
     const char *symbols[] = {doubling, deep};
     for (int i = 0; i < 2; i++) {
         jlt_symbol names;
-        ck_assert(jlt_symbol_init(&names, &jlt_bridge_demanglers, symbols[i]));
+        ck_assert(jlt_symbol_init(&names, &jlt_llvm_demanglers, symbols[i]));
         ck_assert(strcmp(names.instance, symbols[i]) == 0);
         jlt_symbol_clear(&names);
     }

@@ -33,8 +33,8 @@ TIMING_LOOP_TEST(time_with_callees_is_the_time_spent_on_the_stack, 10) {
     test_output("cp p.jlt q.jlt");
     jlt_view view;
     ck_assert(jlt_view_open(&view) && jlt_dataset_add(view.dataset, "p.jlt") &&
-              jlt_dataset_add(view.dataset, "q.jlt") && jlt_view_survey(&view, NULL, false));
-    ck_assert_uint_eq(view.survey.by[JLT_BY_INSTANCE].count, INSTANCES);
+              jlt_dataset_add(view.dataset, "q.jlt") && jlt_view_roll_up(&view, NULL, false));
+    ck_assert_uint_eq(view.rollup.by[JLT_BY_INSTANCE].count, INSTANCES);
     for (jlt_subject subject = 1; subject <= INSTANCES; subject++) {
         int id = jlt_view_instance(&view, subject)[2] - '0';
         jlt_nest nest = jlt_nesting_get(view.nesting, subject);

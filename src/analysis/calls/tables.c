@@ -226,14 +226,14 @@ static jlt_grid *create_grid(const jlt_column *columns) {
     return grid;
 }
 
-static void print_table(const report *r, const table *t, jlt_page *page) {
-    bool text = page->format == JLT_FORMAT_TEXT, alone = r->options->only;
+static void print_table(const report *r, const table *t, jlt_printer *printer) {
+    bool text = printer->format == JLT_FORMAT_TEXT, alone = r->options->only;
     size_t usual = !alone ? t->usual_rows : text ? TABLE_ROWS : SIZE_MAX;
     size_t top = r->options->top ? r->options->top : usual, count = 0;
     const size_t candidates = t->count;
     rank *rows = calloc(candidates + 1, sizeof *rows);
     if (!rows) {
-        page->failed = true;
+        printer->failed = true;
         return;
     }
     for (size_t i = 0; i < candidates; i++) {
@@ -246,12 +246,12 @@ static void print_table(const report *r, const table *t, jlt_page *page) {
     for (size_t i = 0; i < count && i < top; i++)
         t->put(r, rows[i].index, grid);
     free(rows);
-    jlt_page_table(page, alone ? NULL : t->key, grid);
+    jlt_printer_table(printer, alone ? NULL : t->key, grid);
     if (count > top)
-        jlt_page_say(page, "  ", "and %s more", jlt_figure_count(count - top).text);
+        jlt_printer_say(printer, "  ", "and %s more", jlt_figure_count(count - top).text);
 }
 
-static void print_totals(const jlt_calls *calls, jlt_page *page) {
+static void print_totals(const jlt_calls *calls, jlt_printer *printer) {
     uint64_t entries = 0, allocations = 0, bytes = 0;
     for (size_t i = 0; i < calls->routine_count; i++) {
         const jlt_calls_routine *routine = &calls->routines[i];
@@ -260,24 +260,26 @@ static void print_totals(const jlt_calls *calls, jlt_page *page) {
         allocations += routine->figures.allocations;
         bytes += routine->figures.bytes;
     }
-    jlt_page_say(page, "",
-                 "Run time: %s of thread time, of which %s compiling and %s in %s. %s; "
-                 "%s of %s.",
-                 jlt_figure_time(calls->total).text, jlt_figure_time(calls->compiling).text,
-                 jlt_figure_time(calls->collecting).text,
-                 jlt_phrase_count(calls->collection_count, "collection").text,
-                 jlt_phrase_count(entries, "call").text,
-                 jlt_phrase_count(allocations, "allocation").text, jlt_figure_bytes(bytes).text);
+    jlt_printer_say(printer, "",
+                    "Run time: %s of thread time, of which %s compiling and %s in %s. %s; "
+                    "%s of %s.",
+                    jlt_figure_time(calls->total).text, jlt_figure_time(calls->compiling).text,
+                    jlt_figure_time(calls->collecting).text,
+                    jlt_phrase_count(calls->collection_count, "collection").text,
+                    jlt_phrase_count(entries, "call").text,
+                    jlt_phrase_count(allocations, "allocation").text, jlt_figure_bytes(bytes).text);
     if (calls->call_cost)
-        jlt_page_say(page, "",
-                     "The profiler's own cost is %.1f ns per call, and less where a routine calls "
-                     "itself: about %s in all (%s). The times "
-                     "include it; 'profiler' is its share of a routine's exclusive time.",
-                     (double)calls->call_cost / 1000, jlt_figure_time(calls->overhead).text,
-                     jlt_figure_share(calls->overhead, calls->total).text);
+        jlt_printer_say(
+            printer, "",
+            "The profiler's own cost is %.1f ns per call, and less where a routine calls "
+            "itself: about %s in all (%s). The times "
+            "include it; 'profiler' is its share of a routine's exclusive time.",
+            (double)calls->call_cost / 1000, jlt_figure_time(calls->overhead).text,
+            jlt_figure_share(calls->overhead, calls->total).text);
 }
 
-void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *options, jlt_page *page) {
+void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *options,
+                     jlt_printer *printer) {
     if (!jlt_calls_exist(dataset))
         return;
     report r = {.options = options};
@@ -294,14 +296,14 @@ void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *option
             [JLT_CALLS_THREADS] = {"threads", thread_columns, r.calls.thread_count, SECTION_ROWS,
                                    rank_thread, put_thread}};
         if (!options->only)
-            jlt_page_gap(page);
-        print_totals(&r.calls, page);
-        bool one_thread = page->format == JLT_FORMAT_TEXT && r.calls.thread_count < 2;
+            jlt_printer_gap(printer);
+        print_totals(&r.calls, printer);
+        bool one_thread = printer->format == JLT_FORMAT_TEXT && r.calls.thread_count < 2;
         for (unsigned each = JLT_CALLS_ROUTINES; each < JLT_CALLS_TABLES; each++)
             if (options->only ? each == options->only : each != JLT_CALLS_THREADS || !one_thread)
-                print_table(&r, &tables[each], page);
+                print_table(&r, &tables[each], printer);
     } else {
-        page->failed = true;
+        printer->failed = true;
     }
     jlt_calls_clear(&r.calls);
 }

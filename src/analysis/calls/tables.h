@@ -3,8 +3,8 @@
 #define JLT_CALLS_TABLES_H
 
 #include "analysis/calls/calls.h"
-#include "analysis/report/page.h"
-#include "analysis/report/survey.h"
+#include "analysis/report/printer.h"
+#include "analysis/report/rollup.h"
 
 typedef enum jlt_calls_table {
     JLT_CALLS_NO_TABLE,
@@ -24,6 +24,7 @@ typedef struct jlt_calls_options {
 } jlt_calls_options;
 
 /* Prints nothing unless the profiler ran in one of the files. */
-void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *options, jlt_page *page);
+void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *options,
+                     jlt_printer *printer);
 
 #endif

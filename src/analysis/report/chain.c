@@ -34,7 +34,7 @@ static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_bu
 }
 
 static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, size_t step) {
-    const jlt_name *name = jlt_survey_subject(&view->survey, subject);
+    const jlt_name *name = jlt_rollup_subject(&view->rollup, subject);
     const jlt_history *cause =
         view->histories[subject].has_cause ? &view->histories[subject] : NULL;
     jlt_grid_count(grid, step);

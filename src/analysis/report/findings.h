@@ -2,8 +2,8 @@
 #ifndef JLT_FINDINGS_H
 #define JLT_FINDINGS_H
 
-#include "analysis/report/trouble.h"
+#include "analysis/report/waste.h"
 
-void jlt_findings_print(const jlt_view *view, const jlt_trouble *trouble, jlt_page *page);
+void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printer *printer);
 
 #endif

@@ -85,40 +85,41 @@ static jlt_grid *quantiles_grid(const jlt_row *row, const char *name) {
 }
 
 static void print_distribution(const jlt_row *row, const char *name, const char *counted,
-                               jlt_page *page) {
-    jlt_page_table(page, "quantiles", quantiles_grid(row, name));
-    jlt_page_table(page, page->format == JLT_FORMAT_CSV ? NULL : "bins",
-                   bins_grid(row, counted, jlt_text_width(page->out)));
+                               jlt_printer *printer) {
+    jlt_printer_table(printer, "quantiles", quantiles_grid(row, name));
+    jlt_printer_table(printer, printer->format == JLT_FORMAT_CSV ? NULL : "bins",
+                      bins_grid(row, counted, jlt_text_width(printer->out)));
 }
 
-static bool print_pass(const jlt_view *view, const char *pass, const char *method, jlt_page *page) {
+static bool print_pass(const jlt_view *view, const char *pass, const char *method,
+                       jlt_printer *printer) {
     const jlt_run *csv = jlt_dataset_find(view->dataset, JLT_INPUT_CSV);
     if (csv) {
-        fprintf(page->aside,
+        fprintf(printer->aside,
                 "jlt: %s: a CSV has no histograms, only three quantiles per instance; the runs "
                 "of a pass need a profile (--profile) or a trace\n",
                 jlt_phrase_name(csv->path).text);
         return false;
     }
     const jlt_row *row = jlt_snapshot_select(&view->dataset->figures, method, NULL, pass);
-    page->failed |= !row;
+    printer->failed |= !row;
     if (!row)
         return true;
     jlt_phrase name = jlt_phrase_name(pass), on = jlt_phrase_name(method ? method : "");
     if (!row->count) {
-        fprintf(page->aside, "jlt: no run of %s%s%s has ended\n", name.text, method ? " on " : "",
-                on.text);
+        fprintf(printer->aside, "jlt: no run of %s%s%s has ended\n", name.text,
+                method ? " on " : "", on.text);
         return false;
     }
-    jlt_page_say(page, "", "%s%s%s: %s, %s in all, %s of it self time", name.text,
-                 method ? " on " : "", on.text, jlt_phrase_count(row->count, "run").text,
-                 jlt_figure_time(row->total_ns).text, jlt_figure_time(row->self_ns).text);
-    print_distribution(row, pass, "runs", page);
+    jlt_printer_say(printer, "", "%s%s%s: %s, %s in all, %s of it self time", name.text,
+                    method ? " on " : "", on.text, jlt_phrase_count(row->count, "run").text,
+                    jlt_figure_time(row->total_ns).text, jlt_figure_time(row->self_ns).text);
+    print_distribution(row, pass, "runs", printer);
     return true;
 }
 
 static void print_method(const jlt_view *view, const char *method, jlt_sum_list instances,
-                         jlt_page *page) {
+                         jlt_printer *printer) {
     jlt_histogram *histogram = malloc(sizeof *histogram);
     jlt_cell cell = {0};
     bool whole = histogram;
@@ -129,13 +130,13 @@ static void print_method(const jlt_view *view, const char *method, jlt_sum_list 
     if (whole) {
         jlt_row row = {0};
         jlt_cell_read(&cell, &row, histogram);
-        jlt_page_say(page, "", "%s: %s, %s of self time (%s)", jlt_phrase_name(method).text,
-                     jlt_phrase_count(row.count, "instance").text,
-                     jlt_figure_time(row.self_ns).text,
-                     jlt_figure_share(row.self_ns, view->survey.whole_ns).text);
-        print_distribution(&row, method, "instances", page);
+        jlt_printer_say(printer, "", "%s: %s, %s of self time (%s)", jlt_phrase_name(method).text,
+                        jlt_phrase_count(row.count, "instance").text,
+                        jlt_figure_time(row.self_ns).text,
+                        jlt_figure_share(row.self_ns, view->rollup.whole_ns).text);
+        print_distribution(&row, method, "instances", printer);
     }
-    page->failed |= !whole;
+    printer->failed |= !whole;
     jlt_cell_clear(&cell);
     free(histogram);
 }
@@ -145,31 +146,31 @@ static bool is_or_any(const char *wanted, const char *name) {
 }
 
 bool jlt_hist_print(const jlt_view *view, const char *pass, const char *method, size_t top,
-                    jlt_page *page) {
-    const jlt_survey *survey = &view->survey;
-    if ((pass && !(pass = jlt_lookup(survey, JLT_BY_PASS, pass, page->aside))) ||
-        (method && !(method = jlt_lookup(survey, JLT_BY_METHOD, method, page->aside))))
+                    jlt_printer *printer) {
+    const jlt_rollup *rollup = &view->rollup;
+    if ((pass && !(pass = jlt_lookup(rollup, JLT_BY_PASS, pass, printer->aside))) ||
+        (method && !(method = jlt_lookup(rollup, JLT_BY_METHOD, method, printer->aside))))
         return false;
     jlt_ranking_options table = {.by = pass ? JLT_BY_CELL : JLT_BY_INSTANCE,
                                  .top = top ? top : USUAL_ROWS,
                                  .title = "Costliest instances",
-                                 .callees = survey->nesting,
+                                 .callees = rollup->nesting,
                                  .wide = pass,
-                                 .whole_ns = survey->whole_ns};
+                                 .whole_ns = rollup->whole_ns};
     jlt_buffer chosen = {0};
-    for (size_t i = 0; i < survey->by[table.by].count; i++) {
-        const jlt_sum *sum = &survey->by[table.by].items[i];
-        if (is_or_any(pass, jlt_sum_name(survey, sum, JLT_BY_PASS)) &&
-            is_or_any(method, jlt_sum_name(survey, sum, JLT_BY_METHOD)))
+    for (size_t i = 0; i < rollup->by[table.by].count; i++) {
+        const jlt_sum *sum = &rollup->by[table.by].items[i];
+        if (is_or_any(pass, jlt_sum_name(rollup, sum, JLT_BY_PASS)) &&
+            is_or_any(method, jlt_sum_name(rollup, sum, JLT_BY_METHOD)))
             jlt_put_bytes(&chosen, sum, sizeof *sum);
     }
     jlt_sum_list sums = jlt_sum_list_of(&chosen);
-    page->failed |= chosen.failed;
-    bool answered = !pass || print_pass(view, pass, method, page);
+    printer->failed |= chosen.failed;
+    bool answered = !pass || print_pass(view, pass, method, printer);
     if (!pass)
-        print_method(view, method, sums, page);
+        print_method(view, method, sums, printer);
     if (answered)
-        jlt_page_table(page, "instances", jlt_ranking_grid(survey, sums, &table));
+        jlt_printer_table(printer, "instances", jlt_ranking_grid(rollup, sums, &table));
     free(chosen.data);
     return answered;
 }

@@ -1,6 +1,6 @@
 #include "analysis/report/lookup.h"
 
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 #include "analysis/text_table.h"
 
 #include <ctype.h>
@@ -19,10 +19,10 @@ bool jlt_name_contains(const char *name, const char *part) {
     return name && strcasestr(name, part);
 }
 
-const char *jlt_sum_name(const jlt_survey *survey, const jlt_sum *sum, jlt_group by) {
-    const jlt_name *subject = jlt_survey_subject(survey, sum->subject);
+const char *jlt_sum_name(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group by) {
+    const jlt_name *subject = jlt_rollup_subject(rollup, sum->subject);
     if (by == JLT_BY_PASS)
-        return jlt_survey_zone(survey, sum->zone)->zone.name;
+        return jlt_rollup_zone(rollup, sum->zone)->zone.name;
     return by == JLT_BY_METHOD ? subject->subject.method : subject->subject.instance;
 }
 
@@ -52,13 +52,13 @@ static bool is_short_for(const char *name, const char *wanted) {
 /* From best to worst. A misspelling is NEAR plus the number of edits. */
 enum { EXACT, SHORT, ITS_METHOD, PART, NEAR, UNLIKE = INT_MAX };
 
-static int fit(const jlt_survey *survey, const jlt_sum *sum, jlt_group by, const char *wanted) {
-    const char *name = jlt_sum_name(survey, sum, by);
+static int fit(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group by, const char *wanted) {
+    const char *name = jlt_sum_name(rollup, sum, by);
     if (strcmp(name, wanted) == 0)
         return EXACT;
     if (is_short_for(name, wanted))
         return SHORT;
-    if (by == JLT_BY_INSTANCE && is_short_for(jlt_sum_name(survey, sum, JLT_BY_METHOD), wanted))
+    if (by == JLT_BY_INSTANCE && is_short_for(jlt_sum_name(rollup, sum, JLT_BY_METHOD), wanted))
         return ITS_METHOD;
     /* Without its suffix, as in `opt -passes=gvn`. */
     size_t length = strlen(wanted);
@@ -73,11 +73,11 @@ static int least(int a, int b) {
 }
 
 /* The fewest edits that make the start of `wanted` a part of the start of the name (Sellers). */
-static int nearness(const jlt_survey *survey, const jlt_sum *sum, jlt_group by,
+static int nearness(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group by,
                     const char *wanted) {
     /* Without arguments it is the method that was misspelt, not a type in some signature. */
     bool bare = by == JLT_BY_INSTANCE && !strpbrk(wanted, "(<");
-    const char *name = jlt_sum_name(survey, sum, bare ? JLT_BY_METHOD : by);
+    const char *name = jlt_sum_name(rollup, sum, bare ? JLT_BY_METHOD : by);
     int length = (int)strnlen(wanted, COMPARED_WANTED), edits[COMPARED_WANTED + 1], best = length;
     for (int w = 0; w <= length; w++)
         edits[w] = w;
@@ -93,14 +93,14 @@ static int nearness(const jlt_survey *survey, const jlt_sum *sum, jlt_group by,
     return best <= (length + 1) / 3 ? NEAR + best : UNLIKE;
 }
 
-typedef int scorer(const jlt_survey *, const jlt_sum *, jlt_group, const char *wanted);
+typedef int scorer(const jlt_rollup *, const jlt_sum *, jlt_group, const char *wanted);
 
-static void collect_best(const jlt_survey *survey, jlt_group by, const char *wanted, scorer *score,
+static void collect_best(const jlt_rollup *rollup, jlt_group by, const char *wanted, scorer *score,
                          jlt_sum_list *found) {
     int best = UNLIKE;
-    for (size_t i = 0; i < survey->by[by].count; i++) {
-        const jlt_sum *sum = &survey->by[by].items[i];
-        int each = *jlt_sum_name(survey, sum, by) ? score(survey, sum, by, wanted) : UNLIKE;
+    for (size_t i = 0; i < rollup->by[by].count; i++) {
+        const jlt_sum *sum = &rollup->by[by].items[i];
+        int each = *jlt_sum_name(rollup, sum, by) ? score(rollup, sum, by, wanted) : UNLIKE;
         if (each == UNLIKE || each > best)
             continue;
         found->count = each < best ? 0 : found->count;
@@ -109,13 +109,13 @@ static void collect_best(const jlt_survey *survey, jlt_group by, const char *wan
     }
 }
 
-static void list_names(const jlt_survey *survey, jlt_group by, jlt_sum_list found, size_t top,
+static void list_names(const jlt_rollup *rollup, jlt_group by, jlt_sum_list found, size_t top,
                        FILE *errors) {
-    jlt_ranking ranking = jlt_survey_rank(survey, found, NULL, JLT_ORDER_SELF, top);
+    jlt_ranking ranking = jlt_rollup_rank(rollup, found, NULL, JLT_ORDER_SELF, top);
     /* Names that were shortened alike could not be told apart. */
     for (size_t i = 0; i < ranking.count; i++) {
         fprintf(errors, "  %9s  ", jlt_figure_time(ranking.rows[i]->self_ns).text);
-        jlt_text_print(jlt_sum_name(survey, ranking.rows[i], by), 3 * jlt_text_width(errors),
+        jlt_text_print(jlt_sum_name(rollup, ranking.rows[i], by), 3 * jlt_text_width(errors),
                        errors);
         fputc('\n', errors);
     }
@@ -125,30 +125,30 @@ static void list_names(const jlt_survey *survey, jlt_group by, jlt_sum_list foun
     free((void *)ranking.rows);
 }
 
-const char *jlt_lookup(const jlt_survey *survey, jlt_group by, const char *wanted, FILE *errors) {
+const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wanted, FILE *errors) {
     const char *noun = by == JLT_BY_PASS ? "pass" : by == JLT_BY_METHOD ? "method" : "instance";
-    jlt_sum_list found = {calloc(survey->by[by].count + 1, sizeof *found.items), 0};
+    jlt_sum_list found = {calloc(rollup->by[by].count + 1, sizeof *found.items), 0};
     if (!found.items) {
         fputs("jlt: out of memory\n", errors);
         return NULL;
     }
-    collect_best(survey, by, wanted, fit, &found);
-    const char *name = found.count ? jlt_sum_name(survey, found.items, by) : NULL;
+    collect_best(rollup, by, wanted, fit, &found);
+    const char *name = found.count ? jlt_sum_name(rollup, found.items, by) : NULL;
     for (size_t i = 1; name && i < found.count; i++)
-        if (strcmp(name, jlt_sum_name(survey, &found.items[i], by)) != 0)
+        if (strcmp(name, jlt_sum_name(rollup, &found.items[i], by)) != 0)
             name = NULL;
     if (!name && found.count) {
         fprintf(errors, "jlt: '%s' fits %s; name one of them ('...' stands for any text):\n",
                 jlt_phrase_name(wanted).text, jlt_phrase_count(found.count, noun).text);
-        list_names(survey, by, found, MOST_CANDIDATES, errors);
+        list_names(rollup, by, found, MOST_CANDIDATES, errors);
     } else if (!name) {
-        collect_best(survey, by, wanted, nearness, &found);
+        collect_best(rollup, by, wanted, nearness, &found);
         fprintf(errors, "jlt: no %s is named '%s'; ", noun, jlt_phrase_name(wanted).text);
         if (found.count)
             fputs("the nearest:\n", errors);
         else
             fprintf(errors, "'jlt report --by %s' lists them\n", noun);
-        list_names(survey, by, found, MOST_SUGGESTIONS, errors);
+        list_names(rollup, by, found, MOST_SUGGESTIONS, errors);
     }
     free(found.items);
     return name;

@@ -2,19 +2,19 @@
 #ifndef JLT_LOOKUP_H
 #define JLT_LOOKUP_H
 
-#include "analysis/report/survey.h"
+#include "analysis/report/rollup.h"
 
 /* In any case. "..." stands for any text, so a name that a table shortened can be pasted. */
 bool jlt_name_contains(const char *name, const char *part);
 
 /* The name of an instance, a method or a pass. */
-const char *jlt_sum_name(const jlt_survey *survey, const jlt_sum *sum, jlt_group by);
+const char *jlt_sum_name(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group by);
 
 /*
  * The one name that fits best: the exact one, else the same but for case, spaces and its module or
  * namespace, else one that contains `wanted`. If none fits or several do, it returns NULL and
  * tells `errors` why, with the candidates or the nearest names.
  */
-const char *jlt_lookup(const jlt_survey *survey, jlt_group by, const char *wanted, FILE *errors);
+const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wanted, FILE *errors);
 
 #endif

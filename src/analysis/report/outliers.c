@@ -22,8 +22,8 @@ static double median_key(peer *peers, size_t count) {
     return peers[(count - 1) / 2].key;
 }
 
-static void judge(const jlt_survey *survey, peer *peers, size_t count, jlt_buffer *found) {
-    uint64_t least_excess = survey->whole_ns / JLT_OUTLIER_PART;
+static void judge(const jlt_rollup *rollup, peer *peers, size_t count, jlt_buffer *found) {
+    uint64_t least_excess = rollup->whole_ns / JLT_OUTLIER_PART;
     bool worth_it = false;
     for (size_t i = 0; i < count; i++) {
         worth_it |= peers[i].cell->self_ns >= least_excess;
@@ -52,17 +52,17 @@ static void judge(const jlt_survey *survey, peer *peers, size_t count, jlt_buffe
     }
 }
 
-bool jlt_outliers_find(const jlt_survey *survey, const jlt_history *histories,
+bool jlt_outliers_find(const jlt_rollup *rollup, const jlt_history *histories,
                        jlt_outliers *found) {
     *found = (jlt_outliers){0};
-    size_t zones = (size_t)jlt_name_count(&survey->snapshot->names->of[JLT_ZONES]) + 1;
+    size_t zones = (size_t)jlt_name_count(&rollup->snapshot->names->of[JLT_ZONES]) + 1;
     jlt_buffer *peers = calloc(zones, sizeof *peers), cells = {0};
     if (!peers)
         return false;
-    const jlt_sum_list *all = &survey->by[JLT_BY_CELL];
+    const jlt_sum_list *all = &rollup->by[JLT_BY_CELL];
     for (const jlt_sum *cell = all->items; cell < all->items + all->count; cell++) {
         peer each = {.cell = cell, .size = (double)histories[cell->subject].ir_size};
-        if (each.size > 0 && jlt_sum_is_pass(survey, cell))
+        if (each.size > 0 && jlt_sum_is_pass(rollup, cell))
             jlt_put_bytes(&peers[cell->zone], &each, sizeof each);
     }
     for (jlt_zone zone = 1; zone < zones; zone++) {
@@ -70,9 +70,9 @@ bool jlt_outliers_find(const jlt_survey *survey, const jlt_history *histories,
         cells.failed |= peers[zone].failed;
         /* "pipeline" is no pass: it holds LLVM's set-up, which the first instance pays for. */
         if (count >= JLT_OUTLIER_PEERS &&
-            strcmp(jlt_survey_zone(survey, zone)->zone.name, "pipeline") != 0) {
+            strcmp(jlt_rollup_zone(rollup, zone)->zone.name, "pipeline") != 0) {
             found->judged = true;
-            judge(survey, (peer *)peers[zone].data, count, &cells);
+            judge(rollup, (peer *)peers[zone].data, count, &cells);
         }
         free(peers[zone].data);
     }

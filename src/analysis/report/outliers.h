@@ -3,7 +3,7 @@
 #define JLT_OUTLIERS_H
 
 #include "analysis/report/history.h"
-#include "analysis/report/survey.h"
+#include "analysis/report/rollup.h"
 
 /*
  * A pass is judged once it has run on this many instances of known size. Its cell is out of line
@@ -18,6 +18,6 @@ typedef struct jlt_outliers {
 } jlt_outliers;
 
 /* False when out of memory. */
-bool jlt_outliers_find(const jlt_survey *survey, const jlt_history *histories, jlt_outliers *found);
+bool jlt_outliers_find(const jlt_rollup *rollup, const jlt_history *histories, jlt_outliers *found);
 
 #endif

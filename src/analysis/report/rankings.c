@@ -1,6 +1,6 @@
 #include "analysis/report/rankings.h"
 
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 #include "analysis/text_table.h"
 
 #include <string.h>
@@ -59,9 +59,9 @@ static bool has_field(const jlt_ranking_options *options, field f) {
     return fields[f].groups >> options->by & 1;
 }
 
-static bool has_places(const jlt_survey *survey, const jlt_ranking *ranking) {
+static bool has_places(const jlt_rollup *rollup, const jlt_ranking *ranking) {
     for (size_t i = 0; i < ranking->count; i++)
-        if (*jlt_survey_subject(survey, ranking->rows[i]->subject)->subject.file)
+        if (*jlt_rollup_subject(rollup, ranking->rows[i]->subject)->subject.file)
             return true;
     return false;
 }
@@ -120,10 +120,10 @@ static void add_label(jlt_grid *grid, jlt_group by, const jlt_name *on, const jl
         jlt_grid_textf(grid, "%s on %s", zone->zone.name, name);
 }
 
-static void add_field(jlt_grid *grid, const jlt_survey *survey, const jlt_ranking_options *options,
+static void add_field(jlt_grid *grid, const jlt_rollup *rollup, const jlt_ranking_options *options,
                       const jlt_sum *sum, field f) {
-    const jlt_name *on = jlt_survey_subject(survey, sum->subject);
-    const jlt_name *zone = jlt_survey_zone(survey, sum->zone);
+    const jlt_name *on = jlt_rollup_subject(rollup, sum->subject);
+    const jlt_name *zone = jlt_rollup_zone(rollup, sum->zone);
     const char *const names[FIELDS] = {[INSTANCE] = on->subject.instance,
                                        [METHOD] = on->subject.method,
                                        [FILE_NAME] = on->subject.file,
@@ -149,7 +149,7 @@ static void add_field(jlt_grid *grid, const jlt_survey *survey, const jlt_rankin
 }
 
 /* A row that keeps the total. Programs know it by `key` in its names. */
-static void add_remainder(jlt_grid *grid, const jlt_survey *survey,
+static void add_remainder(jlt_grid *grid, const jlt_rollup *rollup,
                           const jlt_ranking_options *options, const jlt_sum *sum, const char *label,
                           const char *key) {
     for (field f = 0; f < FIELDS; f++) {
@@ -157,7 +157,7 @@ static void add_remainder(jlt_grid *grid, const jlt_survey *survey,
             continue;
         if (f == SELF || f == SHARE || (f == SPANS && sum->spans) ||
             (f == INSTANCES && sum->instances))
-            add_field(grid, survey, options, sum, f);
+            add_field(grid, rollup, options, sum, f);
         else if (f == LABEL || f == INSTANCE || f == METHOD || f == SUBSYSTEM || f == ZONE)
             jlt_grid_text(grid, f == LABEL ? label : key);
         else
@@ -165,32 +165,32 @@ static void add_remainder(jlt_grid *grid, const jlt_survey *survey,
     }
 }
 
-static bool is_named_pass(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_sum_is_pass(survey, sum) && jlt_sum_is_named(survey, sum);
+static bool is_named_pass(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return jlt_sum_is_pass(rollup, sum) && jlt_sum_is_named(rollup, sum);
 }
 
-jlt_grid *jlt_ranking_grid(const jlt_survey *survey, jlt_sum_list sums,
+jlt_grid *jlt_ranking_grid(const jlt_rollup *rollup, jlt_sum_list sums,
                            const jlt_ranking_options *options) {
     static jlt_sum_filter *const focus[JLT_GROUPS] = {[JLT_BY_CELL] = is_named_pass,
                                                       [JLT_BY_INSTANCE] = jlt_sum_is_named,
                                                       [JLT_BY_METHOD] = jlt_sum_is_instance,
                                                       [JLT_BY_PASS] = jlt_sum_is_pass};
-    jlt_ranking ranking = jlt_survey_rank(
-        survey, sums, options->focused ? focus[options->by] : NULL, options->order, options->top);
-    jlt_grid *grid = ranking.rows ? create(options, has_places(survey, &ranking)) : NULL;
-    jlt_sum outside = {.self_ns = survey->matched_ns - ranking.rest.self_ns};
+    jlt_ranking ranking = jlt_rollup_rank(
+        rollup, sums, options->focused ? focus[options->by] : NULL, options->order, options->top);
+    jlt_grid *grid = ranking.rows ? create(options, has_places(rollup, &ranking)) : NULL;
+    jlt_sum outside = {.self_ns = rollup->matched_ns - ranking.rest.self_ns};
     for (size_t i = 0; grid && i < ranking.count; i++) {
         outside.self_ns -= ranking.rows[i]->self_ns;
         for (field f = 0; f < FIELDS; f++)
             if (has_field(options, f))
-                add_field(grid, survey, options, ranking.rows[i], f);
+                add_field(grid, rollup, options, ranking.rows[i], f);
     }
     char label[64];
     snprintf(label, sizeof label, "other (%s more)", jlt_figure_count(ranking.others).text);
     if (ranking.others)
-        add_remainder(grid, survey, options, &ranking.rest, label, "[other]");
+        add_remainder(grid, rollup, options, &ranking.rest, label, "[other]");
     if (options->outside && outside.self_ns && ranking.count)
-        add_remainder(grid, survey, options, &outside,
+        add_remainder(grid, rollup, options, &outside,
                       has_field(options, ZONE) ? "outside passes" : "outside instances",
                       "[outside]");
     free((void *)ranking.rows);

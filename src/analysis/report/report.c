@@ -17,14 +17,14 @@ enum {
     MOST_FILES_LISTED = 8,
 };
 
-static void print_heading(const jlt_view *view, jlt_page *page) {
+static void print_heading(const jlt_view *view, jlt_printer *printer) {
     static const char *const kinds[JLT_MATCH_KINDS] = {"instances", "zones", "files"};
-    const jlt_survey *survey = &view->survey;
+    const jlt_rollup *rollup = &view->rollup;
     const jlt_dataset *dataset = view->dataset;
     size_t instances = 0, methods = 0;
-    for (size_t i = 0; i < survey->by[JLT_BY_METHOD].count; i++) {
-        const jlt_sum *method = &survey->by[JLT_BY_METHOD].items[i];
-        if (jlt_sum_is_instance(survey, method)) {
+    for (size_t i = 0; i < rollup->by[JLT_BY_METHOD].count; i++) {
+        const jlt_sum *method = &rollup->by[JLT_BY_METHOD].items[i];
+        if (jlt_sum_is_instance(rollup, method)) {
             methods++;
             instances += method->instances;
         }
@@ -32,167 +32,174 @@ static void print_heading(const jlt_view *view, jlt_page *page) {
     jlt_phrase inputs = dataset->file_count == 1 ? jlt_phrase_name(dataset->runs[0].path)
                                                  : jlt_phrase_count(dataset->file_count, "file");
     size_t hosts = jlt_dataset_count_hosts(dataset);
-    if (!survey->match) {
-        jlt_page_say(
-            page, "", "%s: %s in timed blocks, %s of %s%s%s", inputs.text,
-            jlt_figure_time(survey->whole_ns).text, jlt_phrase_count(instances, "instance").text,
+    if (!rollup->match) {
+        jlt_printer_say(
+            printer, "", "%s: %s in timed blocks, %s of %s%s%s", inputs.text,
+            jlt_figure_time(rollup->whole_ns).text, jlt_phrase_count(instances, "instance").text,
             jlt_phrase_count(methods, "method").text, hosts > dataset->file_count ? ", from " : "",
             hosts > dataset->file_count ? jlt_phrase_count(hosts, "process").text : "");
         return;
     }
-    jlt_page_say(page, "", "%s: %s in timed blocks", inputs.text,
-                 jlt_figure_time(survey->whole_ns).text);
-    if (survey->by[JLT_BY_CELL].count)
-        jlt_page_say(page, "", "Only %s that contain '%s': %s (%s)", kinds[survey->matched],
-                     jlt_phrase_name(survey->match).text, jlt_figure_time(survey->matched_ns).text,
-                     jlt_figure_share(survey->matched_ns, survey->whole_ns).text);
+    jlt_printer_say(printer, "", "%s: %s in timed blocks", inputs.text,
+                    jlt_figure_time(rollup->whole_ns).text);
+    if (rollup->by[JLT_BY_CELL].count)
+        jlt_printer_say(printer, "", "Only %s that contain '%s': %s (%s)", kinds[rollup->matched],
+                        jlt_phrase_name(rollup->match).text,
+                        jlt_figure_time(rollup->matched_ns).text,
+                        jlt_figure_share(rollup->matched_ns, rollup->whole_ns).text);
 }
 
 /* A callee's time cannot be split by zone. */
-static bool shows_callees(const jlt_survey *survey) {
-    return survey->nesting && !(survey->match && survey->matched == JLT_MATCH_ZONE);
+static bool shows_callees(const jlt_rollup *rollup) {
+    return rollup->nesting && !(rollup->match && rollup->matched == JLT_MATCH_ZONE);
 }
 
 static jlt_grid *ranking(const jlt_view *view, const jlt_report_options *options, jlt_group by,
                          size_t usual_rows) {
-    const jlt_survey *survey = &view->survey;
+    const jlt_rollup *rollup = &view->rollup;
     jlt_ranking_options table = {.by = by,
                                  .order = options->order,
                                  .top = options->top ? options->top : usual_rows,
                                  .focused = !options->one_table,
                                  .outside = !options->one_table,
-                                 .callees = shows_callees(survey),
+                                 .callees = shows_callees(rollup),
                                  .wide = options->one_table,
-                                 .whole_ns = survey->whole_ns};
-    return jlt_ranking_grid(survey, survey->by[by], &table);
+                                 .whole_ns = rollup->whole_ns};
+    return jlt_ranking_grid(rollup, rollup->by[by], &table);
 }
 
-static void note_sizes(const jlt_view *view, const jlt_trouble *trouble, jlt_page *page) {
+static void note_sizes(const jlt_view *view, const jlt_waste *waste, jlt_printer *printer) {
     const jlt_run *trace = jlt_dataset_find(view->dataset, JLT_INPUT_TRACE);
-    if (!view->survey.nesting)
+    if (!view->rollup.nesting)
         return;
     if (trace) {
-        jlt_page_note(page, "A clang trace has no causes or IR sizes, so it cannot show recompiles "
-                            "or passes out of line. 'jlt opt' on a file's bitcode has the sizes.");
-    } else if (trouble->outliers.judged && !trouble->outliers.cells.count) {
-        jlt_page_gap(page);
-        jlt_page_say(page, "", "No pass is far out of line for an instance's IR size.");
+        jlt_printer_note(printer,
+                         "A clang trace has no causes or IR sizes, so it cannot show recompiles "
+                         "or passes out of line. 'jlt opt' on a file's bitcode has the sizes.");
+    } else if (waste->outliers.judged && !waste->outliers.cells.count) {
+        jlt_printer_gap(printer);
+        jlt_printer_say(printer, "", "No pass is far out of line for an instance's IR size.");
     }
 }
 
-static void print_appendix(const jlt_view *view, jlt_page *page) {
-    jlt_summary_print_accounts(&view->dataset->figures, page->out);
-    jlt_runs_print_counters(view->dataset, page->out);
-    jlt_runs_print_notes(view->dataset, page->out);
+static void print_appendix(const jlt_view *view, jlt_printer *printer) {
+    jlt_summary_print_accounts(&view->dataset->figures, printer->out);
+    jlt_runs_print_counters(view->dataset, printer->out);
+    jlt_runs_print_notes(view->dataset, printer->out);
     if (view->dataset->run_count <= MOST_FILES_LISTED && jlt_dataset_count_hosts(view->dataset)) {
-        jlt_page_gap(page);
-        jlt_runs_print_facts(view->dataset, page->out);
+        jlt_printer_gap(printer);
+        jlt_runs_print_facts(view->dataset, printer->out);
     }
 }
 
-static void print_calls(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {
+static void print_calls(const jlt_view *view, const jlt_report_options *options,
+                        jlt_printer *printer) {
     jlt_calls_print(
         view->dataset,
-        &(jlt_calls_options){options->calls, options->order, options->top, view->survey.match},
-        page);
+        &(jlt_calls_options){options->calls, options->order, options->top, view->rollup.match},
+        printer);
 }
 
 static bool print_calls_table(const jlt_view *view, const jlt_report_options *options,
-                              jlt_page *page) {
+                              jlt_printer *printer) {
     bool exist = jlt_calls_exist(view->dataset);
     if (!exist)
-        fputs("jlt: " JLT_CALLS_LACKING "\n", page->aside);
-    print_calls(view, options, page);
+        fputs("jlt: " JLT_CALLS_LACKING "\n", printer->aside);
+    print_calls(view, options, printer);
     return exist;
 }
 
 static void print_sections(const jlt_view *view, const jlt_report_options *options,
-                           const jlt_trouble *trouble, jlt_page *page) {
-    bool text = page->format == JLT_FORMAT_TEXT;
+                           const jlt_waste *waste, jlt_printer *printer) {
+    bool text = printer->format == JLT_FORMAT_TEXT;
     size_t top = options->top ? options->top : SECTION_ROWS;
-    jlt_findings_print(view, trouble, page);
+    jlt_findings_print(view, waste, printer);
     size_t open_blocks = options->top ? top : JLT_OPEN_BLOCK_ROWS;
     const jlt_dataset *dataset = view->dataset;
     if (!text)
-        jlt_page_table(page, "missing", jlt_gaps_grid(dataset));
-    jlt_page_table(page, "open_blocks",
-                   jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
-                                        text ? open_blocks : SIZE_MAX));
-    jlt_page_table(page, "methods", ranking(view, options, JLT_BY_METHOD, METHOD_ROWS));
-    jlt_page_table(page, "headers", jlt_headers_grid(view, trouble, top));
-    jlt_page_table(page, "subsystems", ranking(view, options, JLT_BY_SUBSYSTEM, SUBSYSTEM_ROWS));
-    jlt_page_table(page, "instances", ranking(view, options, JLT_BY_INSTANCE, SECTION_ROWS));
-    jlt_page_table(page, "repeated", jlt_repeated_grid(view, trouble, top));
-    jlt_page_table(page, "passes", ranking(view, options, JLT_BY_PASS, SECTION_ROWS));
-    if (!text || !trouble->outliers.judged)
-        jlt_page_table(page, "cells", ranking(view, options, JLT_BY_CELL, SECTION_ROWS));
-    jlt_page_table(page, "outliers", jlt_outliers_grid(view, trouble, top));
-    jlt_page_table(page, "recompiled", jlt_recompiled_grid(view, trouble, top));
+        jlt_printer_table(printer, "missing", jlt_gaps_grid(dataset));
+    jlt_printer_table(printer, "open_blocks",
+                      jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
+                                           text ? open_blocks : SIZE_MAX));
+    jlt_printer_table(printer, "methods", ranking(view, options, JLT_BY_METHOD, METHOD_ROWS));
+    jlt_printer_table(printer, "headers", jlt_headers_grid(view, waste, top));
+    jlt_printer_table(printer, "subsystems",
+                      ranking(view, options, JLT_BY_SUBSYSTEM, SUBSYSTEM_ROWS));
+    jlt_printer_table(printer, "instances", ranking(view, options, JLT_BY_INSTANCE, SECTION_ROWS));
+    jlt_printer_table(printer, "repeated", jlt_repeated_grid(view, waste, top));
+    jlt_printer_table(printer, "passes", ranking(view, options, JLT_BY_PASS, SECTION_ROWS));
+    if (!text || !waste->outliers.judged)
+        jlt_printer_table(printer, "cells", ranking(view, options, JLT_BY_CELL, SECTION_ROWS));
+    jlt_printer_table(printer, "outliers", jlt_outliers_grid(view, waste, top));
+    jlt_printer_table(printer, "recompiled", jlt_recompiled_grid(view, waste, top));
     if (!text || dataset->run_count > 1)
-        jlt_page_table(page, "processes", jlt_processes_grid(dataset, text ? top : SIZE_MAX));
-    note_sizes(view, trouble, page);
-    jlt_view_note_nesting(view, page);
-    print_calls(view, options, page);
-    if (!text || page->height)
+        jlt_printer_table(printer, "processes", jlt_processes_grid(dataset, text ? top : SIZE_MAX));
+    note_sizes(view, waste, printer);
+    jlt_view_note_nesting(view, printer);
+    print_calls(view, options, printer);
+    if (!text || printer->height)
         return;
-    print_appendix(view, page);
-    jlt_page_gap(page);
-    jlt_page_say(page, "Next: ",
-                 options->input_is_gone
-                     ? "keep a profile with --profile, for more rows, 'jlt why' and 'jlt export'."
-                     : "'jlt why INSTANCE' for its trigger and callees, 'jlt hist' for a pass or a "
-                       "method, --by and --match for more rows.");
+    print_appendix(view, printer);
+    jlt_printer_gap(printer);
+    jlt_printer_say(
+        printer, "Next: ",
+        options->input_is_gone
+            ? "keep a profile with --profile, for more rows, 'jlt why' and 'jlt export'."
+            : "'jlt why INSTANCE' for its trigger and callees, 'jlt hist' for a pass or a "
+              "method, --by and --match for more rows.");
 }
 
 /* A hang is what the user waited for, so it comes before all else. */
-static void print_lack(const jlt_dataset *dataset, jlt_page *page) {
-    bool stuck = jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, page);
-    fflush(page->out);
-    if (!page->height)
-        jlt_runs_print_caveats(dataset, page->aside);
+static void print_lack(const jlt_dataset *dataset, jlt_printer *printer) {
+    bool stuck = jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, printer);
+    fflush(printer->out);
+    if (!printer->height)
+        jlt_runs_print_caveats(dataset, printer->aside);
     if (stuck)
-        jlt_page_gap(page);
+        jlt_printer_gap(printer);
 }
 
-bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page) {
-    const jlt_survey *survey = &view->survey;
-    print_lack(view->dataset, page);
+bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
+                      jlt_printer *printer) {
+    const jlt_rollup *rollup = &view->rollup;
+    print_lack(view->dataset, printer);
     if (options->calls)
-        return print_calls_table(view, options, page);
+        return print_calls_table(view, options, printer);
     bool of_subjects = options->by == JLT_BY_INSTANCE || options->by == JLT_BY_METHOD;
     if (options->order == JLT_ORDER_TOTAL && (!options->one_table || of_subjects) &&
-        !survey->nesting) {
-        fprintf(page->aside, "jlt: %s: a CSV has no nesting, which --sort total needs\n",
+        !rollup->nesting) {
+        fprintf(printer->aside, "jlt: %s: a CSV has no nesting, which --sort total needs\n",
                 jlt_phrase_name(jlt_dataset_find(view->dataset, JLT_INPUT_CSV)->path).text);
         return false;
     }
-    print_heading(view, page);
-    if (!survey->whole_ns && !jlt_dataset_count_hosts(view->dataset) &&
+    print_heading(view, printer);
+    if (!rollup->whole_ns && !jlt_dataset_count_hosts(view->dataset) &&
         jlt_dataset_find(view->dataset, JLT_INPUT_PROFILE))
-        jlt_page_note(page, "No process of the command was Julia or a host of libjl_timing.");
-    if (survey->match && !survey->by[JLT_BY_CELL].count) {
-        jlt_page_note(page, "No instance, zone or file contains '%s'.",
-                      jlt_phrase_name(survey->match).text);
-        if (page->format == JLT_FORMAT_TEXT) {
+        jlt_printer_note(printer, "No process of the command was Julia or a host of libjl_timing.");
+    if (rollup->match && !rollup->by[JLT_BY_CELL].count) {
+        jlt_printer_note(printer, "No instance, zone or file contains '%s'.",
+                         jlt_phrase_name(rollup->match).text);
+        if (printer->format == JLT_FORMAT_TEXT) {
             if (!options->one_table)
-                print_calls(view, options, page);
+                print_calls(view, options, printer);
             return true;
         }
     }
     if (options->one_table) {
-        size_t rows = page->format == JLT_FORMAT_TEXT ? TABLE_ROWS : SIZE_MAX;
-        if (page->height > 0 && page->format == JLT_FORMAT_TEXT) /* beside heading, gap and rest */
-            rows = page->height > 7 ? (size_t)page->height - 6 : 1;
-        jlt_page_table(page, NULL, ranking(view, options, options->by, rows));
-        if (of_subjects && page->format == JLT_FORMAT_TEXT)
-            jlt_view_note_nesting(view, page);
+        size_t rows = printer->format == JLT_FORMAT_TEXT ? TABLE_ROWS : SIZE_MAX;
+        if (printer->height > 0 &&
+            printer->format == JLT_FORMAT_TEXT) /* beside heading, gap and rest */
+            rows = printer->height > 7 ? (size_t)printer->height - 6 : 1;
+        jlt_printer_table(printer, NULL, ranking(view, options, options->by, rows));
+        if (of_subjects && printer->format == JLT_FORMAT_TEXT)
+            jlt_view_note_nesting(view, printer);
         return true;
     }
-    jlt_trouble trouble;
-    if (jlt_trouble_find(view, &trouble))
-        print_sections(view, options, &trouble, page);
+    jlt_waste waste;
+    if (jlt_waste_find(view, &waste))
+        print_sections(view, options, &waste, printer);
     else
-        page->failed = true;
-    jlt_trouble_clear(&trouble);
+        printer->failed = true;
+    jlt_waste_clear(&waste);
     return true;
 }

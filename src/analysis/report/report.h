@@ -15,15 +15,16 @@ typedef struct jlt_report_options {
 } jlt_report_options;
 
 /*
- * Each returns false, having told page->aside why, if the input has no answer. The report also
+ * Each returns false, having told printer->aside why, if the input has no answer. The report also
  * tells it what the inputs lack; for the others, that is up to the caller.
  */
-bool jlt_report_print(const jlt_view *view, const jlt_report_options *options, jlt_page *page);
+bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
+                      jlt_printer *printer);
 
 /* The runs of a pass, the instances of a method, or with both names the pass on that method. */
 bool jlt_hist_print(const jlt_view *view, const char *pass, const char *method, size_t top,
-                    jlt_page *page);
+                    jlt_printer *printer);
 
-bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_page *page);
+bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_printer *printer);
 
 #endif

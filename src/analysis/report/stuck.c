@@ -90,11 +90,12 @@ bool jlt_stuck_describe(const jlt_names *names, const jlt_run *runs, size_t coun
     return true;
 }
 
-bool jlt_stuck_say(const jlt_names *names, const jlt_run *runs, size_t count, jlt_page *page) {
+bool jlt_stuck_say(const jlt_names *names, const jlt_run *runs, size_t count,
+                   jlt_printer *printer) {
     char text[JLT_STUCK_BYTES];
     bool found = jlt_stuck_describe(names, runs, count, text, sizeof text);
     if (found)
-        jlt_page_say(page, "", "%s", text);
+        jlt_printer_say(printer, "", "%s", text);
     return found;
 }
 

@@ -3,7 +3,7 @@
 #define JLT_STUCK_H
 
 #include "analysis/dataset.h"
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 
 uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *block);
 
@@ -16,7 +16,7 @@ enum { JLT_STUCK_BYTES = 2560 };
 uint64_t jlt_stuck_ns(const jlt_run *runs, size_t count);
 
 /* The sentences as a paragraph of text. */
-bool jlt_stuck_say(const jlt_names *names, const jlt_run *runs, size_t count, jlt_page *page);
+bool jlt_stuck_say(const jlt_names *names, const jlt_run *runs, size_t count, jlt_printer *printer);
 
 enum { JLT_OPEN_BLOCK_ROWS = 8 };
 

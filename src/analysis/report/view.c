@@ -8,25 +8,25 @@ bool jlt_view_open(jlt_view *view) {
     return view->nesting;
 }
 
-bool jlt_view_survey(jlt_view *view, const char *match, bool zones_first) {
+bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
     bool nests = !jlt_dataset_find(view->dataset, JLT_INPUT_CSV);
-    view->survey = (jlt_survey){.snapshot = &view->dataset->figures,
+    view->rollup = (jlt_rollup){.snapshot = &view->dataset->figures,
                                 .nesting = nests ? view->nesting : NULL,
                                 .match = match,
                                 .zones_first = zones_first};
     view->histories = jlt_histories(view->dataset);
-    return view->histories && jlt_nesting_finish(view->nesting) && jlt_survey_take(&view->survey);
+    return view->histories && jlt_nesting_finish(view->nesting) && jlt_rollup_take(&view->rollup);
 }
 
 void jlt_view_close(jlt_view *view) {
-    jlt_survey_clear(&view->survey);
+    jlt_rollup_clear(&view->rollup);
     free(view->histories);
     jlt_nesting_free(view->nesting);
     jlt_dataset_free(view->dataset);
 }
 
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject) {
-    return jlt_survey_subject(&view->survey, subject)->subject.instance;
+    return jlt_rollup_subject(&view->rollup, subject)->subject.instance;
 }
 
 jlt_subject jlt_view_parent(const jlt_view *view, jlt_subject subject) {
@@ -59,18 +59,18 @@ bool jlt_view_pulled_in(const jlt_view *view, const char *instance, jlt_sum_list
     *methods = (jlt_sum_list){0};
     if (judged && below)
         mark_descendants(view, instance, limit, judged, below);
-    bool whole = judged && below && jlt_survey_methods_of(&view->survey, below, methods);
+    bool whole = judged && below && jlt_rollup_methods_of(&view->rollup, below, methods);
     free(judged);
     free(below);
     return whole;
 }
 
-void jlt_view_note_nesting(const jlt_view *view, jlt_page *page) {
+void jlt_view_note_nesting(const jlt_view *view, jlt_printer *printer) {
     const jlt_dataset *dataset = view->dataset;
     const jlt_run *csv = jlt_dataset_find(dataset, JLT_INPUT_CSV);
     if (csv) {
-        jlt_page_note(
-            page,
+        jlt_printer_note(
+            printer,
             "%s is a CSV, which has no nesting, causes or IR sizes. A profile "
             "(--profile) also shows callees, triggers, recompiles and passes out of line.",
             jlt_phrase_name(csv->path).text);
@@ -78,10 +78,11 @@ void jlt_view_note_nesting(const jlt_view *view, jlt_page *page) {
     }
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
         if (run->profile.past_limit) {
-            jlt_page_note(page,
-                          "%s passed JL_TIMING_PROFILE_LIMIT. Its sums are whole, but callees and "
-                          "causes cover only the spans before that.",
-                          jlt_phrase_name(run->path).text);
+            jlt_printer_note(
+                printer,
+                "%s passed JL_TIMING_PROFILE_LIMIT. Its sums are whole, but callees and "
+                "causes cover only the spans before that.",
+                jlt_phrase_name(run->path).text);
             return;
         }
 }

@@ -3,22 +3,22 @@
 #define JLT_VIEW_H
 
 #include "analysis/report/history.h"
-#include "analysis/report/page.h"
-#include "analysis/report/survey.h"
+#include "analysis/report/printer.h"
+#include "analysis/report/rollup.h"
 
 typedef struct jlt_view {
     jlt_dataset *dataset;
     jlt_nesting *nesting;
     jlt_history *histories;
-    jlt_survey survey; /* has no nesting if an input lacks it */
+    jlt_rollup rollup; /* has no nesting if an input lacks it */
 } jlt_view;
 
 /*
- * Open it, add files to its dataset, then survey them; `match` may be NULL. Both give false when
+ * Open it, add files to its dataset, then rollup them; `match` may be NULL. Both give false when
  * out of memory, and the caller closes the view in any case.
  */
 bool jlt_view_open(jlt_view *view);
-bool jlt_view_survey(jlt_view *view, const char *match, bool zones_first);
+bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first);
 void jlt_view_close(jlt_view *view);
 
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject);
@@ -33,6 +33,6 @@ jlt_subject jlt_view_parent(const jlt_view *view, jlt_subject subject);
 bool jlt_view_pulled_in(const jlt_view *view, const char *instance, jlt_sum_list *methods);
 
 /* Says so if an input has no nesting, or has it for only some of its spans. */
-void jlt_view_note_nesting(const jlt_view *view, jlt_page *page);
+void jlt_view_note_nesting(const jlt_view *view, jlt_printer *printer);
 
 #endif

@@ -16,11 +16,11 @@ typedef struct question {
     jlt_subject costliest;
     uint64_t self_ns, with_callees_ns;
     size_t top;
-    jlt_page *page;
+    jlt_printer *printer;
 } question;
 
 static void find_subjects(question *q) {
-    const jlt_sum_list *instances = &q->view->survey.by[JLT_BY_INSTANCE];
+    const jlt_sum_list *instances = &q->view->rollup.by[JLT_BY_INSTANCE];
     uint64_t most = 0;
     for (const jlt_sum *sum = instances->items; sum < instances->items + instances->count; sum++) {
         if (strcmp(jlt_view_instance(q->view, sum->subject), q->name) != 0)
@@ -36,31 +36,31 @@ static void find_subjects(question *q) {
 }
 
 static void print_heading(const question *q) {
-    const jlt_survey *survey = &q->view->survey;
-    const jlt_name *name = jlt_survey_subject(survey, q->costliest);
-    if (q->page->format == JLT_FORMAT_TEXT) {
-        jlt_text_print(q->name, 10 * jlt_text_width(q->page->out), q->page->out);
-        fputc('\n', q->page->out);
+    const jlt_rollup *rollup = &q->view->rollup;
+    const jlt_name *name = jlt_rollup_subject(rollup, q->costliest);
+    if (q->printer->format == JLT_FORMAT_TEXT) {
+        jlt_text_print(q->name, 10 * jlt_text_width(q->printer->out), q->printer->out);
+        fputc('\n', q->printer->out);
     }
     const char *file = name->subject.file;
     if (name->line > 0)
-        jlt_page_say(q->page, "  ", "Defined at %.1000s:%d.", file, name->line);
+        jlt_printer_say(q->printer, "  ", "Defined at %.1000s:%d.", file, name->line);
     else if (*jlt_phrase_place(name->subject.file, 0).text)
-        jlt_page_say(q->page, "  ", "Defined in %.1000s.", file);
+        jlt_printer_say(q->printer, "  ", "Defined in %.1000s.", file);
     bool callees = q->with_callees_ns > q->self_ns + q->self_ns / 100;
-    jlt_page_say(q->page, "  ", "Takes %s (%s)%s%s%s.", jlt_figure_time(q->self_ns).text,
-                 jlt_figure_share(q->self_ns, survey->whole_ns).text, callees ? ", and " : "",
-                 callees ? jlt_figure_time(q->with_callees_ns).text : "",
-                 callees ? " with its callees" : "");
-    const jlt_sum_list *methods = &survey->by[JLT_BY_METHOD];
+    jlt_printer_say(q->printer, "  ", "Takes %s (%s)%s%s%s.", jlt_figure_time(q->self_ns).text,
+                    jlt_figure_share(q->self_ns, rollup->whole_ns).text, callees ? ", and " : "",
+                    callees ? jlt_figure_time(q->with_callees_ns).text : "",
+                    callees ? " with its callees" : "");
+    const jlt_sum_list *methods = &rollup->by[JLT_BY_METHOD];
     for (const jlt_sum *sum = methods->items; sum < methods->items + methods->count; sum++)
         if (sum->instances > 1 &&
-            strcmp(jlt_sum_name(survey, sum, JLT_BY_METHOD), name->subject.method) == 0)
-            jlt_page_say(q->page, "  ", "One of %s specialisations of %s, which take %s%s.",
-                         jlt_figure_count(sum->instances).text,
-                         jlt_phrase_name(name->subject.method).text,
-                         jlt_figure_time(sum->total_ns ? sum->total_ns : sum->self_ns).text,
-                         sum->total_ns > sum->self_ns ? " with their callees" : "");
+            strcmp(jlt_sum_name(rollup, sum, JLT_BY_METHOD), name->subject.method) == 0)
+            jlt_printer_say(q->printer, "  ", "One of %s specialisations of %s, which take %s%s.",
+                            jlt_figure_count(sum->instances).text,
+                            jlt_phrase_name(name->subject.method).text,
+                            jlt_figure_time(sum->total_ns ? sum->total_ns : sum->self_ns).text,
+                            sum->total_ns > sum->self_ns ? " with their callees" : "");
 }
 
 static void add_if(jlt_grid *grid, bool known, void (*add)(jlt_grid *, uint64_t), uint64_t value) {
@@ -90,13 +90,13 @@ static void say_compile(const question *q, const jlt_profile_compile *compile) {
     jlt_phrase place = jlt_phrase_place(compile->has_cause ? compile->file : "", compile->line);
     const char *detail = compile->has_cause ? compile->detail : "";
     const char *joint = compile->reason == JLT_REASON_INVALIDATED ? " by " : " ";
-    jlt_page_say(q->page, "  * ", "Compiled%s%s. Reason: %s%s%.300s%s%s%s%s.%s",
-                 compile->timed ? " in " : "",
-                 compile->timed ? jlt_figure_time(compile->duration).text : "",
-                 jlt_reason_text(compile->reason), *detail ? joint : "", detail,
-                 compile->trigger ? ", needed by " : "",
-                 jlt_phrase_name(jlt_view_instance(q->view, compile->trigger)).text,
-                 *place.text ? ", at " : "", place.text, size);
+    jlt_printer_say(q->printer, "  * ", "Compiled%s%s. Reason: %s%s%.300s%s%s%s%s.%s",
+                    compile->timed ? " in " : "",
+                    compile->timed ? jlt_figure_time(compile->duration).text : "",
+                    jlt_reason_text(compile->reason), *detail ? joint : "", detail,
+                    compile->trigger ? ", needed by " : "",
+                    jlt_phrase_name(jlt_view_instance(q->view, compile->trigger)).text,
+                    *place.text ? ", at " : "", place.text, size);
 }
 
 typedef struct compile_list {
@@ -111,8 +111,8 @@ static void list_compile(const jlt_profile_compile *compile, void *context) {
     if (!q->is_asked[compile->subject])
         return;
     if (list->count++ == 0)
-        jlt_page_gap(q->page);
-    if (q->page->format == JLT_FORMAT_JSON)
+        jlt_printer_gap(q->printer);
+    if (q->printer->format == JLT_FORMAT_JSON)
         add_compile(list->grid, q->view, compile);
     else if (list->count <= q->top)
         say_compile(q, compile);
@@ -126,17 +126,17 @@ static void print_compiles(const question *q) {
     jlt_grid *grid = jlt_grid_create(columns, sizeof columns / sizeof *columns);
     compile_list list = {q, grid, 0};
     for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++)
-        q->page->failed |= !jlt_compiles_each(&run->profile.compiles, list_compile, &list);
+        q->printer->failed |= !jlt_compiles_each(&run->profile.compiles, list_compile, &list);
     size_t count = list.count;
     if (count > q->top)
-        jlt_page_say(q->page, "  * ", "And %s.",
-                     jlt_phrase_count(count - q->top, "more compile").text);
-    if (!count && !jlt_dataset_find(dataset, JLT_INPUT_TRACE) && q->view->survey.nesting &&
-        jlt_sum_is_instance(&q->view->survey, &(jlt_sum){.subject = q->costliest}))
-        jlt_page_say(q->page, "  ",
-                     "It has no compile of its own on record, as when it is only "
-                     "inferred or inlined.");
-    jlt_page_table(q->page, "compiles", grid);
+        jlt_printer_say(q->printer, "  * ", "And %s.",
+                        jlt_phrase_count(count - q->top, "more compile").text);
+    if (!count && !jlt_dataset_find(dataset, JLT_INPUT_TRACE) && q->view->rollup.nesting &&
+        jlt_sum_is_instance(&q->view->rollup, &(jlt_sum){.subject = q->costliest}))
+        jlt_printer_say(q->printer, "  ",
+                        "It has no compile of its own on record, as when it is only "
+                        "inferred or inlined.");
+    jlt_printer_table(q->printer, "compiles", grid);
 }
 
 static void print_code(const question *q) {
@@ -150,35 +150,35 @@ static void print_code(const question *q) {
                 continue;
             bytes += run->profile.code[i].size;
             loads++;
-            if (q->page->format == JLT_FORMAT_JSON)
+            if (q->printer->format == JLT_FORMAT_JSON)
                 jlt_grid_count(grid, run->profile.code[i].size);
         }
     if (loads)
-        jlt_page_say(q->page, "  ", "Machine code: %s%s%s.", jlt_phrase_count(bytes, "byte").text,
-                     loads > 1 ? " in " : "",
-                     loads > 1 ? jlt_phrase_count(loads, "function").text : "");
-    jlt_page_table(q->page, "code", grid);
+        jlt_printer_say(q->printer, "  ", "Machine code: %s%s%s.",
+                        jlt_phrase_count(bytes, "byte").text, loads > 1 ? " in " : "",
+                        loads > 1 ? jlt_phrase_count(loads, "function").text : "");
+    jlt_printer_table(q->printer, "code", grid);
 }
 
 /* Cells of the instance, merged by zone or by subsystem. */
 static jlt_grid *breakdown(const question *q, jlt_group by, bool only_passes, size_t top) {
-    const jlt_survey *survey = &q->view->survey;
-    jlt_survey own = {.snapshot = survey->snapshot, .only = q->is_asked};
+    const jlt_rollup *rollup = &q->view->rollup;
+    jlt_rollup own = {.snapshot = rollup->snapshot, .only = q->is_asked};
     jlt_ranking_options table = {.by = by,
                                  .top = top,
                                  .title = by == JLT_BY_PASS ? "Its passes" : "Its phases",
                                  .focused = only_passes,
                                  .whole_ns = q->self_ns};
-    jlt_grid *grid = jlt_survey_take(&own) ? jlt_ranking_grid(&own, own.by[by], &table) : NULL;
-    jlt_survey_clear(&own);
+    jlt_grid *grid = jlt_rollup_take(&own) ? jlt_ranking_grid(&own, own.by[by], &table) : NULL;
+    jlt_rollup_clear(&own);
     return grid;
 }
 
 static jlt_grid *callees(const question *q) {
-    const jlt_survey *survey = &q->view->survey;
+    const jlt_rollup *rollup = &q->view->rollup;
     jlt_buffer found = {0};
-    for (size_t i = 0; i < survey->by[JLT_BY_INSTANCE].count; i++) {
-        const jlt_sum *sum = &survey->by[JLT_BY_INSTANCE].items[i];
+    for (size_t i = 0; i < rollup->by[JLT_BY_INSTANCE].count; i++) {
+        const jlt_sum *sum = &rollup->by[JLT_BY_INSTANCE].items[i];
         if (q->is_asked[jlt_view_parent(q->view, sum->subject)] &&
             !jlt_is_bookkeeping(jlt_view_instance(q->view, sum->subject)))
             jlt_put_bytes(&found, sum, sizeof *sum);
@@ -188,66 +188,66 @@ static jlt_grid *callees(const question *q) {
                                  .top = q->top,
                                  .title = "Callees that it was the first to need",
                                  .callees = true,
-                                 .whole_ns = survey->whole_ns};
+                                 .whole_ns = rollup->whole_ns};
     jlt_grid *grid =
-        found.failed ? NULL : jlt_ranking_grid(survey, jlt_sum_list_of(&found), &table);
+        found.failed ? NULL : jlt_ranking_grid(rollup, jlt_sum_list_of(&found), &table);
     free(found.data);
     return grid;
 }
 
 /* The direct callees can be cheap, and hide what lies below them. */
 static jlt_grid *pulled_in(const question *q) {
-    const jlt_survey *survey = &q->view->survey;
+    const jlt_rollup *rollup = &q->view->rollup;
     jlt_ranking_options table = {.by = JLT_BY_METHOD,
                                  .top = q->top,
                                  .title = "All that it pulled in, by method",
-                                 .whole_ns = survey->whole_ns};
+                                 .whole_ns = rollup->whole_ns};
     jlt_sum_list methods;
     jlt_grid *grid = jlt_view_pulled_in(q->view, q->name, &methods)
-                         ? jlt_ranking_grid(survey, methods, &table)
+                         ? jlt_ranking_grid(rollup, methods, &table)
                          : NULL;
     free(methods.items);
     return grid;
 }
 
 static void print_answer(const question *q, size_t chain_rows) {
-    jlt_page *page = q->page;
-    if (page->format == JLT_FORMAT_CSV) {
-        jlt_page_table(page, NULL, breakdown(q, JLT_BY_PASS, false, SIZE_MAX));
+    jlt_printer *printer = q->printer;
+    if (printer->format == JLT_FORMAT_CSV) {
+        jlt_printer_table(printer, NULL, breakdown(q, JLT_BY_PASS, false, SIZE_MAX));
         return;
     }
     print_heading(q);
     print_compiles(q);
     print_code(q);
-    bool nests = q->view->survey.nesting;
+    bool nests = q->view->rollup.nesting;
     jlt_grid *chain = nests ? jlt_chain_grid(q->view, q->costliest, chain_rows) : NULL;
-    if (nests && (page->format == JLT_FORMAT_JSON || jlt_grid_rows(chain) != 1))
-        jlt_page_table(page, "chain", chain);
+    if (nests && (printer->format == JLT_FORMAT_JSON || jlt_grid_rows(chain) != 1))
+        jlt_printer_table(printer, "chain", chain);
     else
         jlt_grid_free(chain);
-    jlt_page_table(page, "phases", breakdown(q, JLT_BY_SUBSYSTEM, false, SIZE_MAX));
-    jlt_page_table(page, "passes", breakdown(q, JLT_BY_PASS, true, q->top));
+    jlt_printer_table(printer, "phases", breakdown(q, JLT_BY_SUBSYSTEM, false, SIZE_MAX));
+    jlt_printer_table(printer, "passes", breakdown(q, JLT_BY_PASS, true, q->top));
     if (nests) {
-        jlt_page_table(page, "callees", callees(q));
-        jlt_page_table(page, "pulled_in", pulled_in(q));
+        jlt_printer_table(printer, "callees", callees(q));
+        jlt_printer_table(printer, "pulled_in", pulled_in(q));
     }
-    jlt_view_note_nesting(q->view, page);
+    jlt_view_note_nesting(q->view, printer);
     if (nests && jlt_dataset_find(q->view->dataset, JLT_INPUT_TRACE))
-        jlt_page_note(page, "A clang trace has no causes. The chain is the nesting of the "
-                            "instance's first event.");
+        jlt_printer_note(printer, "A clang trace has no causes. The chain is the nesting of the "
+                                  "instance's first event.");
 }
 
-bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_page *page) {
-    bool text = page->format == JLT_FORMAT_TEXT;
+bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_printer *printer) {
+    bool text = printer->format == JLT_FORMAT_TEXT;
     question q = {.view = view,
-                  .name = jlt_lookup(&view->survey, JLT_BY_INSTANCE, instance, page->aside),
+                  .name = jlt_lookup(&view->rollup, JLT_BY_INSTANCE, instance, printer->aside),
                   .top = text ? USUAL_ROWS : SIZE_MAX,
-                  .page = page};
+                  .printer = printer};
     if (!q.name)
         return false;
     q.top = top ? top : q.top;
     q.is_asked = calloc((size_t)jlt_name_count(&view->dataset->names.of[JLT_SUBJECTS]) + 1, 1);
-    page->failed |= !q.is_asked;
+    printer->failed |= !q.is_asked;
     if (q.is_asked) {
         find_subjects(&q);
         print_answer(&q, q.top > CHAIN_ROWS ? q.top : CHAIN_ROWS);

@@ -1,6 +1,6 @@
 /* What a profile holds about LLVM beside the spans. Without a profile, these calls do nothing. */
-#ifndef JLT_PIPELINE_NOTES_H
-#define JLT_PIPELINE_NOTES_H
+#ifndef JLT_PIPELINE_COMPILE_FACTS_H
+#define JLT_PIPELINE_COMPILE_FACTS_H
 
 #include "pipeline/subjects.h"
 

@@ -1,4 +1,4 @@
-#include "pipeline/notes.h"
+#include "pipeline/compile_facts.h"
 
 #include <llvm-c/Core.h>
 #include <stdio.h>

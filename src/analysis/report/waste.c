@@ -1,41 +1,41 @@
-#include "analysis/report/trouble.h"
+#include "analysis/report/waste.h"
 
 #include "analysis/text_table.h"
 
 /* The peers of a pass are all instances, whatever the user matched. */
 static bool find_outliers(const jlt_view *view, jlt_outliers *found) {
-    const jlt_survey *survey = &view->survey;
-    if (!survey->nesting) /* a CSV adds time without sizes */
+    const jlt_rollup *rollup = &view->rollup;
+    if (!rollup->nesting) /* a CSV adds time without sizes */
         return true;
-    if (!survey->match)
-        return jlt_outliers_find(survey, view->histories, found);
-    jlt_survey all = {.snapshot = survey->snapshot};
-    bool whole = jlt_survey_take(&all) && jlt_outliers_find(&all, view->histories, found);
-    jlt_survey_clear(&all);
+    if (!rollup->match)
+        return jlt_outliers_find(rollup, view->histories, found);
+    jlt_rollup all = {.snapshot = rollup->snapshot};
+    bool whole = jlt_rollup_take(&all) && jlt_outliers_find(&all, view->histories, found);
+    jlt_rollup_clear(&all);
     size_t kept = 0;
     for (size_t i = 0; i < found->cells.count; i++) {
         const jlt_sum *cell = &found->cells.items[i];
-        if (survey->subject_matches[cell->subject] || survey->zone_matches[cell->zone])
+        if (rollup->subject_matches[cell->subject] || rollup->zone_matches[cell->zone])
             found->cells.items[kept++] = *cell;
     }
     found->cells.count = kept;
     return whole;
 }
 
-bool jlt_trouble_find(const jlt_view *view, jlt_trouble *trouble) {
-    const jlt_survey *survey = &view->survey;
-    const jlt_sum_list *instances = &survey->by[JLT_BY_INSTANCE];
+bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
+    const jlt_rollup *rollup = &view->rollup;
+    const jlt_sum_list *instances = &rollup->by[JLT_BY_INSTANCE];
     jlt_buffer recompiled = {0}, repeated = {0}, headers = {0};
     uint64_t repeated_ns = 0;
     for (const jlt_sum *sum = instances->items; sum < instances->items + instances->count; sum++) {
-        if (!survey->subject_matches[sum->subject])
+        if (!rollup->subject_matches[sum->subject])
             continue;
-        uint32_t files = survey->nesting ? jlt_nesting_get(survey->nesting, sum->subject).files : 0;
+        uint32_t files = rollup->nesting ? jlt_nesting_get(rollup->nesting, sum->subject).files : 0;
         uint64_t ns = files ? sum->total_ns : sum->self_ns;
         jlt_sum all = {.subject = sum->subject, .self_ns = ns, .spans = files, .total_ns = ns};
-        if (files && jlt_sum_is_header(survey, sum))
+        if (files && jlt_sum_is_header(rollup, sum))
             jlt_put_bytes(&headers, &all, sizeof all);
-        if (files > 1 && jlt_sum_is_instance(survey, sum)) {
+        if (files > 1 && jlt_sum_is_instance(rollup, sum)) {
             all.total_ns -= ns / files;
             repeated_ns += sum->self_ns - sum->self_ns / files;
             jlt_put_bytes(&repeated, &all, sizeof all);
@@ -45,22 +45,22 @@ bool jlt_trouble_find(const jlt_view *view, jlt_trouble *trouble) {
                          .self_ns = history->recompile_ns,
                          .spans = history->recompiles,
                          .total_ns = history->recompile_ns};
-        if (again.spans && jlt_sum_is_instance(survey, sum))
+        if (again.spans && jlt_sum_is_instance(rollup, sum))
             jlt_put_bytes(&recompiled, &again, sizeof again);
     }
-    *trouble = (jlt_trouble){.recompiled = jlt_sum_list_of(&recompiled),
-                             .repeated = jlt_sum_list_of(&repeated),
-                             .headers = jlt_sum_list_of(&headers),
-                             .repeated_ns = repeated_ns};
+    *waste = (jlt_waste){.recompiled = jlt_sum_list_of(&recompiled),
+                         .repeated = jlt_sum_list_of(&repeated),
+                         .headers = jlt_sum_list_of(&headers),
+                         .repeated_ns = repeated_ns};
     return !recompiled.failed && !repeated.failed && !headers.failed &&
-           find_outliers(view, &trouble->outliers);
+           find_outliers(view, &waste->outliers);
 }
 
-void jlt_trouble_clear(jlt_trouble *trouble) {
-    free(trouble->outliers.cells.items);
-    free(trouble->recompiled.items);
-    free(trouble->repeated.items);
-    free(trouble->headers.items);
+void jlt_waste_clear(jlt_waste *waste) {
+    free(waste->outliers.cells.items);
+    free(waste->recompiled.items);
+    free(waste->repeated.items);
+    free(waste->headers.items);
 }
 
 typedef struct section {
@@ -72,18 +72,18 @@ typedef struct section {
 } section;
 
 static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const section *of) {
-    jlt_ranking ranking = jlt_survey_rank(&view->survey, sums, NULL, JLT_ORDER_TOTAL, top);
+    jlt_ranking ranking = jlt_rollup_rank(&view->rollup, sums, NULL, JLT_ORDER_TOTAL, top);
     jlt_grid *grid = ranking.rows ? jlt_grid_create(of->columns, of->column_count) : NULL;
     for (size_t i = 0; grid && i < ranking.count; i++) {
         jlt_grid_time(grid, ranking.rows[i]->self_ns);
-        jlt_grid_share(grid, ranking.rows[i]->self_ns, view->survey.whole_ns);
+        jlt_grid_share(grid, ranking.rows[i]->self_ns, view->rollup.whole_ns);
         of->add_rest(grid, view, ranking.rows[i]);
     }
     for (size_t c = 0; ranking.others && c < of->column_count; c++) {
         if (c == 0 && of->adds_up)
             jlt_grid_time(grid, ranking.rest.self_ns);
         else if (c == 1 && of->adds_up)
-            jlt_grid_share(grid, ranking.rest.self_ns, view->survey.whole_ns);
+            jlt_grid_share(grid, ranking.rest.self_ns, view->rollup.whole_ns);
         else if (c == of->label_column)
             jlt_grid_textf(grid, "other (%s more)", jlt_figure_count(ranking.others).text);
         else if (c == of->column_count - 1)
@@ -98,7 +98,7 @@ static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const
 #define COLUMNS(columns) (columns), sizeof(columns) / sizeof *(columns)
 
 static void add_outlier(jlt_grid *grid, const jlt_view *view, const jlt_sum *cell) {
-    const char *pass = jlt_survey_zone(&view->survey, cell->zone)->zone.name;
+    const char *pass = jlt_rollup_zone(&view->rollup, cell->zone)->zone.name;
     jlt_grid_time(grid, cell->self_ns - cell->total_ns);
     jlt_grid_count(grid, view->histories[cell->subject].ir_size);
     jlt_grid_textf(grid, "%s on %s", pass, jlt_view_instance(view, cell->subject));
@@ -106,7 +106,7 @@ static void add_outlier(jlt_grid *grid, const jlt_view *view, const jlt_sum *cel
     jlt_grid_text(grid, jlt_view_instance(view, cell->subject));
 }
 
-jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_waste *waste, size_t top) {
     static const jlt_column columns[] = {{"self_ns", "     self"},
                                          {"share", "share"},
                                          {"usual_ns", "    usual"},
@@ -114,7 +114,7 @@ jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_trouble *trouble, si
                                          {NULL, "Out of line for their IR size"},
                                          {"zone", NULL},
                                          {"instance", NULL}};
-    return rank(view, trouble->outliers.cells, top,
+    return rank(view, waste->outliers.cells, top,
                 &(section){COLUMNS(columns), 4, add_outlier, true});
 }
 
@@ -129,11 +129,11 @@ static void add_recompiled(jlt_grid *grid, const jlt_view *view, const jlt_sum *
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
 }
 
-jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_waste *waste, size_t top) {
     static const jlt_column columns[] = {{"total_ns", "     time"},   {"share", "share"},
                                          {"recompiles", "    times"}, {NULL, "Recompiled"},
                                          {"cause", "last cause"},     {"instance", NULL}};
-    return rank(view, trouble->recompiled, top,
+    return rank(view, waste->recompiled, top,
                 &(section){COLUMNS(columns), 3, add_recompiled, true});
 }
 
@@ -143,26 +143,26 @@ static void add_repeated(jlt_grid *grid, const jlt_view *view, const jlt_sum *su
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
 }
 
-jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_waste *waste, size_t top) {
     static const jlt_column columns[] = {{"with_callees_ns", "     time"},
                                          {"share", "share"},
                                          {"files", "    files"},
                                          {NULL, "Repeated in several files, with their callees"},
                                          {"instance", NULL}};
-    return rank(view, trouble->repeated, top, &(section){COLUMNS(columns), 3, add_repeated, false});
+    return rank(view, waste->repeated, top, &(section){COLUMNS(columns), 3, add_repeated, false});
 }
 
 static void add_header(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
-    const char *path = jlt_survey_subject(&view->survey, sum->subject)->subject.file;
+    const char *path = jlt_rollup_subject(&view->rollup, sum->subject)->subject.file;
     jlt_grid_count(grid, sum->spans);
     jlt_grid_text(grid, jlt_phrase_place(path, 0).text);
     jlt_grid_text(grid, path);
     jlt_grid_text(grid, path);
 }
 
-jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_trouble *trouble, size_t top) {
+jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_waste *waste, size_t top) {
     static const jlt_column columns[] = {
         {"with_callees_ns", "     time"},       {"share", "share"}, {"files", "    files"},
         {NULL, "Headers, with their includes"}, {NULL, "path"},     {"file", NULL}};
-    return rank(view, trouble->headers, top, &(section){COLUMNS(columns), 3, add_header, false});
+    return rank(view, waste->headers, top, &(section){COLUMNS(columns), 3, add_header, false});
 }

@@ -1,11 +1,11 @@
 /* The output of one command: sentences and tables, for a terminal or for a program. */
-#ifndef JLT_PAGE_H
-#define JLT_PAGE_H
+#ifndef JLT_PRINTER_H
+#define JLT_PRINTER_H
 
 #include "analysis/grid.h"
 
 /* Set the first fields and zero the rest. */
-typedef struct jlt_page {
+typedef struct jlt_printer {
     FILE *out;
     jlt_format format;
     FILE *aside; /* gets the notes that CSV and JSON have no place for */
@@ -13,25 +13,26 @@ typedef struct jlt_page {
 
     int lines, members;
     bool failed; /* for want of memory */
-} jlt_page;
+} jlt_printer;
 
 /*
  * Prints and frees a table. In JSON it is the member `key` of one object. A CSV holds one table,
- * so it takes only the one whose key is NULL, which is also the whole of a JSON page. Text leaves
- * out a table with no rows.
+ * so it takes only the one whose key is NULL, which is also the whole of a JSON printer. Text
+ * leaves out a table with no rows.
  */
-void jlt_page_table(jlt_page *page, const char *key, jlt_grid *grid);
+void jlt_printer_table(jlt_printer *printer, const char *key, jlt_grid *grid);
 
 /* A paragraph of text, wrapped to the terminal. Lines after the first are indented as `lead`. */
-void jlt_page_say(jlt_page *page, const char *lead, const char *format, ...)
+void jlt_printer_say(jlt_printer *printer, const char *lead, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void jlt_page_gap(jlt_page *page);
+void jlt_printer_gap(jlt_printer *printer);
 
 /* What the reader must know in any format, such as what an input lacks. */
-void jlt_page_note(jlt_page *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void jlt_printer_note(jlt_printer *printer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Returns 0 or ENOMEM. */
-int jlt_page_end(jlt_page *page);
+int jlt_printer_end(jlt_printer *printer);
 
 /* Parts of sentences: short, and safe for a terminal. */
 typedef struct jlt_phrase {

@@ -1,67 +1,67 @@
-#include "analysis/report/survey.h"
+#include "analysis/report/rollup.h"
 
 #include "analysis/report/lookup.h"
 #include "jl_timing/registry.h"
 
 #include <string.h>
 
-const jlt_name *jlt_survey_subject(const jlt_survey *survey, jlt_subject subject) {
-    return jlt_name_get(&survey->snapshot->names->of[JLT_SUBJECTS], subject);
+const jlt_name *jlt_rollup_subject(const jlt_rollup *rollup, jlt_subject subject) {
+    return jlt_name_get(&rollup->snapshot->names->of[JLT_SUBJECTS], subject);
 }
 
-const jlt_name *jlt_survey_zone(const jlt_survey *survey, jlt_zone zone) {
-    return jlt_name_get(&survey->snapshot->names->of[JLT_ZONES], zone);
+const jlt_name *jlt_rollup_zone(const jlt_rollup *rollup, jlt_zone zone) {
+    return jlt_name_get(&rollup->snapshot->names->of[JLT_ZONES], zone);
 }
 
-bool jlt_sum_is_named(const jlt_survey *survey, const jlt_sum *sum) {
-    const char *instance = jlt_survey_subject(survey, sum->subject)->subject.instance;
+bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum) {
+    const char *instance = jlt_rollup_subject(rollup, sum->subject)->subject.instance;
     return *instance && !jlt_is_bookkeeping(instance) && !jlt_is_header(instance);
 }
 
-bool jlt_sum_is_instance(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_is_instance(jlt_survey_subject(survey, sum->subject)->subject.instance);
+bool jlt_sum_is_instance(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return jlt_is_instance(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
 }
 
-bool jlt_sum_is_module(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_is_module(jlt_survey_subject(survey, sum->subject)->subject.instance);
+bool jlt_sum_is_module(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return jlt_is_module(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
 }
 
-bool jlt_sum_is_header(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_is_header(jlt_survey_subject(survey, sum->subject)->subject.instance);
+bool jlt_sum_is_header(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return jlt_is_header(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
 }
 
-bool jlt_sum_is_pass(const jlt_survey *survey, const jlt_sum *sum) {
-    return jlt_subsystem_holds_passes(jlt_survey_zone(survey, sum->zone)->zone.subsystem);
+bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return jlt_subsystem_holds_passes(jlt_rollup_zone(rollup, sum->zone)->zone.subsystem);
 }
 
-static size_t id_limit(const jlt_survey *survey, jlt_name_kind kind) {
-    return (size_t)jlt_name_count(&survey->snapshot->names->of[kind]) + 1;
+static size_t id_limit(const jlt_rollup *rollup, jlt_name_kind kind) {
+    return (size_t)jlt_name_count(&rollup->snapshot->names->of[kind]) + 1;
 }
 
-static bool mark_matches(jlt_survey *survey, jlt_match_kind kind) {
+static bool mark_matches(jlt_rollup *rollup, jlt_match_kind kind) {
     bool zones = kind == JLT_MATCH_ZONE, any = false;
-    bool *marks = zones ? survey->zone_matches : survey->subject_matches;
-    size_t limit = id_limit(survey, zones ? JLT_ZONES : JLT_SUBJECTS);
+    bool *marks = zones ? rollup->zone_matches : rollup->subject_matches;
+    size_t limit = id_limit(rollup, zones ? JLT_ZONES : JLT_SUBJECTS);
     for (uint32_t id = 0; id < limit; id++) {
-        const jlt_name *name = zones ? jlt_survey_zone(survey, id) : jlt_survey_subject(survey, id);
-        marks[id] = kind == JLT_MATCH_FILE ? jlt_name_contains(name->subject.file, survey->match)
-                                           : jlt_name_contains(name->parts[0], survey->match) ||
-                                                 jlt_name_contains(name->parts[1], survey->match);
+        const jlt_name *name = zones ? jlt_rollup_zone(rollup, id) : jlt_rollup_subject(rollup, id);
+        marks[id] = kind == JLT_MATCH_FILE ? jlt_name_contains(name->subject.file, rollup->match)
+                                           : jlt_name_contains(name->parts[0], rollup->match) ||
+                                                 jlt_name_contains(name->parts[1], rollup->match);
         any |= marks[id];
     }
     return any;
 }
 
-static void find_matches(jlt_survey *survey) {
-    if (!survey->match) {
-        memset(survey->subject_matches, true, id_limit(survey, JLT_SUBJECTS));
+static void find_matches(jlt_rollup *rollup) {
+    if (!rollup->match) {
+        memset(rollup->subject_matches, true, id_limit(rollup, JLT_SUBJECTS));
         return;
     }
     for (jlt_match_kind kind = 0; kind < JLT_MATCH_KINDS; kind++) {
-        survey->matched = kind;
-        if (survey->zones_first && kind != JLT_MATCH_FILE)
-            survey->matched = kind == JLT_MATCH_ZONE ? JLT_MATCH_INSTANCE : JLT_MATCH_ZONE;
-        if (mark_matches(survey, survey->matched))
+        rollup->matched = kind;
+        if (rollup->zones_first && kind != JLT_MATCH_FILE)
+            rollup->matched = kind == JLT_MATCH_ZONE ? JLT_MATCH_INSTANCE : JLT_MATCH_ZONE;
+        if (mark_matches(rollup, rollup->matched))
             return;
     }
 }
@@ -81,27 +81,27 @@ static bool reserve(jlt_sum_list *list, size_t count) {
     return list->items;
 }
 
-static bool list_cells(jlt_survey *survey) {
+static bool list_cells(jlt_rollup *rollup) {
     size_t count = 0;
-    JLT_EACH_SUBJECT(&survey->snapshot->table, each) {
-        count += !survey->only || survey->only[each->subject] ? each->used : 0U;
+    JLT_EACH_SUBJECT(&rollup->snapshot->table, each) {
+        count += !rollup->only || rollup->only[each->subject] ? each->used : 0U;
     }
-    jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
+    jlt_sum_list *cells = &rollup->by[JLT_BY_CELL];
     if (!reserve(cells, count))
         return false;
-    JLT_EACH_SUBJECT(&survey->snapshot->table, each) {
-        if (survey->only && !survey->only[each->subject])
+    JLT_EACH_SUBJECT(&rollup->snapshot->table, each) {
+        if (rollup->only && !rollup->only[each->subject])
             continue;
         JLT_EACH_CELL(each, cell) {
             jlt_row row;
             jlt_cell_read(cell, &row, NULL);
-            survey->whole_ns += row.self_ns;
+            rollup->whole_ns += row.self_ns;
             jlt_sum sum = {each->subject, cell->zone, row.self_ns,
                            row.count,     row.max_ns, .total_ns = row.total_ns};
             if (is_empty(&sum) ||
-                !(survey->subject_matches[each->subject] || survey->zone_matches[cell->zone]))
+                !(rollup->subject_matches[each->subject] || rollup->zone_matches[cell->zone]))
                 continue;
-            survey->matched_ns += row.self_ns;
+            rollup->matched_ns += row.self_ns;
             // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the same cells were counted above
             cells->items[cells->count++] = sum;
         }
@@ -110,10 +110,10 @@ static bool list_cells(jlt_survey *survey) {
 }
 
 /* A subject's cells lie together. */
-static bool sum_instances(jlt_survey *survey) {
-    const jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
-    jlt_sum_list *instances = &survey->by[JLT_BY_INSTANCE];
-    if (!reserve(instances, survey->snapshot->table.used))
+static bool sum_instances(jlt_rollup *rollup) {
+    const jlt_sum_list *cells = &rollup->by[JLT_BY_CELL];
+    jlt_sum_list *instances = &rollup->by[JLT_BY_INSTANCE];
+    if (!reserve(instances, rollup->snapshot->table.used))
         return false;
     for (size_t i = 0; i < cells->count; i++) {
         const jlt_sum *cell = &cells->items[i];
@@ -124,22 +124,22 @@ static bool sum_instances(jlt_survey *survey) {
     return true;
 }
 
-static bool sum_zones(jlt_survey *survey) {
-    const jlt_sum_list *cells = &survey->by[JLT_BY_CELL];
-    jlt_sum_list *zones = &survey->by[JLT_BY_PASS];
-    size_t limit = id_limit(survey, JLT_ZONES);
+static bool sum_zones(jlt_rollup *rollup) {
+    const jlt_sum_list *cells = &rollup->by[JLT_BY_CELL];
+    jlt_sum_list *zones = &rollup->by[JLT_BY_PASS];
+    size_t limit = id_limit(rollup, JLT_ZONES);
     if (!reserve(zones, limit))
         return false;
     for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++) {
         add_to(&zones->items[cell->zone], cell);
         zones->items[cell->zone].total_ns += cell->total_ns;
     }
-    bool all_subjects = !survey->only && (!survey->match || survey->matched == JLT_MATCH_ZONE);
+    bool all_subjects = !rollup->only && (!rollup->match || rollup->matched == JLT_MATCH_ZONE);
     for (jlt_zone zone = 1; zone < limit; zone++) {
         jlt_sum sum = zones->items[zone];
         sum.zone = zone;
         /* What nested subjects count twice is known only for all of them together. */
-        uint64_t twice = jlt_tally_get(&survey->snapshot->table.overlap, zone);
+        uint64_t twice = jlt_tally_get(&rollup->snapshot->table.overlap, zone);
         sum.total_ns = all_subjects || !twice ? sum.total_ns - twice : 0;
         if (!is_empty(&sum))
             zones->items[zones->count++] = sum;
@@ -148,43 +148,43 @@ static bool sum_zones(jlt_survey *survey) {
 }
 
 /* An instance that was defined at several places is one specialisation, as in a budget. */
-static bool discount_redefinitions(jlt_survey *survey, jlt_name_set *methods) {
-    const jlt_sum_list *parts = &survey->by[JLT_BY_INSTANCE];
+static bool discount_redefinitions(jlt_rollup *rollup, jlt_name_set *methods) {
+    const jlt_sum_list *parts = &rollup->by[JLT_BY_INSTANCE];
     jlt_names seen = {0};
     bool whole = true;
     for (size_t i = 0; whole && i < parts->count; i++) {
-        const jlt_name *name = jlt_survey_subject(survey, parts->items[i].subject);
+        const jlt_name *name = jlt_rollup_subject(rollup, parts->items[i].subject);
         uint32_t method = jlt_name_intern(methods, (jlt_name){.parts = {name->subject.method}});
-        if (!(whole = method != 0) || !survey->by[JLT_BY_METHOD].items[method - 1].several_places)
+        if (!(whole = method != 0) || !rollup->by[JLT_BY_METHOD].items[method - 1].several_places)
             continue;
         uint32_t known = jlt_name_count(&seen.of[0]);
         uint32_t id = jlt_name_intern(
             &seen.of[0], (jlt_name){.parts = {name->subject.instance, name->subject.method}});
         whole = id != 0;
-        survey->by[JLT_BY_METHOD].items[method - 1].instances -= id <= known;
+        rollup->by[JLT_BY_METHOD].items[method - 1].instances -= id <= known;
     }
     jlt_names_free(&seen);
     return whole;
 }
 
 /* Instances into methods, or zones into subsystems. */
-static bool sum_by_name(jlt_survey *survey, jlt_group by) {
+static bool sum_by_name(jlt_rollup *rollup, jlt_group by) {
     bool methods = by == JLT_BY_METHOD;
-    const jlt_sum_list *parts = &survey->by[methods ? JLT_BY_INSTANCE : JLT_BY_PASS];
-    jlt_sum_list *sums = &survey->by[by];
+    const jlt_sum_list *parts = &rollup->by[methods ? JLT_BY_INSTANCE : JLT_BY_PASS];
+    jlt_sum_list *sums = &rollup->by[by];
     const jlt_sum **costliest = calloc(parts->count + 1, sizeof(const jlt_sum *));
     jlt_names names = {0};
     bool whole = costliest && reserve(sums, parts->count), any_in_several_places = false;
     for (size_t i = 0; whole && i < parts->count; i++) {
         const jlt_sum *part = &parts->items[i];
-        const jlt_name *name = jlt_survey_subject(survey, part->subject);
+        const jlt_name *name = jlt_rollup_subject(rollup, part->subject);
         const char *key =
-            methods ? name->subject.method : jlt_survey_zone(survey, part->zone)->zone.subsystem;
+            methods ? name->subject.method : jlt_rollup_zone(rollup, part->zone)->zone.subsystem;
         uint32_t id = jlt_name_intern(&names.of[0], (jlt_name){.parts = {key}});
         if (!(whole = id != 0))
             break;
         jlt_sum *sum = &sums->items[id - 1];
-        const jlt_name *known = costliest[id] ? jlt_survey_subject(survey, sum->subject) : name;
+        const jlt_name *known = costliest[id] ? jlt_rollup_subject(rollup, sum->subject) : name;
         sum->several_places |=
             known->line != name->line || strcmp(known->subject.file, name->subject.file) != 0;
         if (!costliest[id] || part->self_ns > costliest[id]->self_ns ||
@@ -198,44 +198,44 @@ static bool sum_by_name(jlt_survey *survey, jlt_group by) {
         add_to(sum, part);
     }
     sums->count = jlt_name_count(&names.of[0]);
-    whole = whole && (!any_in_several_places || discount_redefinitions(survey, &names.of[0]));
+    whole = whole && (!any_in_several_places || discount_redefinitions(rollup, &names.of[0]));
     jlt_names_free(&names);
     free((void *)costliest);
     return whole;
 }
 
 /* Book-keeping has no callees, and spans past a profile's limit are in the sums only. */
-static void add_callees(jlt_survey *survey, jlt_group by) {
-    jlt_sum_list *list = &survey->by[by];
+static void add_callees(jlt_rollup *rollup, jlt_group by) {
+    jlt_sum_list *list = &rollup->by[by];
     for (size_t i = 0; i < list->count; i++) {
         jlt_sum *sum = &list->items[i];
         // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no more names than parts were summed
-        jlt_nest nest = jlt_nesting_get(survey->nesting, sum->subject);
+        jlt_nest nest = jlt_nesting_get(rollup->nesting, sum->subject);
         uint64_t ns = by == JLT_BY_METHOD ? nest.method_with_callees_ns : nest.with_callees_ns;
-        bool calls = jlt_sum_is_named(survey, sum) || jlt_sum_is_header(survey, sum);
+        bool calls = jlt_sum_is_named(rollup, sum) || jlt_sum_is_header(rollup, sum);
         sum->total_ns = calls && ns > sum->self_ns ? ns : sum->self_ns;
     }
 }
 
-bool jlt_survey_take(jlt_survey *survey) {
-    survey->subject_matches = calloc(id_limit(survey, JLT_SUBJECTS), sizeof(bool));
-    survey->zone_matches = calloc(id_limit(survey, JLT_ZONES), sizeof(bool));
-    if (!survey->subject_matches || !survey->zone_matches)
+bool jlt_rollup_take(jlt_rollup *rollup) {
+    rollup->subject_matches = calloc(id_limit(rollup, JLT_SUBJECTS), sizeof(bool));
+    rollup->zone_matches = calloc(id_limit(rollup, JLT_ZONES), sizeof(bool));
+    if (!rollup->subject_matches || !rollup->zone_matches)
         return false;
-    find_matches(survey);
-    if (!list_cells(survey) || !sum_instances(survey) || !sum_zones(survey) ||
-        !sum_by_name(survey, JLT_BY_METHOD) || !sum_by_name(survey, JLT_BY_SUBSYSTEM))
+    find_matches(rollup);
+    if (!list_cells(rollup) || !sum_instances(rollup) || !sum_zones(rollup) ||
+        !sum_by_name(rollup, JLT_BY_METHOD) || !sum_by_name(rollup, JLT_BY_SUBSYSTEM))
         return false;
-    if (survey->nesting) {
-        add_callees(survey, JLT_BY_INSTANCE);
-        add_callees(survey, JLT_BY_METHOD);
+    if (rollup->nesting) {
+        add_callees(rollup, JLT_BY_INSTANCE);
+        add_callees(rollup, JLT_BY_METHOD);
     }
     return true;
 }
 
-bool jlt_survey_methods_of(const jlt_survey *survey, const bool *keep, jlt_sum_list *methods) {
-    const jlt_sum_list *all = &survey->by[JLT_BY_INSTANCE];
-    jlt_survey part = {.snapshot = survey->snapshot};
+bool jlt_rollup_methods_of(const jlt_rollup *rollup, const bool *keep, jlt_sum_list *methods) {
+    const jlt_sum_list *all = &rollup->by[JLT_BY_INSTANCE];
+    jlt_rollup part = {.snapshot = rollup->snapshot};
     jlt_sum_list *kept = &part.by[JLT_BY_INSTANCE];
     bool whole = reserve(kept, all->count);
     for (size_t i = 0; whole && i < all->count; i++)
@@ -247,15 +247,15 @@ bool jlt_survey_methods_of(const jlt_survey *survey, const bool *keep, jlt_sum_l
     return whole;
 }
 
-void jlt_survey_clear(jlt_survey *survey) {
+void jlt_rollup_clear(jlt_rollup *rollup) {
     for (int by = 0; by < JLT_GROUPS; by++)
-        free(survey->by[by].items);
-    free(survey->subject_matches);
-    free(survey->zone_matches);
+        free(rollup->by[by].items);
+    free(rollup->subject_matches);
+    free(rollup->zone_matches);
 }
 
 typedef struct sorter {
-    const jlt_survey *survey;
+    const jlt_rollup *rollup;
     jlt_order order;
 } sorter;
 
@@ -273,10 +273,10 @@ static int compare_sums(const void *a, const void *b, void *context) {
     if (x->self_ns != y->self_ns)
         return x->self_ns < y->self_ns ? 1 : -1;
     if (x->subject != y->subject)
-        return jlt_name_compare(jlt_survey_subject(by->survey, x->subject),
-                                jlt_survey_subject(by->survey, y->subject));
-    return jlt_name_compare(jlt_survey_zone(by->survey, x->zone),
-                            jlt_survey_zone(by->survey, y->zone));
+        return jlt_name_compare(jlt_rollup_subject(by->rollup, x->subject),
+                                jlt_rollup_subject(by->rollup, y->subject));
+    return jlt_name_compare(jlt_rollup_zone(by->rollup, x->zone),
+                            jlt_rollup_zone(by->rollup, y->zone));
 }
 
 static void set_aside(jlt_ranking *ranking, const jlt_sum *sum) {
@@ -292,16 +292,16 @@ static void keep_top(jlt_ranking *ranking, size_t top, sorter *by) {
 }
 
 /* Sorts only what can still reach the top, so a short ranking takes linear time. */
-jlt_ranking jlt_survey_rank(const jlt_survey *survey, jlt_sum_list list, jlt_sum_filter *keep,
+jlt_ranking jlt_rollup_rank(const jlt_rollup *rollup, jlt_sum_list list, jlt_sum_filter *keep,
                             jlt_order order, size_t top) {
     top = top < list.count ? top : list.count;
     jlt_ranking ranking = {.rows = calloc(2 * top + 1, sizeof(const jlt_sum *))};
     if (!ranking.rows)
         return ranking;
-    sorter by = {survey, order};
+    sorter by = {rollup, order};
     for (size_t i = 0; i < list.count; i++) {
         const jlt_sum *sum = &list.items[i];
-        if (keep && !keep(survey, sum))
+        if (keep && !keep(rollup, sum))
             continue;
         if (top && ranking.others && compare_sums(&sum, &ranking.rows[top - 1], &by) > 0)
             set_aside(&ranking, sum);

@@ -1,4 +1,4 @@
-#include "analysis/report/page.h"
+#include "analysis/report/printer.h"
 
 #include "analysis/text_table.h"
 
@@ -11,30 +11,30 @@
 
 enum { NAME_COLUMNS = 56, WIDEST_PARAGRAPH = 100 };
 
-static bool take_lines(jlt_page *page, size_t lines) {
-    if (!page->height)
+static bool take_lines(jlt_printer *printer, size_t lines) {
+    if (!printer->height)
         return true;
-    if ((size_t)page->lines + lines > (size_t)page->height)
+    if ((size_t)printer->lines + lines > (size_t)printer->height)
         return false;
-    page->lines += (int)lines;
+    printer->lines += (int)lines;
     return true;
 }
 
-void jlt_page_table(jlt_page *page, const char *key, jlt_grid *grid) {
-    bool shown = !key || page->format == JLT_FORMAT_JSON;
-    if (page->format == JLT_FORMAT_TEXT) {
-        shown = jlt_grid_rows(grid) && take_lines(page, jlt_grid_rows(grid) + 2);
-        fputs(shown ? "\n" : "", page->out);
+void jlt_printer_table(jlt_printer *printer, const char *key, jlt_grid *grid) {
+    bool shown = !key || printer->format == JLT_FORMAT_JSON;
+    if (printer->format == JLT_FORMAT_TEXT) {
+        shown = jlt_grid_rows(grid) && take_lines(printer, jlt_grid_rows(grid) + 2);
+        fputs(shown ? "\n" : "", printer->out);
     } else if (shown && key) {
-        fprintf(page->out, "%s\"%s\": ", page->members++ ? "," : "{", key);
+        fprintf(printer->out, "%s\"%s\": ", printer->members++ ? "," : "{", key);
     }
-    page->failed |= !grid || (shown && jlt_grid_print(grid, page->format, page->out) != 0);
+    printer->failed |= !grid || (shown && jlt_grid_print(grid, printer->format, printer->out) != 0);
     jlt_grid_free(grid);
 }
 
-void jlt_page_gap(jlt_page *page) {
-    if (page->format == JLT_FORMAT_TEXT && take_lines(page, 1))
-        fputc('\n', page->out);
+void jlt_printer_gap(jlt_printer *printer) {
+    if (printer->format == JLT_FORMAT_TEXT && take_lines(printer, 1))
+        fputc('\n', printer->out);
 }
 
 /* As strsep at spaces, but a time keeps its unit. */
@@ -51,61 +51,63 @@ static char *next_word(char **text) {
     return word;
 }
 
-static void wrap(jlt_page *page, const char *lead, char *text) {
-    int width = jlt_text_width(page->out), indent = (int)strlen(lead), used = 0;
+static void wrap(jlt_printer *printer, const char *lead, char *text) {
+    int width = jlt_text_width(printer->out), indent = (int)strlen(lead), used = 0;
     width = (width < WIDEST_PARAGRAPH ? width : WIDEST_PARAGRAPH) - indent;
-    if (!take_lines(page, 1))
+    if (!take_lines(printer, 1))
         return;
-    fputs(lead, page->out);
+    fputs(lead, printer->out);
     for (char *word; (word = next_word(&text));) {
         if (used && used + 1 + jlt_text_columns(word, width) > width) {
-            if (!take_lines(page, 1))
+            if (!take_lines(printer, 1))
                 break;
-            fprintf(page->out, "\n%*s", indent, "");
+            fprintf(printer->out, "\n%*s", indent, "");
             used = 0;
         }
-        used += used ? fprintf(page->out, " ") : 0;
-        used += jlt_text_print(word, width, page->out);
+        used += used ? fprintf(printer->out, " ") : 0;
+        used += jlt_text_print(word, width, printer->out);
     }
-    fputc('\n', page->out);
+    fputc('\n', printer->out);
 }
 
-__attribute__((format(printf, 4, 0))) static void
-print_paragraph(jlt_page *page, const char *lead, bool needed, const char *format, va_list args) {
+__attribute__((format(printf, 4, 0))) static void print_paragraph(jlt_printer *printer,
+                                                                  const char *lead, bool needed,
+                                                                  const char *format,
+                                                                  va_list args) {
     char *text;
     if (vasprintf(&text, format, args) < 0) {
-        page->failed = true;
+        printer->failed = true;
         return;
     }
-    if (page->format == JLT_FORMAT_TEXT) {
-        wrap(page, lead, text);
+    if (printer->format == JLT_FORMAT_TEXT) {
+        wrap(printer, lead, text);
     } else if (needed) {
-        fputs("jlt: ", page->aside);
-        jlt_text_print(text, INT_MAX, page->aside);
-        fputc('\n', page->aside);
+        fputs("jlt: ", printer->aside);
+        jlt_text_print(text, INT_MAX, printer->aside);
+        fputc('\n', printer->aside);
     }
     free(text);
 }
 
-void jlt_page_say(jlt_page *page, const char *lead, const char *format, ...) {
+void jlt_printer_say(jlt_printer *printer, const char *lead, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    print_paragraph(page, lead, false, format, args);
+    print_paragraph(printer, lead, false, format, args);
     va_end(args);
 }
 
-void jlt_page_note(jlt_page *page, const char *format, ...) {
+void jlt_printer_note(jlt_printer *printer, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    jlt_page_gap(page);
-    print_paragraph(page, "Note: ", true, format, args);
+    jlt_printer_gap(printer);
+    print_paragraph(printer, "Note: ", true, format, args);
     va_end(args);
 }
 
-int jlt_page_end(jlt_page *page) {
-    if (page->members)
-        fputs("}\n", page->out);
-    return page->failed ? ENOMEM : 0;
+int jlt_printer_end(jlt_printer *printer) {
+    if (printer->members)
+        fputs("}\n", printer->out);
+    return printer->failed ? ENOMEM : 0;
 }
 
 jlt_phrase jlt_phrase_name(const char *name) {

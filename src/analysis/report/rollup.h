@@ -1,6 +1,6 @@
 /* The figures of a snapshot, summed in each way that a view ranks them. */
-#ifndef JLT_SURVEY_H
-#define JLT_SURVEY_H
+#ifndef JLT_ROLLUP_H
+#define JLT_ROLLUP_H
 
 #include "analysis/report/nesting.h"
 
@@ -34,7 +34,7 @@ typedef enum jlt_match_kind {
 } jlt_match_kind;
 
 /* Set the first fields and zero the rest. */
-typedef struct jlt_survey {
+typedef struct jlt_rollup {
     const jlt_snapshot *snapshot;
     const jlt_nesting *nesting; /* may be NULL */
     /*
@@ -49,27 +49,27 @@ typedef struct jlt_survey {
     uint64_t whole_ns, matched_ns;
     jlt_sum_list by[JLT_GROUPS]; /* each sums to matched_ns */
     bool *subject_matches, *zone_matches;
-} jlt_survey;
+} jlt_rollup;
 
 /* False when out of memory. Either way the caller clears it. */
-bool jlt_survey_take(jlt_survey *survey);
-void jlt_survey_clear(jlt_survey *survey);
+bool jlt_rollup_take(jlt_rollup *rollup);
+void jlt_rollup_clear(jlt_rollup *rollup);
 
 /* The methods of the instances that `keep` marks, by subject. The caller frees the items. */
-bool jlt_survey_methods_of(const jlt_survey *survey, const bool *keep, jlt_sum_list *methods);
+bool jlt_rollup_methods_of(const jlt_rollup *rollup, const bool *keep, jlt_sum_list *methods);
 
-const jlt_name *jlt_survey_subject(const jlt_survey *survey, jlt_subject subject);
-const jlt_name *jlt_survey_zone(const jlt_survey *survey, jlt_zone zone);
+const jlt_name *jlt_rollup_subject(const jlt_rollup *rollup, jlt_subject subject);
+const jlt_name *jlt_rollup_zone(const jlt_rollup *rollup, jlt_zone zone);
 
 /* Filters. A sum is named if it belongs to an instance or a module. */
-bool jlt_sum_is_named(const jlt_survey *survey, const jlt_sum *sum);
-bool jlt_sum_is_instance(const jlt_survey *survey, const jlt_sum *sum);
-bool jlt_sum_is_module(const jlt_survey *survey, const jlt_sum *sum);
-bool jlt_sum_is_header(const jlt_survey *survey, const jlt_sum *sum);
-bool jlt_sum_is_pass(const jlt_survey *survey, const jlt_sum *sum);
+bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum);
+bool jlt_sum_is_instance(const jlt_rollup *rollup, const jlt_sum *sum);
+bool jlt_sum_is_module(const jlt_rollup *rollup, const jlt_sum *sum);
+bool jlt_sum_is_header(const jlt_rollup *rollup, const jlt_sum *sum);
+bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum);
 
 typedef enum jlt_order { JLT_ORDER_SELF, JLT_ORDER_TOTAL, JLT_ORDER_COUNT } jlt_order;
-typedef bool jlt_sum_filter(const jlt_survey *survey, const jlt_sum *sum);
+typedef bool jlt_sum_filter(const jlt_rollup *rollup, const jlt_sum *sum);
 
 /* The greatest sums in descending order, ties by name, and what the others add up to. */
 typedef struct jlt_ranking {
@@ -79,7 +79,7 @@ typedef struct jlt_ranking {
 } jlt_ranking;
 
 /* A NULL filter keeps all. */
-jlt_ranking jlt_survey_rank(const jlt_survey *survey, jlt_sum_list list, jlt_sum_filter *keep,
+jlt_ranking jlt_rollup_rank(const jlt_rollup *rollup, jlt_sum_list list, jlt_sum_filter *keep,
                             jlt_order order, size_t top);
 
 #endif

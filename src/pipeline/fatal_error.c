@@ -1,4 +1,4 @@
-#include "pipeline/last_words.h"
+#include "pipeline/fatal_error.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <signal.h>
@@ -42,7 +42,7 @@ static void crash(int number, siginfo_t *info, void *context) {
     die(cause);
 }
 
-void jlt_last_words_install(int (*speak)(const char *cause)) {
+void jlt_fatal_error_install(int (*speak)(const char *cause)) {
     /* Deeply nested IR overflows the real stack. */
     static char spare[STACK_BYTES];
     speaker = speak;
@@ -54,13 +54,13 @@ void jlt_last_words_install(int (*speak)(const char *cause)) {
     LLVMInstallFatalErrorHandler(die);
 }
 
-void jlt_last_words_spare_crashes(void) {
+void jlt_fatal_error_spare_crashes(void) {
     for (int i = 0; i < CRASHES; i++)
         sigaction(crashes[i], &usual[i], NULL);
     sigaltstack(&usual_stack, NULL);
 }
 
-void jlt_last_words_remove(void) {
+void jlt_fatal_error_remove(void) {
     LLVMResetFatalErrorHandler();
-    jlt_last_words_spare_crashes();
+    jlt_fatal_error_spare_crashes();
 }

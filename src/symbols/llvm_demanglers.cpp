@@ -1,5 +1,4 @@
-// LLVM's demanglers know every name that the clang and rustc of their time produce.
-#include "pipeline/bridge.h"
+#include "symbols/llvm_demanglers.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -22,4 +21,4 @@ static char *demangle_microsoft(const char *symbol) {
     return llvm::microsoftDemangle(symbol, nullptr, nullptr, llvm::MSDemangleFlags(brief));
 }
 
-const jlt_demanglers jlt_bridge_demanglers = {demangle_cxx, demangle_rust, demangle_microsoft};
+const jlt_demanglers jlt_llvm_demanglers = {demangle_cxx, demangle_rust, demangle_microsoft};
