@@ -2,17 +2,26 @@
 #include "cli/trace.h"
 
 #include <errno.h>
+#include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPTION_LIST = 256, OPTION_SHOW, OPTION_PROBES };
+enum { OPTION_LIST = 256, OPTION_SHOW, OPTION_PROBES, OPTION_ATTACH_TIMEOUT, OPTION_EXIT_TIMEOUT };
+enum { TIMEOUT_SECONDS = 60 };
 
 /* Plain decimal only: bpftrace would read a leading zero as octal. */
 static bool is_number(const char *text) {
     size_t digits = strspn(text, "0123456789");
     return digits >= 1 && digits <= 9 && !text[digits] && (text[0] != '0' || digits == 1);
+}
+
+static bool read_seconds(const char *text, double *seconds) {
+    char *end;
+    *seconds = strtod(text, &end);
+    return !*end && *seconds > 0 && isfinite(*seconds);
 }
 
 static int check_parameters(const trace_request *request) {
@@ -57,6 +66,8 @@ static int run(int argc, char **argv) {
         {"pid", required_argument, NULL, 'p'},
         {"output", required_argument, NULL, 'o'},
         {"probes", required_argument, NULL, OPTION_PROBES},
+        {"attach-timeout", required_argument, NULL, OPTION_ATTACH_TIMEOUT},
+        {"exit-timeout", required_argument, NULL, OPTION_EXIT_TIMEOUT},
         {"list", no_argument, NULL, OPTION_LIST},
         {"show", required_argument, NULL, OPTION_SHOW},
         {0},
@@ -67,7 +78,7 @@ static int run(int argc, char **argv) {
         own++;
     char **command = own + 1 < argc ? argv + own + 1 : NULL;
 
-    trace_request request = {0};
+    trace_request request = {.attach_timeout = TIMEOUT_SECONDS, .exit_timeout = TIMEOUT_SECONDS};
     const char *pid = NULL, *probes = NULL;
     for (int option; (option = cli_next_option(own, argv, "p:o:", options)) != -1;) {
         switch (option) {
@@ -79,6 +90,13 @@ static int run(int argc, char **argv) {
             break;
         case OPTION_PROBES:
             probes = optarg;
+            break;
+        case OPTION_ATTACH_TIMEOUT:
+        case OPTION_EXIT_TIMEOUT:
+            if (!read_seconds(optarg, option == OPTION_EXIT_TIMEOUT ? &request.exit_timeout
+                                                                    : &request.attach_timeout))
+                return cli_usage_error("a timeout is a number of seconds above 0, not '%s'",
+                                       optarg);
             break;
         case OPTION_SHOW:
             return show_script(optarg);
@@ -103,9 +121,10 @@ static int run(int argc, char **argv) {
     if (status != CLI_OK)
         return status;
 
+    signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would leave nothing to reap */
     trace_target target;
     status = pid ? trace_target_of_process(&target, (pid_t)strtol(pid, NULL, 10))
-                 : trace_target_of_command(&target, command, probes);
+                 : trace_target_of_command(&target, command, probes, request.attach_timeout);
     return status == CLI_OK ? trace_session_run(&request, &target) : status;
 }
 
@@ -113,12 +132,13 @@ const cli_command cli_trace = {
     .name = "trace",
     .summary = "Run a bpftrace script on the probes of a process",
     .usage = "[OPTIONS] SCRIPT [PARAMETER...] (-p PID | -- COMMAND...)",
-    .help = "  SCRIPT          the name of a shipped script, or a bpftrace file\n"
-            "  -p PID          trace a running process until it ends, or until Ctrl-C\n"
-            "  -o FILE         write the script's output to FILE\n"
-            "  --probes FILE   the file with the probes, for a command that gets it by dlopen or "
-            "exec\n"
-            "  --list          list the shipped scripts\n"
-            "  --show SCRIPT   print a shipped script\n",
+    .help = "  SCRIPT               the name of a shipped script, or a bpftrace file\n"
+            "  -p PID               trace a running process until it ends, or until Ctrl-C\n"
+            "  -o FILE              write the script's output to FILE\n"
+            "  --probes FILE        the file with the probes, if it comes by dlopen or exec\n"
+            "  --attach-timeout S   give bpftrace S seconds to attach (default 60)\n"
+            "  --exit-timeout S     give bpftrace S seconds to print and exit (default 60)\n"
+            "  --list               list the shipped scripts\n"
+            "  --show SCRIPT        print a shipped script\n",
     .run = run,
 };

@@ -18,17 +18,87 @@ static inline bool trace_starts_with(const char *text, const char *start) {
 
 /* ---- trace_scripts.c: what to run ---------------------------------------------------------- */
 
+typedef enum trace_format {
+    TRACE_MAPS, /* maps, printed at the end */
+    TRACE_CSV,  /* maps that go through trace_csv_write */
+    TRACE_LIST, /* a line for each event, and at the end their number in @listed */
+} trace_format;
+
 typedef struct trace_script {
     const char *name;
     const char *parameter; /* the name of its optional number, or NULL */
     const char *summary;
     const char *text;
-    bool csv; /* its maps go through trace_csv_write */
+    trace_format format;
 } trace_script;
 
 /* A shipped script, or NULL. */
 const trace_script *trace_script_find(const char *name);
 void trace_script_list(FILE *out);
+
+typedef struct trace_request {
+    const trace_script *script; /* NULL for a user's file */
+    const char *file;
+    char **parameters;
+    int parameter_count;
+    const char *output;                  /* NULL for stdout */
+    double attach_timeout, exit_timeout; /* in seconds */
+} trace_request;
+
+/* ---- trace_child.c: the programs that jlt runs for itself ---------------------------------- */
+
+/* Waits look at the clock this often. */
+enum { TRACE_TICK_MS = 100 };
+
+/* Measures a wait. Time that jlt spends suspended, as by Ctrl-Z, hardly counts. */
+typedef struct trace_timer {
+    double seconds, last_read;
+} trace_timer;
+trace_timer trace_timer_start(void);
+double trace_timer_read(trace_timer *timer);
+
+/* Finds a program as a shell does. */
+bool trace_child_find(const char *name, char program[PATH_MAX]);
+
+/*
+ * As fork. The child leads a process group and dies with jlt. Its stdout is a pipe to *out, and its
+ * stderr one to *err unless that is NULL.
+ */
+pid_t trace_child_fork(int *out, int *err);
+
+/* If the child has ended, kills what is left of its group, sets *status and returns true. */
+bool trace_child_reap(pid_t child, int *status);
+
+/* Kills the child's group, and reaps the child unless the kernel holds it for seconds. */
+void trace_child_kill(pid_t child);
+
+/* Runs a program and sets *text to its stdout, which the caller frees. Returns 0 or an errno. */
+int trace_child_capture(char *const *arguments, char *const *environment, double timeout,
+                        char **text);
+
+/* ---- trace_bpftrace.c: how each version of bpftrace is run --------------------------------- */
+
+/* With this variable set, bpftrace prints its name on a line once every probe is attached. */
+#define TRACE_ATTACHED "__BPFTRACE_NOTIFY_PROBES_ATTACHED"
+
+typedef struct trace_bpftrace {
+    char program[PATH_MAX];
+    bool misses_signals;  /* it overlooks one that comes while it is busy */
+    bool has_ring_buffer; /* one buffer for all CPUs */
+    bool has_new_names;   /* BPFTRACE_MAX_STRLEN and BPFTRACE_MAX_MAP_KEYS */
+    bool needs_k;         /* only -k makes it report a full map */
+    bool warns_on_stdout; /* reports of losses come among the script's output */
+    int string_length;    /* 0 leaves it to the user, or to bpftrace */
+} trace_bpftrace;
+
+/* Finds bpftrace on PATH and asks for its version. */
+int trace_bpftrace_find(trace_bpftrace *bpftrace, const trace_request *request);
+
+/* The next smaller string length for a script that overflows the BPF stack, or 0. */
+int trace_bpftrace_shorter_strings(const trace_bpftrace *bpftrace);
+
+_Noreturn void trace_bpftrace_exec(const trace_bpftrace *bpftrace, const trace_request *request,
+                                   pid_t target);
 
 /* ---- trace_target.c: what to run it on ----------------------------------------------------- */
 
@@ -43,8 +113,12 @@ typedef struct trace_target {
 /* Checks that the process exists and has the probes. */
 int trace_target_of_process(trace_target *target, pid_t pid);
 
-/* Works out how to start the command. `probes` names the file with the probes, or is NULL. */
-int trace_target_of_command(trace_target *target, char **command, const char *probes);
+/*
+ * Works out how to start the command, within `timeout` seconds. `probes` names the file with the
+ * probes, or is NULL.
+ */
+int trace_target_of_command(trace_target *target, char **command, const char *probes,
+                            double timeout);
 
 /* ---- trace_hold.c: starting the command ---------------------------------------------------- */
 
@@ -56,8 +130,40 @@ int trace_target_of_command(trace_target *target, char **command, const char *pr
 int trace_hold(trace_target *target, bool stdout_to_stderr, int *gate);
 void trace_release(int gate);
 
-/* ---- trace_output.c: what bpftrace prints -------------------------------------------------- */
+/* ---- trace_messages.c: telling bpftrace's own words from the script's ---------------------- */
 
+/* Set the first two fields and zero the rest. */
+typedef struct trace_messages {
+    const trace_request *request;
+    const trace_bpftrace *bpftrace;
+    bool attached, strings_too_long;
+    bool map_full, update_failed, events_lost, map_unprinted;
+    bool in_maps; /* a shipped script has begun to print its maps */
+    FILE *held;   /* what bpftrace has said before attaching */
+    char *held_text;
+    size_t held_size;
+    struct trace_warning {
+        long lines_left;
+        bool hidden;
+    } on_stdout, on_stderr;
+} trace_messages;
+
+/*
+ * These take a line with a NUL after it, and pass on to stderr what the user should see. The first
+ * returns how many bytes at the start of the line are the script's output.
+ */
+size_t trace_messages_stdout(trace_messages *messages, const char *line, size_t length);
+void trace_messages_stderr(trace_messages *messages, const char *line, size_t length);
+
+/* bpftrace has ended. If it never attached, this shows why. */
+void trace_messages_end(trace_messages *messages);
+
+/* Fails if anything was lost. */
+int trace_messages_outcome(const trace_messages *messages);
+
+/* ---- trace_output.c: writing the script's output ------------------------------------------- */
+
+/* Output is queued, so that a reader that stalls cannot keep jlt from its signals. */
 typedef struct trace_output trace_output;
 
 /* `script` is NULL for a user's file, `path` for stdout. Returns NULL after printing the cause. */
@@ -66,10 +172,24 @@ trace_output *trace_output_open(const trace_script *script, const char *path);
 /* The probes are attached. An existing file is emptied only now. */
 void trace_output_begin(trace_output *output);
 
-/* Takes a line of bpftrace's, with a NUL after it. Returns false once nothing can be written. */
-bool trace_output_line(trace_output *output, const char *line, size_t length);
+/* Takes a line of the script's, with a NUL after it. */
+void trace_output_line(trace_output *output, const char *line, size_t length);
 
-/* Completes and frees the output. It fails if anything was lost. */
+/* bpftrace has ended. Writes or queues the CSV, if there is one. */
+int trace_output_end(trace_output *output);
+
+/* Writes as much of the queue as the reader takes at once. Returns false once writing has failed.
+ */
+bool trace_output_send(trace_output *output);
+
+/* The descriptor to poll while anything is queued, or -1. */
+int trace_output_waits_for(const trace_output *output);
+bool trace_output_is_full(const trace_output *output);
+
+/* Whether a list has fewer lines than its script counted. */
+bool trace_output_lacks_lines(const trace_output *output);
+
+/* Frees the output. It fails if anything was not written. */
 int trace_output_close(trace_output *output);
 
 /* ---- trace_csv.c --------------------------------------------------------------------------- */
@@ -78,14 +198,6 @@ int trace_output_close(trace_output *output);
 int trace_csv_write(const char *maps, FILE *out);
 
 /* ---- trace_session.c ----------------------------------------------------------------------- */
-
-typedef struct trace_request {
-    const trace_script *script; /* NULL for a user's file */
-    const char *file;
-    char **parameters;
-    int parameter_count;
-    const char *output; /* NULL for stdout */
-} trace_request;
 
 /* Traces until the target or the script ends. A command's failure becomes the exit status. */
 int trace_session_run(const trace_request *request, trace_target *target);

@@ -75,6 +75,9 @@ static bool take_entry(const char **at, instance **table) {
         return (row = find_instance(table, id)) && take_number(at, "]: ", &row->count);
     if (take_number(at, "@max_ns[", &id))
         return (row = find_instance(table, id)) && take_number(at, "]: ", &row->max_ns);
+    /* The script clears this map, but a signal can make bpftrace skip that. */
+    if (take_number(at, "@named[", &id))
+        return take_number(at, "]: ", &id);
     return take_number(at, "@name[", &id) && (row = find_instance(table, id)) &&
            take_piece(at, row);
 }

@@ -18,12 +18,12 @@ EMBED(longest);
 
 static const trace_script scripts[] = {
     {"instances", NULL, "a histogram of compile times for each method instance", trace_instances_bt,
-     false},
-    {"passes", NULL, "a histogram of run times for each LLVM pass", trace_passes_bt, false},
+     TRACE_MAPS},
+    {"passes", NULL, "a histogram of run times for each LLVM pass", trace_passes_bt, TRACE_MAPS},
     {"slow", "MS", "a live list of compiles that take at least MS milliseconds (default 10)",
-     trace_slow_bt, false},
+     trace_slow_bt, TRACE_LIST},
     {"longest", NULL, "a CSV of the longest compile of each method instance", trace_longest_bt,
-     true},
+     TRACE_CSV},
 };
 enum { SCRIPT_COUNT = sizeof scripts / sizeof *scripts };
 

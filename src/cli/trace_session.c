@@ -2,25 +2,24 @@
 #include "cli/trace.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
+#include <sys/ioctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* With this variable set, bpftrace prints its name on stderr once every probe is attached. */
-#define ATTACHED "__BPFTRACE_NOTIFY_PROBES_ATTACHED"
+enum { READ_BYTES = 65536, CATCH_UP_SECONDS = 1, SIGNAL_AGAIN_SECONDS = 2 };
 
-enum { READ_BYTES = 65536, STOP_AGAIN_MS = 500, NOT_STARTED = 127 };
-
-/*
- * Strings live on the 512-byte BPF stack. 200 is the most that bpftrace allows, and what longest.bt
- * counts on. A user's script that holds several strings at once gets the first length that fits.
- */
-static const char *const string_lengths[] = {"200", "120", "64", NULL};
+/* What bpftrace is doing. Only TRACING has no time limit. */
+typedef enum phase {
+    ATTACHING,
+    TRACING,
+    ENDING,   /* the target has ended, which bpftrace sees for itself */
+    STOPPING, /* we want it to end */
+    GONE,
+} phase;
 
 /* One of bpftrace's streams, cut into lines. */
 typedef struct stream {
@@ -30,119 +29,52 @@ typedef struct stream {
 } stream;
 
 typedef struct session {
+    const trace_request *request;
     trace_target *target;
+    trace_bpftrace bpftrace;
+    trace_messages messages;
     trace_output *output;
-    pid_t tracer, command; /* 0 once reaped */
+    pid_t tracer, command; /* the command is 0 once reaped */
     int tracer_status, command_status;
-    int gate;
-    const char *const *string_length; /* NULL if the user has set it */
-    bool strings_too_long;
-    bool attached, stopping;
-    int cancelled_by; /* a signal that came before the probes were attached */
+    int gate, signals;
+    int pidfd; /* of a process that was already running, or -1 */
+    phase phase;
+    trace_timer in_phase;
+    double signalled_at; /* in this phase, or 0 */
+    bool attached, failed;
+    int interrupted_by; /* the last signal that asked for an end */
     stream out, err;
 } session;
 
-static void set_tracer_environment(const session *s) {
-    setenv(ATTACHED, "1", 1);
-    if (s->string_length)
-        setenv("BPFTRACE_STRLEN", *s->string_length, 1);
-    setenv("BPFTRACE_MAP_KEYS_MAX", "262144", 0);
-    setenv("BPFTRACE_PERF_RB_PAGES", "512", 0);
-    unsetenv("LD_PRELOAD"); /* meant for the command */
+static void enter(session *s, phase next) {
+    s->phase = next;
+    s->in_phase = trace_timer_start();
+    s->signalled_at = 0;
 }
 
-static _Noreturn void exec_tracer(const session *s, const trace_request *request, int out,
-                                  int err) {
-    /* In a group of its own it misses Ctrl-C, and so outlasts a command that handles that. */
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    dup2(out, STDOUT_FILENO);
-    dup2(err, STDERR_FILENO);
-    set_tracer_environment(s);
-
-    char pid_text[16];
-    snprintf(pid_text, sizeof pid_text, "%d", s->target->pid);
-    const char *fixed[] = {"bpftrace", "-q", "-B", "line", "-p", pid_text};
-    size_t count = sizeof fixed / sizeof *fixed;
-    const char **arguments = calloc(count + 5 + (size_t)request->parameter_count, sizeof *fixed);
-    if (arguments) {
-        memcpy(arguments, fixed, sizeof fixed);
-        if (request->script) {
-            arguments[count++] = "-k";
-            arguments[count++] = "-e";
-            arguments[count++] = request->script->text;
-        }
-        arguments[count++] = "--";
-        if (request->file)
-            arguments[count++] = request->file;
-        for (int i = 0; i < request->parameter_count; i++)
-            arguments[count++] = request->parameters[i];
-        execvp(arguments[0], (char **)arguments);
-    }
-    if (errno == ENOENT)
-        cli_error("bpftrace is not installed, or not on PATH (Debian: apt install bpftrace)");
+static void begin_tracing(session *s) {
+    enter(s, TRACING);
+    s->attached = true;
+    trace_output_begin(s->output);
+    if (s->gate >= 0)
+        trace_release(s->gate);
     else
-        cli_error("cannot run bpftrace: %s", strerror(errno));
-    _exit(NOT_STARTED);
+        fprintf(stderr, "jlt: tracing process %d; Ctrl-C ends it\n", s->target->pid);
 }
 
-static int start_tracer(session *s, const trace_request *request) {
-    int out[2] = {-1, -1}, err[2] = {-1, -1};
-    pid_t child = pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0)
-        exec_tracer(s, request, out[1], err[1]);
-    int status = child > 0 ? CLI_OK : cli_error("cannot run bpftrace: %s", strerror(errno));
-    close(out[1]);
-    close(err[1]);
-    s->out.fd = out[0];
-    s->err.fd = err[0];
-    s->tracer = child > 0 ? child : 0;
-    return status;
+static void take_line(session *s, const stream *from, const char *line, size_t length) {
+    if (from == &s->err)
+        trace_messages_stderr(&s->messages, line, length);
+    else if ((length = trace_messages_stdout(&s->messages, line, length)) && s->attached)
+        trace_output_line(s->output, line, length);
+    if (s->phase == ATTACHING && s->messages.attached)
+        begin_tracing(s);
 }
 
-/*
- * bpftrace misses a signal that comes while it is busy, so this may be repeated. That is safe with
- * SIGTERM only: a second SIGINT would end it in the middle of printing.
- */
-static void stop_tracer(session *s) {
-    s->stopping = true;
-    if (s->tracer)
-        kill(s->tracer, s->attached ? SIGTERM : SIGKILL);
-}
-
-static void take_output(session *s, const char *line, size_t length) {
-    if (!trace_output_line(s->output, line, length) && !s->stopping)
-        stop_tracer(s);
-}
-
-/* bpftrace says these in most containers, and traces correctly all the same. */
-static bool is_noise(const char *line) {
-    return strstr(line, "couldn't set RLIMIT_MEMLOCK") ||
-           strstr(line, "/tracing/uprobe_events): No such file") ||
-           trace_starts_with(line, "ERROR: failed to detach probe");
-}
-
-static void take_message(session *s, const char *line, size_t length) {
-    if (!s->attached && s->string_length && s->string_length[1] && strstr(line, "BPF stack limit"))
-        s->strings_too_long = true;
-    if (strcmp(line, ATTACHED "\n") != 0) {
-        if (!is_noise(line) && !s->strings_too_long)
-            fwrite(line, 1, length, stderr);
-    } else if (!s->cancelled_by) {
-        s->attached = true;
-        trace_output_begin(s->output);
-        if (s->gate >= 0)
-            trace_release(s->gate);
-        else
-            fprintf(stderr, "jlt: tracing process %d; Ctrl-C ends it\n", s->target->pid);
-    }
-}
-
-static void read_lines(session *s, stream *from, void (*take)(session *, const char *, size_t)) {
-    ssize_t got = read(from->fd, from->text + from->used, READ_BYTES - from->used);
+/* Reads up to `most` bytes, and returns how many. With none, the stream ends. */
+static size_t read_lines(session *s, stream *from, size_t most) {
+    size_t room = READ_BYTES - from->used;
+    ssize_t got = most ? read(from->fd, from->text + from->used, most < room ? most : room) : 0;
     if (got > 0) {
         from->used += (size_t)got;
     } else {
@@ -156,54 +88,141 @@ static void read_lines(session *s, stream *from, void (*take)(session *, const c
             break;
         char *next = newline ? newline + 1 : end, kept = *next;
         *next = '\0';
-        take(s, line, (size_t)(next - line));
+        take_line(s, from, line, (size_t)(next - line));
         *next = kept;
         line = next;
     }
     from->used = (size_t)(end - line);
     memmove(from->text, line, from->used);
+    return got > 0 ? (size_t)got : 0;
 }
 
-static void reap(pid_t *child, int *status, int options) {
+static size_t unread(const stream *from) {
+    int bytes = 0;
+    return from->fd >= 0 && ioctl(from->fd, FIONREAD, &bytes) == 0 ? (size_t)bytes : 0;
+}
+
+/* All that bpftrace wrote is in the pipe by now. A child of its own may keep that open for good. */
+static void drain(session *s) {
+    for (size_t left = unread(&s->err); s->err.fd >= 0;)
+        left -= read_lines(s, &s->err, left);
+    for (size_t left = unread(&s->out); s->out.fd >= 0;)
+        left -= read_lines(s, &s->out, left);
+    trace_messages_end(&s->messages);
+}
+
+static void kill_tracer(session *s) {
+    enter(s, GONE);
+    trace_child_kill(s->tracer);
+    drain(s);
+}
+
+static bool target_has_ended(session *s) {
     int how;
-    if (!*child || waitpid(*child, &how, options) <= 0)
-        return;
-    *child = 0;
-    *status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
+    if (s->command && waitpid(s->command, &how, WNOHANG) > 0) {
+        s->command = 0;
+        s->command_status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
+    }
+    if (s->target->command)
+        return !s->command;
+    if (s->pidfd >= 0)
+        return poll(&(struct pollfd){s->pidfd, POLLIN, 0}, 1, 0) > 0;
+    return kill(s->target->pid, 0) != 0 && errno == ESRCH;
 }
 
-static void take_signal(session *s, int signals) {
+static void check_processes(session *s) {
+    if (s->phase != GONE && trace_child_reap(s->tracer, &s->tracer_status)) {
+        drain(s);
+        /* Only a user's script ends by itself. */
+        if (s->phase == TRACING && s->request->script && !s->tracer_status && !target_has_ended(s))
+            s->failed =
+                cli_error("the result is incomplete: bpftrace ended before the process did");
+        enter(s, GONE);
+    }
+    if (target_has_ended(s) && s->phase == TRACING)
+        enter(s, ENDING);
+}
+
+static void stop_tracer(session *s) {
+    if (s->phase == ATTACHING)
+        kill_tracer(s);
+    else if (s->phase == TRACING || s->phase == ENDING)
+        enter(s, STOPPING);
+}
+
+static void take_signal(session *s) {
     struct signalfd_siginfo info;
-    if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGPIPE)
+    if (read(s->signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGPIPE ||
+        info.ssi_signo == SIGCHLD)
         return;
-    if (info.ssi_signo == SIGCHLD) {
-        reap(&s->tracer, &s->tracer_status, WNOHANG);
-        reap(&s->command, &s->command_status, WNOHANG);
-    } else if (!s->attached) {
-        s->cancelled_by = (int)info.ssi_signo;
+    s->interrupted_by = (int)info.ssi_signo;
+    if (!s->attached || !s->command)
         stop_tracer(s);
-    } else if (!s->command) {
-        stop_tracer(s);
-    } else if (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP) {
-        /* The terminal's keys have reached the command already. bpftrace ends when it does. */
-        kill(s->command, (int)info.ssi_signo);
+    else if (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP)
+        kill(s->command, s->interrupted_by); /* the terminal's keys have reached it already */
+}
+
+/*
+ * A signal makes bpftrace drop the events that it has not printed, so it first gets a moment to
+ * fall quiet. One that interrupts a write to a full pipe would cost all further output. It is
+ * SIGTERM because a second SIGINT would end bpftrace in the middle of printing.
+ */
+static void signal_tracer(session *s, double waited, bool quiet) {
+    bool due =
+        s->signalled_at > 0
+            ? s->bpftrace.misses_signals && quiet && waited > s->signalled_at + SIGNAL_AGAIN_SECONDS
+            : quiet || waited > CATCH_UP_SECONDS || waited > s->request->exit_timeout / 2;
+    if (due && unread(&s->out) < PIPE_BUF && unread(&s->err) < PIPE_BUF) {
+        kill(s->tracer, SIGTERM);
+        s->signalled_at = waited;
     }
 }
 
-static void supervise(session *s, int signals) {
-    while (s->tracer || s->err.fd >= 0 || (s->attached && (s->out.fd >= 0 || s->command))) {
-        struct pollfd events[] = {{s->err.fd, POLLIN, 0},
-                                  {s->attached ? s->out.fd : -1, POLLIN, 0},
-                                  {signals, POLLIN, 0}};
-        if (poll(events, 3, s->stopping ? STOP_AGAIN_MS : -1) == 0)
-            stop_tracer(s);
-        if (events[0].revents)
-            read_lines(s, &s->err, take_message);
-        if (events[1].revents)
-            read_lines(s, &s->out, take_output);
-        if (events[2].revents)
-            take_signal(s, signals);
+static void check_time(session *s, bool quiet) {
+    double waited = trace_timer_read(&s->in_phase);
+    double limit = s->phase == ATTACHING ? s->request->attach_timeout : s->request->exit_timeout;
+    if (s->phase == TRACING || s->phase == GONE)
+        return;
+    if (waited <= limit) {
+        if (s->phase == STOPPING)
+            signal_tracer(s, waited, quiet);
+    } else if (s->phase == ATTACHING) {
+        kill_tracer(s);
+        s->failed = cli_error("bpftrace did not attach within %g s; see --attach-timeout", limit);
+    } else if (s->phase == ENDING) {
+        enter(s, STOPPING); /* it may still print its maps */
+        s->failed = cli_error("the result may be incomplete: bpftrace did not exit within %g s of "
+                              "the process; see --exit-timeout",
+                              limit);
+    } else {
+        kill_tracer(s);
+        s->failed = cli_error("the result is incomplete: bpftrace was killed, as it did not exit "
+                              "within %g s of being asked; see --exit-timeout",
+                              limit);
     }
+}
+
+/* Waits for at most a tick, and deals with whatever has happened. */
+static void step(session *s) {
+    /* While bpftrace is on the clock, a slow reader must not hold it up. */
+    bool hold_up = s->phase == TRACING && trace_output_is_full(s->output);
+    enum { OUT, ERR, SIGNALS, READER, COUNT };
+    struct pollfd events[COUNT] = {[OUT] = {hold_up ? -1 : s->out.fd, POLLIN, 0},
+                                   [ERR] = {s->err.fd, POLLIN, 0},
+                                   [SIGNALS] = {s->signals, POLLIN, 0},
+                                   [READER] = {trace_output_waits_for(s->output), POLLOUT, 0}};
+    bool quiet = poll(events, COUNT, TRACE_TICK_MS) == 0;
+    if (events[SIGNALS].revents)
+        take_signal(s);
+    if (events[ERR].revents && s->err.fd >= 0)
+        read_lines(s, &s->err, READ_BYTES);
+    /* Output must not overtake the line on stderr that says that the probes are attached. */
+    if (events[OUT].revents && s->out.fd >= 0 && (s->attached || !unread(&s->err)))
+        read_lines(s, &s->out, READ_BYTES);
+    if (!trace_output_send(s->output))
+        stop_tracer(s);
+    check_processes(s);
+    check_time(s, quiet);
 }
 
 /* Signals arrive through the result. One that we were told to ignore, as by nohup, stays so. */
@@ -216,46 +235,64 @@ static int watch_signals(void) {
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
         sigdelset(&set, SIGHUP);
-    signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &set, NULL);
     return signalfd(-1, &set, SFD_CLOEXEC);
 }
 
-static int tracer_outcome(const session *s) {
-    if (s->cancelled_by)
-        return 128 + s->cancelled_by;
-    if (s->attached)
-        return s->tracer_status ? cli_error("bpftrace failed with status %d", s->tracer_status)
-                                : CLI_OK;
-    if (s->tracer_status == NOT_STARTED)
-        return CLI_ERROR;
-    return cli_error("bpftrace did not attach%s",
-                     geteuid() == 0 ? "" : ": tracing needs root, so try sudo");
+static int run_tracer(session *s) {
+    s->messages = (trace_messages){.request = s->request, .bpftrace = &s->bpftrace};
+    s->tracer = trace_child_fork(&s->out.fd, &s->err.fd);
+    if (s->tracer < 0)
+        return cli_error("cannot run bpftrace: %s", strerror(errno));
+    if (s->tracer == 0)
+        trace_bpftrace_exec(&s->bpftrace, s->request, s->target->pid);
+    for (enter(s, ATTACHING); s->phase != GONE;)
+        step(s);
+    return s->failed ? CLI_ERROR : CLI_OK;
 }
 
-static int trace(session *s, const trace_request *request) {
-    int signals = watch_signals();
-    if (signals < 0)
-        return cli_error("cannot watch for signals: %s", strerror(errno));
-    int status = start_tracer(s, request);
-    while (status == CLI_OK) {
-        supervise(s, signals);
-        if (!s->strings_too_long || s->cancelled_by)
+/* A pager may take its time, until the user asks for an end. */
+static int finish(session *s) {
+    while (s->attached && s->command)
+        step(s);
+    int status = trace_output_end(s->output);
+    for (trace_timer timer = trace_timer_start(); trace_output_waits_for(s->output) >= 0;) {
+        step(s);
+        if (s->interrupted_by && trace_timer_read(&timer) > s->request->exit_timeout)
             break;
-        s->strings_too_long = false;
-        fprintf(stderr, "jlt: the script overflows the BPF stack; trying BPFTRACE_STRLEN=%s\n",
-                *++s->string_length);
-        close(s->out.fd);
-        status = start_tracer(s, request);
     }
-    close(signals);
-    return status == CLI_OK ? tracer_outcome(s) : status;
+    s->messages.events_lost |= trace_output_lacks_lines(s->output);
+    return trace_messages_outcome(&s->messages) != CLI_OK ? CLI_ERROR : status;
+}
+
+static int trace(session *s) {
+    s->signals = watch_signals();
+    if (s->signals < 0)
+        return cli_error("cannot watch for signals: %s", strerror(errno));
+    int status = run_tracer(s);
+    while (status == CLI_OK && !s->attached && s->messages.strings_too_long && !s->interrupted_by) {
+        s->bpftrace.string_length = trace_bpftrace_shorter_strings(&s->bpftrace);
+        fprintf(stderr, "jlt: the script overflows the BPF stack; trying BPFTRACE_MAX_STRLEN=%d\n",
+                s->bpftrace.string_length);
+        status = run_tracer(s);
+    }
+    if (s->attached) {
+        if (s->tracer_status)
+            status = cli_error("bpftrace failed with status %d", s->tracer_status);
+        if (finish(s) != CLI_OK)
+            status = CLI_ERROR;
+    } else if (s->interrupted_by) {
+        status = 128 + s->interrupted_by;
+    } else if (status == CLI_OK) {
+        status = cli_error("bpftrace did not attach%s",
+                           geteuid() == 0 ? "" : ": tracing needs root, so try sudo");
+    }
+    close(s->signals);
+    return status;
 }
 
 int trace_session_run(const trace_request *request, trace_target *target) {
-    session s = {.target = target, .gate = -1};
-    if (request->script || !getenv("BPFTRACE_STRLEN"))
-        s.string_length = string_lengths;
+    session s = {.request = request, .target = target, .gate = -1, .pidfd = -1};
     s.output = trace_output_open(request->script, request->output);
     if (!s.output)
         return CLI_ERROR;
@@ -263,15 +300,23 @@ int trace_session_run(const trace_request *request, trace_target *target) {
     int status = CLI_OK;
     if (target->command) {
         /* A CSV on stdout must have it to itself. */
-        bool divert = request->script && request->script->csv && !request->output;
+        bool divert = request->script && request->script->format == TRACE_CSV && !request->output;
         status = trace_hold(target, divert, &s.gate);
         s.command = target->pid;
+    } else {
+        s.pidfd = (int)syscall(SYS_pidfd_open, target->pid, 0);
     }
     if (status == CLI_OK)
-        status = trace(&s, request);
+        status = trace_bpftrace_find(&s.bpftrace, request);
+    if (status == CLI_OK)
+        status = trace(&s);
+    /* A command that is still here was never released. Were it stopped, it would miss the gate. */
+    if (s.command)
+        trace_child_kill(s.command);
     if (s.gate >= 0)
         close(s.gate);
-    reap(&s.command, &s.command_status, 0);
+    if (s.pidfd >= 0)
+        close(s.pidfd);
 
     int written = trace_output_close(s.output);
     if (s.attached && s.command_status)

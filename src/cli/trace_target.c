@@ -6,11 +6,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define WHY_NO_PROBES                                                                              \
@@ -104,40 +101,22 @@ int trace_target_of_process(trace_target *target, pid_t pid) {
                              : WHY_NO_PROBES);
 }
 
-static bool is_program(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
-}
-
-/* Searches as a shell does. The result always has a slash. */
+/* The result always has a slash. */
 static int find_program(const char *name, char program[PATH_MAX]) {
-    if (strchr(name, '/')) {
-        snprintf(program, PATH_MAX, "%s", name);
-        errno = EACCES;
-        return is_program(name) ? CLI_OK : cli_error("cannot run %s: %s", name, strerror(errno));
-    }
-    const char *folders = getenv("PATH");
-    for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
-        const char *end = strchrnul(folder, ':');
-        int length = (int)(end - folder);
-        snprintf(program, PATH_MAX, "%.*s/%s", length ? length : 1, length ? folder : ".", name);
-        if (is_program(program))
-            return CLI_OK;
-        folder = end;
-        if (!*folder)
-            return cli_error("cannot run %s: command not found", name);
-    }
+    errno = EACCES;
+    if (trace_child_find(name, program))
+        return CLI_OK;
+    return cli_error("cannot run %s: %s", name,
+                     strchr(name, '/') ? strerror(errno) : "command not found");
 }
 
 /*
  * Reads "\tNAME => PATH (ADDRESS)" and "\tPATH (ADDRESS)", and keeps the first with probes. Returns
  * whether libjulia is among them.
  */
-static bool choose_library(FILE *list, char probes[PATH_MAX]) {
+static bool choose_library(char *list, char probes[PATH_MAX]) {
     bool julia = false;
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, list) > 0) {
+    for (char *line; (line = strsep(&list, "\n")) && *line;) {
         char *arrow = strstr(line, " => "), *address = strrchr(line, '(');
         char *path = arrow ? arrow + strlen(" => ") : line + 1;
         if (*probes || !address || address <= path)
@@ -147,37 +126,26 @@ static bool choose_library(FILE *list, char probes[PATH_MAX]) {
         if (read_elf(path).has_probes)
             snprintf(probes, PATH_MAX, "%s", path);
     }
-    free(line);
     return julia;
 }
 
 /*
- * Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. Returns
- * whether the program links libjulia.
+ * Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. Sets
+ * *julia if the program links libjulia.
  */
-static bool search_libraries(trace_target *target, const char *loader) {
+static int search_libraries(trace_target *target, char *loader, double timeout, bool *julia) {
     char program[PATH_MAX]; /* $ORIGIN is where the program really is */
-    int ends[2];
-    if (!realpath(target->program, program) || pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    char *arguments[] = {(char *)loader, (char *)"--list", program, NULL};
-    pid_t child;
-    int error = posix_spawn(&child, loader, &actions, NULL, arguments, target->environment);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    FILE *list = fdopen(ends[0], "r");
-    bool julia = list && choose_library(list, target->probes);
-    if (list)
-        fclose(list);
-    else
-        close(ends[0]);
-    if (!error)
-        waitpid(child, NULL, 0);
-    return julia;
+    char *arguments[] = {loader, (char *)"--list", program, NULL}, *list = NULL;
+    int error = realpath(target->program, program)
+                    ? trace_child_capture(arguments, target->environment, timeout, &list)
+                    : errno;
+    if (error)
+        return cli_error("cannot list the libraries of %s: %s", target->program,
+                         error == ETIMEDOUT ? "its loader outlasted --attach-timeout"
+                                            : strerror(error));
+    *julia |= choose_library(list, target->probes);
+    free(list);
+    return CLI_OK;
 }
 
 /* Stock Julia has no probes until the stub brings in the library that `jlt record` uses. */
@@ -194,7 +162,8 @@ static int add_probes_to_julia(trace_target *target) {
     return status == CLI_OK ? check_path(target->probes) : status;
 }
 
-int trace_target_of_command(trace_target *target, char **command, const char *probes) {
+int trace_target_of_command(trace_target *target, char **command, const char *probes,
+                            double timeout) {
     *target = (trace_target){.command = command, .environment = environ};
     if (find_program(command[0], target->program) != CLI_OK)
         return CLI_ERROR;
@@ -207,8 +176,9 @@ int trace_target_of_command(trace_target *target, char **command, const char *pr
     bool julia = !probes && trace_starts_with(basename(target->program), "julia");
     if (facts.has_probes)
         snprintf(target->probes, sizeof target->probes, "%s", first);
-    else if (*facts.loader && !probes)
-        julia |= search_libraries(target, facts.loader);
+    else if (*facts.loader && !probes &&
+             search_libraries(target, facts.loader, timeout, &julia) != CLI_OK)
+        return CLI_ERROR;
     if (*target->probes)
         return check_path(target->probes);
     if (julia)
