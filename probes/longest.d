@@ -2,15 +2,14 @@
 /*
  * The longest compile of each method instance, as CSV.
  *
- *     dtrace -Cs longest.d -p PID -o longest.csv
+ *     sudo /usr/sbin/dtrace -Cs longest.d -p PID -o longest.csv
+ *     sudo /usr/sbin/dtrace -Cs longest.d -c 'COMMAND' -o longest.csv
  */
 #pragma D option quiet
-#pragma D option zdefs
 #pragma D option strsize=1024
 #pragma D option aggsize=64m
 
-julia*:::compile-end
-/pid == $target/
+julia$target:::compile-end
 {
     self->rest = copyinstr(arg0);
     /* A spreadsheet would run a cell that starts with one of these as a formula. */
@@ -19,8 +18,8 @@ julia*:::compile-end
 
 /* Moves the text up to the next quote into the cell, and doubles the quote. D has no loops. */
 #define QUOTE                                                                                      \
-    julia*:::compile-end                                                                           \
-    /pid == $target && index(self->rest, "\"") >= 0/                                               \
+    julia$target:::compile-end                                                                     \
+    /index(self->rest, "\"") >= 0/                                                                 \
     {                                                                                              \
         this->next = index(self->rest, "\"") + 1;                                                  \
         self->cell = strjoin(self->cell, strjoin(substr(self->rest, 0, this->next), "\""));        \
@@ -31,8 +30,7 @@ QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE
 QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE QUOTE
 
 /* A name with yet more quotes ends before the next one. Its id still keeps it apart. */
-julia*:::compile-end
-/pid == $target/
+julia$target:::compile-end
 {
     this->quote = index(self->rest, "\"");
     this->cell = strjoin(self->cell,

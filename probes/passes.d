@@ -2,14 +2,13 @@
 /*
  * A histogram of run times for each LLVM pass and analysis, in microseconds.
  *
- *     dtrace -s passes.d -p PID
+ *     sudo /usr/sbin/dtrace -s passes.d -p PID
+ *     sudo /usr/sbin/dtrace -s passes.d -c 'COMMAND'
  */
 #pragma D option quiet
-#pragma D option zdefs
 #pragma D option strsize=1024
 
-julia*:::pass-end
-/pid == $target/
+julia$target:::pass-end
 {
     @pass_us[copyinstr(arg0)] = quantize(arg3 / 1000);
 }

@@ -69,8 +69,24 @@ TEST(d_scripts_mirror_the_bpftrace_scripts_and_name_real_probes) {
     char *used = test_output("grep -ho '[^ ]*:::[^ ]*' " PROBES "/*.d | sed 's/-/__/'");
     ck_assert_uint_ge(occurrences(used, "\n"), 4);
     for (char *probe; (probe = strsep(&used, "\n")) && *probe;) {
-        ck_assert_msg(strncmp(probe, "julia*:::", 9) == 0, "wrong provider in %s", probe);
-        test_assert_contains(declared, test_format("\n%s\n", probe + 9));
+        /* On Linux, a provider that comes from ELF notes takes a process id and no wildcard. */
+        static const char provider[] = "julia$target:::";
+        ck_assert_msg(strncmp(probe, provider, strlen(provider)) == 0, "wrong provider: %s", probe);
+        test_assert_contains(declared, test_format("\n%s\n", probe + strlen(provider)));
+    }
+}
+END_TEST
+
+TEST(d_scripts_give_command_lines_that_set_the_target) {
+    char *names = test_output("basename -a " PROBES "/*.d | grep -vx uprobes.d");
+    ck_assert_uint_ge(occurrences(names, "\n"), 4);
+    for (char *name; (name = strsep(&names, "\n")) && *name;) {
+        char *text = test_read_file(test_format(PROBES "/%s", name));
+        const char *options = strstr(text, "\n#define") ? "-Cs" : "-s";
+        test_assert_contains(text, test_format("#!/usr/sbin/dtrace %s\n", options));
+        test_assert_contains(text, test_format(" /usr/sbin/dtrace %s %s -p ", options, name));
+        test_assert_contains(text, test_format(" /usr/sbin/dtrace %s %s -c ", options, name));
+        ck_assert_msg(!strstr(text, "zdefs"), "%s would match nothing in silence", name);
     }
 }
 END_TEST
