@@ -28,8 +28,8 @@ static bool detach_segment(int self, uintptr_t base, const ElfW(Phdr) * segment)
 }
 
 /*
- * jlt has the probes too, and bpftrace would pick either file. The executable is the first object
- * that dl_iterate_phdr visits; this stops there, with 1 for success.
+ * jlt has the probes too, and bpftrace before 0.25 would pick either file. The executable is the
+ * first object that dl_iterate_phdr visits; this stops there, with 1 for success.
  */
 static int hide_own_probes(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size, (void)context;

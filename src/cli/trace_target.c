@@ -88,7 +88,7 @@ int trace_target_of_process(trace_target *target, pid_t pid) {
         if (strcmp(file, target->probes) == 0 || !read_elf(path).has_probes)
             continue;
         if (*target->probes)
-            cli_error("warning: %s and %s both have the probes, and bpftrace follows only one",
+            cli_error("warning: %s and %s both have the probes, and bpftrace may follow only one",
                       target->probes, file);
         snprintf(target->probes, sizeof target->probes, "%s", file);
     }

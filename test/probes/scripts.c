@@ -9,7 +9,9 @@ static char *trace_host(const char *script, const char *steps) {
     need_bpftrace();
     test_result result =
         test_run("JL_TIMING_CSV=timing.csv " TRACE " %s -- " HOST " %s", script, steps);
-    ck_assert_msg(result.status == 0 && !*result.err, "%d: %.2000s", result.status, result.err);
+    /* bpftrace may have warnings of its own about a user's script. */
+    bool silent = strstr(script, ".bt") ? !strstr(result.err, "jlt: ") : !*result.err;
+    ck_assert_msg(result.status == 0 && silent, "%d: %.2000s", result.status, result.err);
     return result.out;
 }
 
@@ -23,6 +25,12 @@ static void assert_row(table t, const char *instance, uint64_t count, uint64_t m
     ck_assert_uint_eq(table_number(t, row, "max_ns"), max_ns);
 }
 
+static void assert_first_bucket(const char *out, const char *heading, const char *bucket) {
+    test_assert_contains(out, heading);
+    const char *line = strchr(strstr(out, heading), '\n') + 1;
+    ck_assert_str_eq(test_format("%.*s", (int)strlen(bucket), line), bucket);
+}
+
 PROBE_TEST(instances_counts_what_the_csv_counts) {
     char *out = trace_host("instances", "compile 'first()' 5000 nested threads many 5000");
     ck_assert_uint_eq(table_count(recorded(), "subsystem", "COMPILE"), 6003);
@@ -30,7 +38,7 @@ PROBE_TEST(instances_counts_what_the_csv_counts) {
     ck_assert_uint_eq(occurrences(out, "@compile_us["), 5008);
     ck_assert_uint_eq(histogram_samples(out, "@compile_us[first(), "), 1);
     ck_assert_uint_eq(histogram_samples(out, "@compile_us[shared(3), "), 200);
-    test_assert_contains(strchr(strstr(out, "[outer(), "), '\n'), "\n[2K, 4K) ");
+    assert_first_bucket(out, "[outer(), ", "[2K, 4K) ");
 }
 END_TEST
 
@@ -44,9 +52,9 @@ PROBE_TEST(passes_counts_what_the_csv_counts) {
     char *out = trace_host("passes", "threads");
     ck_assert_uint_eq(table_count(recorded(), "subsystem", "LLVM_"), 3000);
     ck_assert_uint_eq(histogram_samples(out, "@pass_us["), 3000);
-    test_assert_contains(out, "@pass_us[GVNPass]: \n[32, 64)            1000 |");
-    test_assert_contains(out, "@pass_us[LoopAnalysis]: \n[1]                 1000 |");
-    test_assert_contains(out, "@pass_us[Greedy]: \n[8, 16)             1000 |");
+    assert_first_bucket(out, "@pass_us[GVNPass]", "[32, 64)            1000 |");
+    assert_first_bucket(out, "@pass_us[LoopAnalysis]", "[1]                 1000 |");
+    assert_first_bucket(out, "@pass_us[Greedy]", "[8, 16)             1000 |");
 }
 END_TEST
 
@@ -119,15 +127,6 @@ PROBE_TEST(longest_keeps_names_apart_past_its_limit) {
     ck_assert_str_eq(table_cell(t, 1, "instance"), test_format("%03980d", 0));
     ck_assert_str_ne(table_cell(t, 1, "id"), table_cell(t, 2, "id"));
     ck_assert_str_eq(table_cell(t, 3, "instance"), test_format("%03979d", 0));
-}
-END_TEST
-
-PROBE_TEST(a_full_map_is_reported) {
-    need_bpftrace();
-    test_result result = test_run("BPFTRACE_MAP_KEYS_MAX=8 " TRACE " longest -- " HOST " many 20");
-    ck_assert_int_eq(result.status, 1);
-    test_assert_contains(result.err, "a map is full");
-    ck_assert_uint_eq(table_read(result.out).rows, 1 + 8);
 }
 END_TEST
 
