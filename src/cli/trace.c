@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 enum { OPTION_LIST = 256, OPTION_SHOW, OPTION_PROBES, OPTION_ATTACH_TIMEOUT, OPTION_EXIT_TIMEOUT };
-enum { TIMEOUT_SECONDS = 60 };
+
+/* Printing a full map can take bpftrace a minute, and killing it then would waste the whole run. */
+enum { ATTACH_SECONDS = 60, EXIT_SECONDS = 300 };
 
 /* Plain decimal only: bpftrace would read a leading zero as octal. */
 static bool is_number(const char *text) {
@@ -78,7 +80,7 @@ static int run(int argc, char **argv) {
         own++;
     char **command = own + 1 < argc ? argv + own + 1 : NULL;
 
-    trace_request request = {.attach_timeout = TIMEOUT_SECONDS, .exit_timeout = TIMEOUT_SECONDS};
+    trace_request request = {.attach_timeout = ATTACH_SECONDS, .exit_timeout = EXIT_SECONDS};
     const char *pid = NULL, *probes = NULL;
     for (int option; (option = cli_next_option(own, argv, "p:o:", options)) != -1;) {
         switch (option) {
@@ -137,7 +139,7 @@ const cli_command cli_trace = {
             "  -o FILE              write the script's output to FILE\n"
             "  --probes FILE        the file with the probes, if it comes by dlopen or exec\n"
             "  --attach-timeout S   give bpftrace S seconds to attach (default 60)\n"
-            "  --exit-timeout S     give bpftrace S seconds to print and exit (default 60)\n"
+            "  --exit-timeout S     give bpftrace S seconds to print and exit (default 300)\n"
             "  --list               list the shipped scripts\n"
             "  --show SCRIPT        print a shipped script\n",
     .run = run,

@@ -40,10 +40,9 @@ static bool is_set_by_script(const limit *which, const char *path) {
     size_t capacity = 0;
     while (!found && getline(&line, &capacity, file) > 0) {
         const char *key = strcasestr(line, which->key), *comment = strstr(line, "//");
-        if (key && (!comment || key < comment)) {
-            key += strlen(which->key);
-            found = key[strspn(key, " \t")] == '=';
-        }
+        char next;
+        found = key && (!comment || key < comment) &&
+                sscanf(key + strlen(which->key), " %c", &next) == 1 && next == '=';
     }
     free(line);
     fclose(file);

@@ -47,8 +47,9 @@ static const char *find_warning(const trace_messages *m, const char *line, long 
     const char *source = m->request->file ? m->request->file : "stdin";
     for (const char *at = line; (at = strstr(at, source)); at++) {
         const char *place = at + strlen(source);
-        if (*place++ != ':' || !strspn(place, DIGITS))
+        if (*place != ':' || !strspn(place + 1, DIGITS))
             continue;
+        place++;
         const char *end = place + strspn(place, DIGITS ":-") - 1;
         if (!trace_starts_with(end, WARNING))
             continue;

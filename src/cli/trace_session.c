@@ -156,10 +156,17 @@ static void take_signal(session *s) {
         info.ssi_signo == SIGCHLD)
         return;
     s->interrupted_by = (int)info.ssi_signo;
-    if (!s->attached || !s->command)
+    if (s->attached && s->command) {
+        /* The terminal's keys have reached the command already. */
+        if (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP)
+            kill(s->command, s->interrupted_by);
+    } else if (s->phase == STOPPING && trace_timer_read(&s->in_phase) > SIGNAL_AGAIN_SECONDS) {
+        /* Any sooner, and it may be the first one over again, as passed on by sudo. */
+        kill_tracer(s);
+        s->failed = cli_error("the result is incomplete: a second signal had bpftrace killed");
+    } else {
         stop_tracer(s);
-    else if (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP)
-        kill(s->command, s->interrupted_by); /* the terminal's keys have reached it already */
+    }
 }
 
 /*

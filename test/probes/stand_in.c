@@ -19,8 +19,9 @@ enum { OLDEST = 17, NEWEST = 26, VERSIONS = NEWEST - OLDEST + 1 };
 /* From here on, any process that jlt leaves behind becomes a child of the test. */
 static void use_stand_in(int minor, const char *steps) {
     ck_assert_int_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
-    if (!strstr(getenv("PATH"), "/stand_in:"))
-        setenv("PATH", test_format(TEST_SOURCE_DIR "/test/probes/stand_in:%s", getenv("PATH")), 1);
+    const char *path = getenv("PATH");
+    setenv("PATH",
+           test_format(TEST_SOURCE_DIR "/test/probes/stand_in:%s", path ? path : "/usr/bin"), 1);
     setenv("MINOR", test_format("%d", minor), 1);
     setenv("STEPS", steps, 1);
 }
@@ -184,6 +185,12 @@ END_TEST
 PROBE_TEST(a_bpftrace_that_ignores_ctrl_c_is_killed) {
     use_stand_in(NEWEST, "ignore_signals; attach; hang");
     assert_fails(trace_process("--exit-timeout 0.2", true), "bpftrace was killed");
+}
+END_TEST
+
+PROBE_TEST(a_later_signal_cuts_the_wait_short) {
+    use_stand_in(NEWEST, "ignore_signals; attach; while sleep 0.1; do kill $PPID; done");
+    assert_fails(trace_process("", false), "a second signal had bpftrace killed");
 }
 END_TEST
 
