@@ -161,6 +161,14 @@ void trace_messages_end(trace_messages *messages);
 /* Fails if anything was lost. */
 int trace_messages_outcome(const trace_messages *messages);
 
+/* ---- trace_counter.c: bpftrace's count of lost events -------------------------------------- */
+
+/* Takes hold of it, so that it outlasts bpftrace. Returns -1 if this version has none. */
+int trace_counter_open(pid_t bpftrace);
+
+/* Returns whether any event was lost. */
+bool trace_counter_close(int counter);
+
 /* ---- trace_output.c: writing the script's output ------------------------------------------- */
 
 /* Output is queued, so that a reader that stalls cannot keep jlt from its signals. */

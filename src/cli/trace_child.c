@@ -12,7 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { KILL_SECONDS = 5, CAPTURE_BYTES = 1 << 20 };
+enum { CAPTURE_BYTES = 1 << 20 };
+#define KILL_SECONDS 5.0
 
 static double now(void) {
     struct timespec time;

@@ -1,6 +1,6 @@
 /*
  * Tells bpftrace's own words from the script's output, and notices what was lost. bpftrace exits
- * with 0 after a loss, so its words are all there is to go by:
+ * with 0 after a loss, and says one of these:
  *
  *     Lost 12 events
  *

@@ -10,7 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 65536, CATCH_UP_SECONDS = 1, SIGNAL_AGAIN_SECONDS = 2 };
+enum { READ_BYTES = 65536 };
+#define CATCH_UP_SECONDS 1.0
+#define SIGNAL_AGAIN_SECONDS 2.0
 
 /* What bpftrace is doing. Only TRACING has no time limit. */
 typedef enum phase {
@@ -36,7 +38,7 @@ typedef struct session {
     trace_output *output;
     pid_t tracer, command; /* the command is 0 once reaped */
     int tracer_status, command_status;
-    int gate, signals;
+    int gate, signals, loss_counter;
     int pidfd; /* of a process that was already running, or -1 */
     phase phase;
     trace_timer in_phase;
@@ -55,6 +57,7 @@ static void enter(session *s, phase next) {
 static void begin_tracing(session *s) {
     enter(s, TRACING);
     s->attached = true;
+    s->loss_counter = trace_counter_open(s->tracer);
     trace_output_begin(s->output);
     if (s->gate >= 0)
         trace_release(s->gate);
@@ -268,6 +271,7 @@ static int finish(session *s) {
         if (s->interrupted_by && trace_timer_read(&timer) > s->request->exit_timeout)
             break;
     }
+    s->messages.events_lost |= trace_counter_close(s->loss_counter);
     s->messages.events_lost |= trace_output_lacks_lines(s->output);
     return trace_messages_outcome(&s->messages) != CLI_OK ? CLI_ERROR : status;
 }

@@ -47,9 +47,19 @@ PROBE_TEST(names_that_look_like_reports_are_only_names) {
 }
 END_TEST
 
+static int last_cpu(void) {
+    cpu_set_t allowed;
+    ck_assert_int_eq(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    int cpu = CPU_SETSIZE - 1;
+    while (!CPU_ISSET(cpu, &allowed))
+        cpu--;
+    return cpu;
+}
+
 /*
  * Fires more events than a small buffer holds while bpftrace is stopped, then lets it go on. The
- * host keeps to one CPU, as each may have a buffer of its own.
+ * host keeps to one CPU, as each may have a buffer of its own, and to the last, whose losses some
+ * versions overlook.
  */
 static job overflow_buffer(const char *script, const char *last_steps) {
     test_need_program("taskset");
@@ -59,7 +69,7 @@ static job overflow_buffer(const char *script, const char *last_steps) {
     job tracer = job_start(test_format("env PATH=.:\"$PATH\" BPFTRACE_PERF_RB_PAGES=2 " TRACE
                                        " %s >out 2>err --probes " LIBRARY " -- taskset -c %d " HOST
                                        " wait go many 3000 wait end %s",
-                                       script, sched_getcpu(), last_steps));
+                                       script, last_cpu(), last_steps));
     await_text("waiting", "");
     pid_t bpftrace = (pid_t)strtol(test_read_file("pid"), NULL, 10);
     ck_assert_int_gt(bpftrace, 1);
