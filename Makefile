@@ -23,22 +23,25 @@ PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 MAP_OBJS := $(call objects,src/map/*.c)
 PROFILE_OBJS := $(call objects,src/profile/*.c)
-LAUNCH_OBJS := $(call objects,src/launch/*.c)
+LAUNCH_OBJS := $(call objects,src/launch/*.c src/launch/*/*.c)
+SYMBOL_OBJS := $(call objects,src/symbols/*.c $(call with_llvm,src/symbols/*.cpp))
+PLUGIN_OBJS := $(call objects,src/llvm_plugin/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
 ANALYSIS_OBJS += $(BUILD)/obj/gen/pprof.pb-c.o
 ANNOTATE_OBJS := $(call objects,src/annotate/*.c)
 CLI_OBJS := $(call objects,src/cli/*.c)
 
 JLT := $(BUILD)/bin/jlt
-LIBRARIES := libjl_timing libjl_timing_llvm
+PLUGIN := $(BUILD)/lib/jl_timing/libjl_timing_compiler.so
+LIBRARIES := libjl_timing $(call with_llvm,libjl_timing_llvm)
 all: $(JLT) $(foreach l,$(LIBRARIES),$(BUILD)/lib/$l.a $(BUILD)/lib/$l.so)
 
 # Every object depends on this file, which changes when the configuration does. It also makes
 # `deps` finish before anything compiles when both are asked for, even under -j.
 CONFIG := $(BUILD)/config
 $(CONFIG): FORCE | $(filter deps,$(MAKECMDGOALS))
-	@command -v $(LLVM_CONFIG) >/dev/null || \
-		{ echo "$(LLVM_CONFIG) not found: run 'make deps', or set LLVM_CONFIG" >&2; exit 1; }
+	@$(call with_llvm,command -v $(LLVM_CONFIG) >/dev/null || { echo "$(LLVM_CONFIG) not found:" \
+		"run 'make deps' or set LLVM_CONFIG; WITH_LLVM=0 builds without it" >&2; exit 1; })
 	@mkdir -p $(@D)
 	@echo '$(CURDIR) $(CC) $(CXX) $(JLT_CPPFLAGS) $(JLT_CFLAGS) $(JLT_CXXFLAGS) $(JLT_LDFLAGS)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
@@ -86,12 +89,21 @@ $(BUILD)/lib/libjl_timing_llvm.so.$(SOVERSION): $(TIMED_LLVM_OBJS) packaging/jl_
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(SOVERSION)
 	$(call step,LN) ln -sf $(<F) $@
 
-JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(FRONTEND_OBJS) \
-	$(PIPELINE_OBJS) $(MAP_OBJS) \
-	$(BUILD)/lib/libjl_timing_llvm.a $(BUILD)/lib/libjl_timing.a
+JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(SYMBOL_OBJS) \
+	$(MAP_OBJS) $(RECORDER_OBJS)
+LLVM_PARTS := $(sort $(FRONTEND_OBJS) $(PIPELINE_OBJS) $(TIMED_LLVM_OBJS))
 
-$(JLT): $(CLI_OBJS) $(JLT_PARTS)
-	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ $(JLT_LIBS) -o $@
+$(BUILD)/obj/src/cli/main.o tidy/src/cli/main.c: private JLT_CPPFLAGS += \
+	-DJLT_LLVM_VERSION='"$(call with_llvm,LLVM $(LLVM_VERSION),without LLVM)"'
+
+# The plug-in records through the public interface of jlt's own recorder, which -rdynamic offers it.
+$(JLT): $(CLI_OBJS) $(JLT_PARTS) | $(call with_llvm,$(PLUGIN))
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) -rdynamic $^ $(JLT_LIBS) -o $@
+
+$(PLUGIN): $(PLUGIN_OBJS) $(LLVM_PARTS) $(MAP_OBJS) packaging/jl_timing_compiler.map Makefile \
+		$(call objects,src/jl_timing/bytes.c src/jl_timing/subject_kind.c)
+	$(call step,LINK) $(CC) -shared $(JLT_LDFLAGS) -Wl,--version-script=$(filter %.map,$^) \
+		$(filter %.o,$^) $(PLUGIN_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)

@@ -1,14 +1,14 @@
 # The Debian 12 packages that the other goals need, one line for each purpose.
 LLVM_MAJOR := $(patsubst llvm-config-%,%,$(filter llvm-config-%,$(LLVM_CONFIG)))
 
-BUILD_PACKAGES := gcc g++ libc6-dev binutils pkg-config systemtap-sdt-dev
-BUILD_PACKAGES += $(LLVM_MAJOR:%=llvm-%-dev)
-BUILD_PACKAGES += libgc-dev libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
+BUILD_PACKAGES := gcc libc6-dev binutils pkg-config systemtap-sdt-dev
+BUILD_PACKAGES += $(call with_llvm,g++ $(LLVM_MAJOR:%=llvm-%-dev) libgc-dev)
+BUILD_PACKAGES += libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
 BUILD_PACKAGES += libxxhash-dev libopenblas0-serial
 BUILD_PACKAGES += libyajl-dev libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
 BUILD_PACKAGES += libzstd-dev
 
-TEST_PACKAGES := check bpftrace gdb
+TEST_PACKAGES := g++ check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
 TEST_PACKAGES += python3 bsdutils time

@@ -19,4 +19,4 @@ bench-language: $(JLT) $(BUILD)/bench/compare
 	@bench/language.sh $(BUILD)
 
 # perf walks the stack from generated code, through dispatch, to main.
-$(FRONTEND_OBJS) $(CLI_OBJS): private JLT_CFLAGS += -fno-omit-frame-pointer
+$(FRONTEND_OBJS) $(PLUGIN_OBJS) $(CLI_OBJS): private JLT_CFLAGS += -fno-omit-frame-pointer

@@ -2,15 +2,19 @@ LINT_FOLDERS := $(wildcard src test bench examples)
 LINT_SOURCES := $(shell find $(LINT_FOLDERS) -name '*.c' -o -name '*.cpp' | grep -v /workloads/ | sort)
 LINT_HEADERS := $(shell find $(LINT_FOLDERS) -name '*.h')
 
-.PHONY: format lint lint-format lint-tidy lint-types
-lint: lint-format lint-tidy lint-types
+.PHONY: format lint lint-format lint-includes lint-tidy lint-types
+lint: lint-format lint-includes lint-tidy lint-types
 
 format:
-	$(CLANG_FORMAT) -i $(LINT_SOURCES) $(LINT_HEADERS)
+	@$(CLANG_FORMAT) -i $(LINT_SOURCES) $(LINT_HEADERS)
 
 lint-format: | $(CONFIG)
 	@echo "  FORMAT  every source"
 	@$(CLANG_FORMAT) --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS)
+
+lint-includes:
+	@echo "  INCLUDE every source"
+	@scripts/check-includes src src/folders.txt
 
 # `make tidy/src/cli/main.c` checks one file.
 lint-tidy: $(LINT_SOURCES:%=tidy/%)

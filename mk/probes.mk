@@ -1,6 +1,6 @@
 # jlt carries the bpftrace scripts inside it, so it needs no files where it is installed. The
 # assembler reads them, which the compiler's dependency files do not record.
-$(BUILD)/obj/src/cli/trace_scripts.o: $(wildcard probes/*.bt)
+$(BUILD)/obj/src/launch/trace/scripts.o: $(wildcard probes/*.bt)
 
 # The tracing tests need a host with the probes in its executable, and one without the library.
 $(BUILD)/test/hosts/probe_static: $(BUILD)/obj/test/hosts/probe_host.o $(BUILD)/lib/libjl_timing.a

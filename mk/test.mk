@@ -1,10 +1,11 @@
 # Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA.
-TEST_AREAS := $(filter-out support hosts workloads fuzz,$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
+TEST_AREAS := $(filter-out support hosts workloads fuzz $(call with_llvm,,language pipeline), \
+	$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
 TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
 
 TEST_CPPFLAGS = -Itest -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
 	-DTEST_SANITIZED=$(if $(SANITIZE),1,0) \
-	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(LLVM_BINDIR)"'
+	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(call with_llvm,$(LLVM_BINDIR))"'
 $(BUILD)/obj/test/%.o: private JLT_CPPFLAGS += $(TEST_CPPFLAGS)
 # Check's macros convert freely and pass a spare argument to their format.
 $(BUILD)/obj/test/%.o: private JLT_CFLAGS += -Wno-conversion -Wno-sign-conversion \
@@ -12,14 +13,16 @@ $(BUILD)/obj/test/%.o: private JLT_CFLAGS += -Wno-conversion -Wno-sign-conversio
 
 .PHONY: test $(TEST_AREAS:%=test-%)
 test: $(TEST_AREAS:%=test-%)
+	@scripts/count-tests $(TEST_AREAS:%=$(BUILD)/test/%.tally)
 
 $(TEST_AREAS:%=test-%): test-%: $(BUILD)/test/% all
-	@$<
+	@TEST_TALLY='$(abspath $<).tally' $<
 
 $(foreach a,$(TEST_AREAS),$(eval $(BUILD)/test/$a: $(call objects,test/$a/*.c)))
-$(TEST_AREAS:%=$(BUILD)/test/%): $(TEST_SUPPORT_OBJS) $(JLT_PARTS)
-	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(JLT_LIBS) \
-		$(CHECK_LIBS) -o $@
+$(TEST_AREAS:%=$(BUILD)/test/%): $(TEST_SUPPORT_OBJS) \
+		$(sort $(JLT_PARTS) $(call with_llvm,$(LLVM_PARTS)))
+	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $(filter %.o,$^) -Wl,--as-needed \
+		$(call with_llvm,$(PLUGIN_LIBS)) $(JLT_LIBS) $(CHECK_LIBS) -o $@
 
 # Programs that tests start: each file in test/hosts, linked to the shared library.
 TEST_HOSTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/hosts/*.c))

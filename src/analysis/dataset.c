@@ -3,8 +3,6 @@
 #include "analysis/import/file.h"
 #include "analysis/import/trace.h"
 
-#include <search.h>
-
 jlt_dataset *jlt_dataset_create(void) {
     jlt_dataset *dataset = calloc(1, sizeof *dataset);
     if (dataset)
@@ -23,7 +21,7 @@ void jlt_dataset_free(jlt_dataset *dataset) {
     jlt_trace_state_free(dataset->traces);
     for (int reason = 0; reason < JLT_SKIP_REASONS; reason++)
         free(dataset->skipped[reason].first);
-    tdestroy(dataset->files_read, free);
+    jlt_map_clear(&dataset->files_read);
     free(dataset->gaps.data);
     free(dataset->failed_path);
     jlt_snapshot_clear(&dataset->figures);

@@ -3,6 +3,7 @@
 #define JLT_DATASET_H
 
 #include "jl_timing/snapshot.h"
+#include "map/map.h"
 #include "profile/profile.h"
 
 typedef enum jlt_input_kind {
@@ -40,7 +41,8 @@ typedef struct jlt_skipped {
 typedef struct jlt_dataset {
     jlt_names names;
     jlt_snapshot figures;
-    jlt_run *runs;
+    jlt_buffer run_list;
+    jlt_run *runs; /* its items */
     size_t run_count, file_count;
     jlt_buffer gaps; /* see gaps.h */
     /*
@@ -56,8 +58,8 @@ typedef struct jlt_dataset {
     const struct jlt_demanglers *demanglers; /* for the symbols in traces; NULL for libiberty's */
     struct jlt_trace_state *traces;
     jlt_skipped skipped[JLT_SKIP_REASONS];
-    /* Trees for tdestroy(tree, free). Datasets that share one read no file twice between them. */
-    void *files_read, **shared_files;
+    /* Datasets that share such a set read no file twice between them. */
+    jlt_map files_read, *shared_files;
     char error[256];   /* the cause of the last failure, without the path */
     char *failed_path; /* the file that it was in, or NULL */
 } jlt_dataset;

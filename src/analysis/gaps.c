@@ -1,6 +1,5 @@
 #include "analysis/gaps.h"
 
-#include "jl_timing/control.h"
 #include "jl_timing/profile_file.h"
 
 #include <inttypes.h>

@@ -10,10 +10,10 @@
 enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
 
 /* These return ACCOUNTS for time that is in none. */
-static int account_of_instance(const char *instance) {
-    if (jlt_is_module(instance))
-        return MODULES;
-    return jlt_is_instance(instance) ? NAMED : ACCOUNTS;
+static int account_of_subject(const jlt_name *subject) {
+    return subject->kind == JLT_SUBJECT_MODULE     ? MODULES
+           : subject->kind == JLT_SUBJECT_INSTANCE ? NAMED
+                                                   : ACCOUNTS;
 }
 
 static int account_of_zone(const jlt_name *zone, int otherwise) {
@@ -27,8 +27,7 @@ static int account_of_zone(const jlt_name *zone, int otherwise) {
 static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS + 1]) {
     const jlt_name_set *names = snapshot->names->of;
     JLT_EACH_SUBJECT(&snapshot->table, each) {
-        int account = account_of_instance(
-            jlt_name_get(&names[JLT_SUBJECTS], each->subject)->subject.instance);
+        int account = account_of_subject(jlt_name_get(&names[JLT_SUBJECTS], each->subject));
         JLT_EACH_CELL(each, cell) {
             jlt_row row;
             jlt_cell_read(cell, &row, NULL);
@@ -66,15 +65,13 @@ void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     jlt_printer_say(&printer, "  ", "%s", list);
 }
 
-static bool find_work(const jlt_row *row, void *context) {
-    bool *empty = context;
-    *empty = jlt_is_bookkeeping(row->instance);
-    return *empty;
-}
-
 bool jlt_summary_is_empty(const jlt_snapshot *snapshot) {
-    bool empty = true;
-    return jlt_snapshot_each(snapshot, JLT_BY_INSTANCE, find_work, &empty) == 0 && empty;
+    JLT_EACH_SUBJECT(&snapshot->table, each) {
+        if (jlt_name_get(&snapshot->names->of[JLT_SUBJECTS], each->subject)->kind !=
+            JLT_SUBJECT_OTHER)
+            return false;
+    }
+    return true;
 }
 
 int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out) {

@@ -2,41 +2,7 @@
 
 #include "jl_timing/bytes.h"
 
-#include <elf.h>
 #include <inttypes.h>
-#include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
-#include <string.h>
-
-/* LLVM asks for a name. Merely being asked makes it print a target, and not a displacement. */
-static const char *note_branch(void *context, uint64_t value, uint64_t *type, uint64_t from,
-                               const char **name) {
-    (void)from;
-    if (*type == LLVMDisassembler_ReferenceType_In_Branch)
-        ((jlt_disassembler *)context)->branch_target = value;
-    *type = LLVMDisassembler_ReferenceType_InOut_None;
-    *name = NULL;
-    return NULL;
-}
-
-static bool prepare(jlt_disassembler *d, uint32_t elf_machine) {
-    if (d->llvm && d->elf_machine == elf_machine)
-        return true;
-    const char *triple = elf_machine == EM_X86_64    ? "x86_64-linux-gnu"
-                         : elf_machine == EM_386     ? "i686-linux-gnu"
-                         : elf_machine == EM_AARCH64 ? "aarch64-linux-gnu"
-                                                     : NULL;
-    if (d->llvm)
-        LLVMDisasmDispose(d->llvm);
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllDisassemblers();
-    d->elf_machine = elf_machine;
-    d->llvm = triple ? LLVMCreateDisasm(triple, d, 0, NULL, note_branch) : NULL;
-    if (d->llvm)
-        LLVMSetDisasmOptions(d->llvm, LLVMDisassembler_Option_PrintImmHex);
-    return d->llvm;
-}
 
 /* Lines up the operands, and gives a branch within the function as the listing numbers it. */
 static void tidy(jlt_instruction *out, char *text, uint64_t target, uint64_t size) {
@@ -56,12 +22,11 @@ static void tidy(jlt_instruction *out, char *text, uint64_t target, uint64_t siz
 /* Returns the length, which is at least 1 and at most `room`. */
 static uint64_t decode(jlt_disassembler *d, const jlt_machine_code *code, uint64_t room,
                        jlt_instruction *out) {
-    char text[256];
-    d->branch_target = code->address + code->size;
-    uint64_t length = LLVMDisasmInstruction(d->llvm, (uint8_t *)code->bytes + out->offset, room,
-                                            code->address + out->offset, text, sizeof text);
+    jlt_decoded decoded = {.branch_target = code->address + code->size};
+    uint64_t length =
+        d->plugin->decode(code->bytes + out->offset, room, code->address + out->offset, &decoded);
     if (length) {
-        tidy(out, text, d->branch_target - code->address, code->size);
+        tidy(out, decoded.text, decoded.branch_target - code->address, code->size);
         return length;
     }
     snprintf(out->text, sizeof out->text, "%-9s 0x%02x", ".byte", code->bytes[out->offset]);
@@ -106,7 +71,9 @@ const char *jlt_disassemble(jlt_disassembler *d, const jlt_sampled_symbol *symbo
     const char *fault = find_code(d, symbol, &code);
     if (fault)
         return fault;
-    if (!prepare(d, code.elf_machine))
+    if (!d->plugin && !(d->plugin = d->load(&fault)))
+        return fault;
+    if (!d->plugin->choose_machine(code.elf_machine))
         return "there is no disassembler for its machine";
     decode_all(d, symbol, &code);
     if (d->buffer.failed)
@@ -117,8 +84,6 @@ const char *jlt_disassemble(jlt_disassembler *d, const jlt_sampled_symbol *symbo
 }
 
 void jlt_disassembler_clear(jlt_disassembler *d) {
-    if (d->llvm)
-        LLVMDisasmDispose(d->llvm);
     jlt_library_close(&d->library);
     free(d->buffer.data);
     *d = (jlt_disassembler){0};

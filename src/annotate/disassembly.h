@@ -3,6 +3,7 @@
 #define JLT_DISASSEMBLY_H
 
 #include "annotate/library_code.h"
+#include "llvm_plugin/plugin.h"
 
 typedef struct jlt_instruction {
     uint64_t offset, samples;
@@ -10,17 +11,16 @@ typedef struct jlt_instruction {
     char text[112];
 } jlt_instruction;
 
-/* Set the first field and zero the rest. */
+/* Set the first two fields and zero the rest. */
 typedef struct jlt_disassembler {
     const jlt_samples *samples;
+    jlt_plugin_loader *load;
     const jlt_instruction *instructions; /* of the last symbol; their samples sum to its own */
     size_t count;
 
     jlt_buffer buffer;
     jlt_library library;
-    void *llvm;
-    uint32_t elf_machine;
-    uint64_t branch_target;
+    const jlt_plugin *plugin;
 } jlt_disassembler;
 
 /* Returns NULL, or why the symbol cannot be shown. It must have samples of its own. */

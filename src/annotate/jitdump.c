@@ -18,7 +18,7 @@ enum { OLD_PERF_SHIFT = 64 };
 typedef struct reader {
     jlt_jitdump *dump;
     jlt_buffer functions;
-    jlt_counts numbers;     /* of the functions, by the writer's index */
+    jlt_map numbers;        /* of the functions, by the writer's index */
     jlt_cursor debug_info;  /* the record that waits for its load */
     uint64_t lowest_offset; /* of any line */
 } reader;
@@ -267,7 +267,7 @@ bool jlt_jitdump_read(const char *path, jlt_jitdump *dump) {
     const char *fault = load_file(&dump->bytes, path);
     bool whole = fault ? fail(dump, "%s", fault)
                        : read_header(dump, &header) && read_records(&r, header.size);
-    jlt_counts_clear(&r.numbers);
+    jlt_map_clear(&r.numbers);
     dump->functions = JLT_ITEMS(r.functions, jlt_dumped_function);
     dump->function_count = JLT_ITEM_COUNT(r.functions, jlt_dumped_function);
     /* The header does not tell, but no correct writer starts all its tables just there. */

@@ -11,7 +11,7 @@ enum { LONGEST_INSTRUCTION = 16 };
 
 void jlt_library_close(jlt_library *library) {
     elf_end(library->elf);
-    jlt_counts_clear(&library->sizes);
+    jlt_map_clear(&library->sizes);
     *library = (jlt_library){0};
 }
 

@@ -15,7 +15,7 @@ typedef struct jlt_machine_code {
 typedef struct jlt_library {
     const char *path;
     struct Elf *elf;
-    jlt_counts sizes; /* by address */
+    jlt_map sizes; /* by address */
 } jlt_library;
 
 /* Returns NULL, or why there is no code. The bytes last until the next call. */

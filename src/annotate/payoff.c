@@ -1,9 +1,9 @@
 /* Joins the two halves by name: the code log names a function after its subject's instance. */
 #include "annotate/views.h"
 
-#include "analysis/report/nesting.h"
 #include "analysis/text_table.h"
 #include "jl_timing/bytes.h"
+#include "jl_timing/names.h"
 
 #include <string.h>
 
@@ -74,7 +74,9 @@ static bool open_ledger(ledger *l, const jlt_samples *samples, const jlt_snapsho
         const instance *entry = &l->instances[i];
         if (entry->bytes && entry->compile_ns) {
             l->instances[l->count++] = *entry;
-        } else if (entry->compile_ns && jlt_is_instance(entry->name)) {
+        } else if (entry->compile_ns &&
+                   jlt_name_get(&l->names.of[JLT_SUBJECTS], (uint32_t)i + 1)->kind ==
+                       JLT_SUBJECT_INSTANCE) {
             l->codeless++;
             l->codeless_ns += entry->compile_ns;
         }

@@ -165,7 +165,7 @@ void jlt_processes_clear(jlt_processes *processes) {
         free(process);
     }
     free(processes->all.data);
-    jlt_counts_clear(&processes->by_pid);
+    jlt_map_clear(&processes->by_pid);
 }
 
 const jlt_mapping *jlt_process_mapping(const jlt_process *process, const char *file, uint64_t place,

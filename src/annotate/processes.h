@@ -33,7 +33,7 @@ typedef struct jlt_processes {
     char *error;           /* JLT_SCRIPT_ERROR_BYTES, for the cause of a failure */
     bool other_clock;
     jlt_buffer all; /* jlt_process * */
-    jlt_counts by_pid;
+    jlt_map by_pid;
 } jlt_processes;
 
 /* Takes any event but samples, frames and losses. A mapping of jit-PID.dump reads that file. */

@@ -18,7 +18,7 @@ typedef struct sample {
 typedef struct counter {
     jlt_samples *samples;
     jlt_buffer symbols;
-    jlt_counts hits, calls;
+    jlt_map hits, calls;
     bool chains_have_addresses;
 
     jlt_buffer chainless; /* the samples that came with no frame */
@@ -248,11 +248,27 @@ static bool count_chainless(counter *c, const char *path) {
     return going;
 }
 
+static int compare_keys(const void *a, const void *b) {
+    return JLT_ORDER(((const jlt_count *)a)->key, ((const jlt_count *)b)->key);
+}
+
+/* A copy of the entries in the order of their keys, which the caller frees; or NULL. */
+static jlt_count *sort_counts(const jlt_map *counts, size_t *count) {
+    jlt_count *all = calloc(jlt_map_count(counts) + 1, sizeof *all);
+    *count = 0;
+    if (!all)
+        return NULL;
+    for (const jlt_count *each = jlt_map_first(counts); each; each = jlt_map_next(each))
+        all[(*count)++] = *each;
+    qsort(all, *count, sizeof *all, compare_keys);
+    return all;
+}
+
 static bool hand_over(counter *c) {
     jlt_samples *samples = c->samples;
     size_t hit_count;
-    if (!(samples->hits = jlt_counts_sorted(&c->hits, &hit_count)) ||
-        !(samples->calls = jlt_counts_sorted(&c->calls, &samples->call_count)))
+    if (!(samples->hits = sort_counts(&c->hits, &hit_count)) ||
+        !(samples->calls = sort_counts(&c->calls, &samples->call_count)))
         return out_of_memory(samples);
     for (size_t i = hit_count; i-- > 0;) {
         jlt_sampled_symbol *symbol = symbol_at(c, (symbol_id)(samples->hits[i].key >> 32) + 1);
@@ -278,8 +294,8 @@ bool jlt_samples_read(const char *path, const char *event, jlt_samples *samples)
     samples->symbols = JLT_ITEMS(c.symbols, jlt_sampled_symbol);
     samples->symbol_count = JLT_ITEM_COUNT(c.symbols, jlt_sampled_symbol);
     free(c.chainless.data);
-    jlt_counts_clear(&c.hits);
-    jlt_counts_clear(&c.calls);
+    jlt_map_clear(&c.hits);
+    jlt_map_clear(&c.calls);
     return whole;
 }
 

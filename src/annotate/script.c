@@ -10,7 +10,7 @@
  */
 #include "annotate/script.h"
 
-#include "annotate/perf_tool.h"
+#include "launch/perf_tool.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,6 +5,7 @@
 #include "analysis/report/printer.h"
 #include "annotate/samples.h"
 #include "jl_timing/jl_timing.h"
+#include "llvm_plugin/plugin.h"
 
 /* ---- tables.c: where the samples fell ------------------------------------------------------ */
 
@@ -25,8 +26,9 @@ void jlt_samples_note_shift(const jlt_samples *samples, jlt_printer *printer);
 
 typedef struct jlt_listing_options {
     size_t top;
-    const char *match; /* if set, a part of the names to show */
-    bool whole;        /* text keeps long runs of instructions that have no samples */
+    const char *match;       /* if set, a part of the names to show */
+    bool whole;              /* text keeps long runs of instructions that have no samples */
+    jlt_plugin_loader *load; /* called only if there is code to disassemble */
 } jlt_listing_options;
 
 void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options,

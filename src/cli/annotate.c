@@ -2,6 +2,7 @@
 #include "annotate/views.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
+#include "cli/llvm.h"
 #include "cli/view.h"
 
 #include <string.h>
@@ -156,7 +157,7 @@ static int answer(const request *r, const jlt_samples *samples, const jlt_datase
 }
 
 static int annotate(int argc, char **argv) {
-    request r = {.listing = {.top = USUAL_LISTINGS}};
+    request r = {.listing = {.top = USUAL_LISTINGS, .load = cli_llvm_load}};
     int status = parse(&r, argc, argv);
     if (status != CLI_OK)
         return status;

@@ -6,7 +6,6 @@
 #include "cli/inputs.h"
 #include "profile/identity.h"
 
-#include <search.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -167,7 +166,7 @@ static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, j
 }
 
 static int add_side(jlt_diff *diff, const request *r, jlt_side side, inputs *read) {
-    void *files_read = NULL;
+    jlt_map files_read = {0};
     int status = refuse_repeats(r->paths[side], r->counts[side]);
     for (int i = 0; status == CLI_OK && i < r->counts[side]; i++) {
         if (is_no_run(r->paths[side], r->counts[side], r->paths[side][i]))
@@ -179,7 +178,7 @@ static int add_side(jlt_diff *diff, const request *r, jlt_side side, inputs *rea
             dataset ? add_run(diff, r, side, i, dataset, read) : cli_error("%s", strerror(ENOMEM));
         jlt_dataset_free(dataset);
     }
-    tdestroy(files_read, free);
+    jlt_map_clear(&files_read);
     return status;
 }
 

@@ -77,8 +77,10 @@ int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
 int cli_inputs_read(int count, char **paths, jlt_dataset *dataset) {
     if (count == 0)
         return cli_usage_error("no input file");
+#if JLT_WITH_LLVM
     /* LLVM's know manglings that libiberty's lack, and spell names as `jlt opt` does. */
     dataset->demanglers = &jlt_llvm_demanglers;
+#endif
     progress shown = {.next = jlt_date_now() + FIRST_PROGRESS_NS};
     if (isatty(STDERR_FILENO)) {
         dataset->progress = show_progress;

@@ -1,10 +1,10 @@
 #include "analysis/text_table.h"
 #include "cli/cli.h"
 #include "jl_timing/jl_timing.h"
+#include "launch/errors.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <llvm/Config/llvm-config.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,7 +110,7 @@ static int dispatch(int argc, char **argv) {
     if (asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0)
         return print_help(stdout);
     if (strcmp(argv[1], "--version") == 0) {
-        printf("jlt %s (LLVM %s)\n", JLT_VERSION, LLVM_VERSION_STRING);
+        puts("jlt " JLT_VERSION " (" JLT_LLVM_VERSION ")");
         return CLI_OK;
     }
     for (const cli_command *const *each = commands; *each; each++)
@@ -122,6 +122,7 @@ static int dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* summaries are padded one character at a time */
     record_nothing();
+    jlt_launch_set_reporter(cli_error_text);
     int status = dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_OK)
         return cli_error("cannot write the output: %s", strerror(errno));

@@ -4,6 +4,10 @@
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "jl_timing/output.h"
+#include "launch/collector.h"
+#include "launch/command.h"
+#include "launch/perf_record.h"
+#include "launch/preload.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -149,14 +153,14 @@ static int ask_for_ir(const record_request *request) {
 static int prepare_environment(const record_request *request) {
     unsetenv("JL_TIMING_CSV");
     char stub[PATH_MAX];
-    int status = record_library_path(RECORD_STUB, stub) ? record_preload_add(stub) : CLI_OK;
+    int status = jlt_library_path(JLT_PRELOAD_STUB, stub) ? jlt_preload_add(stub) : CLI_OK;
     return status == CLI_OK && request->dump_ir ? ask_for_ir(request) : status;
 }
 
-static int prepare_perf(const record_request *request, record_perf *perf, const char *scratch) {
+static int prepare_perf(const record_request *request, jlt_perf_record *perf, const char *scratch) {
     if (request->perf_dir)
         make_folders(request->perf_dir);
-    return record_perf_prepare(perf, request->perf_dir ? request->perf_dir : scratch);
+    return jlt_perf_record_prepare(perf, request->perf_dir ? request->perf_dir : scratch);
 }
 
 /* ---- Running it ---------------------------------------------------------------------------- */
@@ -214,21 +218,23 @@ static void note_unreached_host(const record_request *request, jlt_collector *co
     if (clears)
         jlt_writer_say(&collector->all, true,
                        "no process was recorded: %s does not pass on the environment", program);
-    else if (strncmp(program, "julia", 5) == 0 && !record_library_path(RECORD_STUB, stub))
+    else if (strncmp(program, "julia", 5) == 0 && !jlt_library_path(JLT_PRELOAD_STUB, stub))
         jlt_writer_say(&collector->all, true, "Julia was not recorded: cannot read %s: %s", stub,
                        strerror(errno));
 }
 
 /* Signals are still held at first: a second Ctrl-C must not cost the user the results. */
-static int deliver(const record_request *request, jlt_collector *collector, record_child *child,
-                   record_perf *perf) {
-    bool failed = record_perf_stop(perf) != CLI_OK;
+static int deliver(const record_request *request, jlt_collector *collector, jlt_command *child,
+                   jlt_perf_record *perf) {
+    bool failed = jlt_perf_record_stop(perf) != CLI_OK;
     jlt_collector_settle(collector, NULL);
     if (!collector->all.processes)
         note_unreached_host(request, collector);
     jlt_collector_finish(collector);
-    if (request->perf && !request->quiet && !failed)
-        failed = record_perf_read(perf) != CLI_OK;
+    jlt_samples samples = {0};
+    bool sampled = request->perf && !request->quiet && !failed;
+    if (sampled && !(sampled = jlt_samples_read(perf->path, NULL, &samples)))
+        failed = cli_error_text(samples.error);
     if (collector->each_error)
         failed = cli_error("cannot write %s: %s", request->profile,
                            jlt_file_error(collector->each_error));
@@ -241,12 +247,12 @@ static int deliver(const record_request *request, jlt_collector *collector, reco
     failed |= !dataset || !jlt_dataset_is_whole(dataset);
     if (dataset && request->csv)
         failed |= write_csv(request->csv, child->pid, dataset) != CLI_OK;
-    record_child_release_signals(child);
+    jlt_command_release_signals(child);
     if (dataset)
         failed |= record_report(request, &profiles, dataset) != CLI_OK;
-    if (dataset && perf->has_samples)
-        failed |= record_perf_report(perf, dataset, request->perf_dir) != CLI_OK;
-    jlt_samples_clear(&perf->samples);
+    if (dataset && sampled)
+        failed |= record_report_samples(&samples, dataset, request->perf_dir) != CLI_OK;
+    jlt_samples_clear(&samples);
     jlt_dataset_free(dataset);
     free(name.data);
     free(profiles.data);
@@ -256,7 +262,7 @@ static int deliver(const record_request *request, jlt_collector *collector, reco
 static int record(int argc, char **argv) {
     record_request request;
     jlt_collector collector;
-    record_child child;
+    jlt_command child;
     int status = parse(&request, argc, argv);
     if (status == CLI_OK)
         status = check_outputs(&request);
@@ -267,23 +273,23 @@ static int record(int argc, char **argv) {
     if (!jlt_collector_open(&collector, request.profile))
         return cli_error("%s", collector.scratch.error);
 
-    record_perf perf = {0};
+    jlt_perf_record perf = {0};
     if (request.perf)
         status = prepare_perf(&request, &perf, collector.scratch.path);
     if (status == CLI_OK)
-        status = record_child_start(&child, request.command,
-                                    request.perf ? record_perf_attach : NULL, &perf);
+        status = jlt_command_start(&child, request.command,
+                                   request.perf ? jlt_perf_record_attach : NULL, &perf);
     if (status != CLI_OK) {
-        record_perf_stop(&perf);
+        jlt_perf_record_stop(&perf);
         jlt_collector_cancel(&collector);
         return status;
     }
     jlt_collector_command_began(&collector, child.pid, request.command, child.began);
-    while (record_child_wait(&child, jlt_collector_poll(&collector)))
+    while (jlt_command_wait(&child, jlt_collector_poll(&collector)))
         ;
     jlt_collector_command_ended(&collector, child.status, child.ended, child.usage);
     status = deliver(&request, &collector, &child, &perf);
-    int command_status = record_child_pass_on_status(&child);
+    int command_status = jlt_command_pass_on_status(&child);
     return command_status ? command_status : status;
 }
 

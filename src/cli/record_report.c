@@ -6,17 +6,19 @@
 #include "analysis/runs.h"
 #include "analysis/summary.h"
 #include "analysis/text_table.h"
+#include "annotate/views.h"
+#include "launch/preload.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_NAMES = 8 };
+enum { MOST_NAMES = 8, SAMPLE_ROWS = 10 };
 
 static void explain_no_profile(const record_request *request) {
     cli_error("nothing was recorded: no process of %s wrote a profile", request->command[0]);
     char stub[PATH_MAX];
-    if (!record_library_path(RECORD_STUB, stub))
+    if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
         fprintf(stderr, "  Julia cannot be timed without %s: %s.\n", stub, strerror(errno));
     fputs("  The command must run Julia, or a program that uses libjl_timing. It may have ended\n"
           "  before compiling, chosen a profile path of its own, or lost LD_PRELOAD and\n"
@@ -94,4 +96,23 @@ int record_report(const record_request *request, const jlt_buffer *profiles,
         print_dumps(request, dataset);
     jlt_runs_print_caveats(dataset, stderr);
     return status;
+}
+
+int record_report_samples(const jlt_samples *samples, const jlt_dataset *dataset,
+                          const char *kept_in) {
+    jlt_printer printer = {.out = stderr, .aside = stderr};
+    jlt_printer_gap(&printer);
+    if (samples->count) {
+        jlt_samples_say_total(samples, &printer);
+        jlt_printer_table(&printer, NULL, jlt_kinds_grid(samples));
+        jlt_printer_table(&printer, NULL, jlt_symbols_grid(samples, SAMPLE_ROWS));
+        jlt_printer_table(&printer, NULL, jlt_lines_grid(samples, SAMPLE_ROWS));
+        jlt_payoff_print(samples, &dataset->figures, SAMPLE_ROWS, &printer);
+        jlt_samples_note_gaps(samples, &printer);
+    } else {
+        jlt_printer_say(&printer, "", "perf took no samples: the command ended too soon.");
+    }
+    if (kept_in)
+        fprintf(stderr, "\nFor the disassembly: jlt annotate %s/perf.data\n", kept_in);
+    return jlt_printer_end(&printer) == 0 ? CLI_OK : cli_error("out of memory for the report");
 }

@@ -3,10 +3,9 @@
 #include "analysis/report/stuck.h"
 #include "analysis/summary.h"
 #include "cli/interrupt.h"
-#include "jl_timing/collect.h"
-#include "jl_timing/control.h"
+#include "cli/llvm.h"
 #include "jl_timing/output.h"
-#include "jl_timing/registry.h"
+#include "jl_timing/own_figures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,10 +17,10 @@ int cli_timed_option(cli_timed *timed, int option, const char *value) {
     case 'O':
         if (value[0] < '0' || value[0] > '3' || value[1])
             return cli_usage_error("-O%s is no level: give -O0, -O1, -O2 or -O3", value);
-        timed->level = value[0] - '0';
+        timed->job.level = value[0] - '0';
         break;
     case CLI_PASSES:
-        timed->passes = value;
+        timed->job.passes = value;
         break;
     case CLI_CSV:
         timed->csv = value;
@@ -33,7 +32,7 @@ int cli_timed_option(cli_timed *timed, int option, const char *value) {
         timed->quiet = true;
         break;
     case CLI_NO_TIMING:
-        timed->no_timing = true;
+        timed->job.no_timing = true;
         break;
     default:
         return cli_usage_error("unknown option");
@@ -74,9 +73,8 @@ static int check_files_differ(const char *input, const char *const written[], si
 }
 
 static int print_summary(void) {
-    /* The recorder's own table, since a copy would cost as much as the summary. */
-    int error = jlt_summary_print(jlt_collect_begin(JLT_COLLECT_ONLY), stderr);
-    jlt_collect_end();
+    int error = jlt_summary_print(jlt_figures_borrow(), stderr);
+    jlt_figures_give_back();
     return error ? cli_error("out of memory for the summary") : CLI_OK;
 }
 
@@ -85,24 +83,26 @@ static const cli_timed *running;
 
 /* It leaves stdout alone, which the interrupted thread may be writing. */
 static void end_by_signal(int signal) {
-    jlt_buffer blocks = jlt_collect_open_blocks();
+    jlt_buffer blocks = jlt_open_blocks_list();
     jlt_run run = {
         .profile = {.process = {.pid = (uint64_t)getpid(), .has_status = true, .status = signal},
                     .end = jlt_now(),
                     .open_blocks = (jlt_open_block *)blocks.data,
                     .open_block_count = blocks.size / sizeof(jlt_open_block)}};
     jlt_finish_by_signal(signal);
+    const jlt_names *names = jlt_figures_borrow()->names;
+    jlt_figures_give_back();
     if (isatty(STDERR_FILENO))
         fputc('\n', stderr); /* after ^C */
     if (running->report_interrupted) {
         running->report_interrupted();
     } else {
         jlt_printer printer = {.out = stderr};
-        jlt_stuck_say(&jlt_registry, &run, 1, &printer);
+        jlt_stuck_say(names, &run, 1, &printer);
         if (!running->quiet) {
             print_summary();
             jlt_printer_table(&printer, NULL,
-                              jlt_open_blocks_grid(&jlt_registry, &run, 1, JLT_OPEN_BLOCK_ROWS));
+                              jlt_open_blocks_grid(names, &run, 1, JLT_OPEN_BLOCK_ROWS));
         }
         fprintf(stderr, "jlt: %s\n", jlt_signal_describe(signal).text);
     }
@@ -116,16 +116,23 @@ static int protect(const char *pattern, jlt_content content) {
     return status;
 }
 
-int cli_timed_begin(const cli_timed *timed, const char *input, const char *output,
-                    jlt_content content) {
-    if (timed->no_timing && (timed->csv || timed->profile))
+int cli_timed_begin(cli_timed *timed) {
+    jlt_plugin_job *job = &timed->job;
+    if (timed->job.no_timing && (timed->csv || timed->profile))
         return cli_usage_error("--no-timing leaves nothing to write to --csv or --profile");
     const char *csv = path_from(timed->csv, "JL_TIMING_CSV");
     const char *profile = cli_timed_profile(timed);
-    int status = check_files_differ(input, (const char *[]){output, csv, profile}, 3);
+    int status = check_files_differ(job->input, (const char *[]){job->output, csv, profile}, 3);
     if (status == CLI_OK)
-        status = cli_protect(output, content);
-    if (status != CLI_OK || timed->no_timing)
+        status = cli_protect(job->output,
+                             job->emit == JLT_EMIT_OBJ ? JLT_CONTENT_OBJECT : JLT_CONTENT_IR);
+    const char *why;
+    if (status == CLI_OK && !(timed->plugin = cli_llvm_load(&why)))
+        status = cli_error("%s", why);
+    job->error = cli_error;
+    job->end_early = cli_timed_end;
+    running = timed;
+    if (status != CLI_OK || timed->job.no_timing)
         return status;
     if (protect(csv, JLT_CONTENT_CSV) != CLI_OK || protect(profile, JLT_CONTENT_PROFILE) != CLI_OK)
         return CLI_ERROR;
@@ -136,18 +143,17 @@ int cli_timed_begin(const cli_timed *timed, const char *input, const char *outpu
         jlt_csv_set_path(NULL);
         return CLI_ERROR;
     }
-    running = timed;
     if (jlt_is_timing())
         cli_interrupt_catch(end_by_signal);
     return CLI_OK;
 }
 
-int cli_timed_end(const cli_timed *timed, int status) {
+int cli_timed_end(int status) {
     fflush(stdout);
     cli_interrupt_release();
-    bool recorded = !timed->no_timing && jlt_is_timing();
+    bool recorded = !running->job.no_timing && jlt_is_timing();
     int error = jlt_finish();
-    if (status == CLI_OK && recorded && !timed->quiet)
+    if (status == CLI_OK && recorded && !running->quiet)
         status = print_summary();
     return status == CLI_OK && (error || jlt_dropped()) ? CLI_ERROR : status;
 }

@@ -3,16 +3,17 @@
 #define JLT_CLI_TIMED_H
 
 #include "cli/cli.h"
+#include "llvm_plugin/plugin.h"
 
 typedef struct cli_timed {
-    int level;          /* -O */
-    const char *passes; /* NULL for default<O`level`> */
+    jlt_plugin_job job;
+    const jlt_plugin *plugin; /* set by cli_timed_begin */
     const char *csv, *profile;
-    bool quiet, no_timing;
+    bool quiet;
     void (*report_interrupted)(void); /* if set, it takes the place of the summary after a signal */
 } cli_timed;
 
-#define CLI_TIMED_DEFAULTS {.level = 2}
+#define CLI_TIMED_DEFAULTS {.job.level = 2}
 
 /* A command's own long options take values from CLI_TIMED_END up. */
 enum { CLI_PASSES = 256, CLI_CSV, CLI_PROFILE, CLI_QUIET, CLI_NO_TIMING, CLI_TIMED_END };
@@ -40,14 +41,13 @@ const char *cli_timed_profile(const cli_timed *timed);
 int cli_timed_option(cli_timed *timed, int option, const char *value);
 
 /*
- * Starts recording. It fails before any work is done if a file cannot be created, or would replace
- * the command's `input`, its `output` (of that `content`, or NULL), the other file or a file of
- * another kind. From then on Ctrl-C and SIGTERM give the results so far, so `timed` must last.
+ * Loads LLVM and starts recording. It fails before any work is done if a file cannot be created, or
+ * would replace the job's input, its output, the other file or a file of another kind. From then on
+ * Ctrl-C and SIGTERM give the results so far, so `timed` must last.
  */
-int cli_timed_begin(const cli_timed *timed, const char *input, const char *output,
-                    jlt_content content);
+int cli_timed_begin(cli_timed *timed);
 
 /* Writes the files and, if `status` is CLI_OK, the summary. A failure in `status` is kept. */
-int cli_timed_end(const cli_timed *timed, int status);
+int cli_timed_end(int status);
 
 #endif

@@ -1,5 +1,6 @@
 /* jlt trace: run a bpftrace script on the probes of one process. */
-#include "cli/trace.h"
+#include "launch/trace.h"
+#include "cli/cli.h"
 
 #include <errno.h>
 #include <math.h>
@@ -26,8 +27,8 @@ static bool read_seconds(const char *text, double *seconds) {
     return !*end && *seconds > 0 && isfinite(*seconds);
 }
 
-static int check_parameters(const trace_request *request) {
-    const trace_script *script = request->script;
+static int check_parameters(const jlt_tracer_request *request) {
+    const jlt_tracer_script *script = request->script;
     int allowed = script->parameter ? 1 : 0;
     if (request->parameter_count > allowed)
         return cli_usage_error("unexpected '%s' after script '%s'; a command goes after --",
@@ -38,8 +39,8 @@ static int check_parameters(const trace_request *request) {
     return CLI_OK;
 }
 
-static int choose_script(trace_request *request, const char *name) {
-    request->script = trace_script_find(name);
+static int choose_script(jlt_tracer_request *request, const char *name) {
+    request->script = jlt_tracer_script_find(name);
     if (request->script)
         return check_parameters(request);
 
@@ -56,7 +57,7 @@ static int choose_script(trace_request *request, const char *name) {
 }
 
 static int show_script(const char *name) {
-    const trace_script *script = trace_script_find(name);
+    const jlt_tracer_script *script = jlt_tracer_script_find(name);
     if (!script)
         return cli_error("no such script: %s; `jlt trace --list` names the shipped ones", name);
     fputs(script->text, stdout);
@@ -80,7 +81,7 @@ static int run(int argc, char **argv) {
         own++;
     char **command = own + 1 < argc ? argv + own + 1 : NULL;
 
-    trace_request request = {.attach_timeout = ATTACH_SECONDS, .exit_timeout = EXIT_SECONDS};
+    jlt_tracer_request request = {.attach_timeout = ATTACH_SECONDS, .exit_timeout = EXIT_SECONDS};
     const char *pid = NULL, *probes = NULL;
     for (int option; (option = cli_next_option(own, argv, "p:o:", options)) != -1;) {
         switch (option) {
@@ -103,7 +104,7 @@ static int run(int argc, char **argv) {
         case OPTION_SHOW:
             return show_script(optarg);
         default:
-            trace_script_list(stdout);
+            jlt_tracer_script_list(stdout);
             return CLI_OK;
         }
     }
@@ -120,14 +121,16 @@ static int run(int argc, char **argv) {
     request.parameters = argv + optind + 1;
     request.parameter_count = own - optind - 1;
     int status = choose_script(&request, argv[optind]);
+    if (status == CLI_OK)
+        status = cli_protect(request.output, JLT_CONTENT_CSV);
     if (status != CLI_OK)
         return status;
 
     signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would leave nothing to reap */
-    trace_target target;
-    status = pid ? trace_target_of_process(&target, (pid_t)strtol(pid, NULL, 10))
-                 : trace_target_of_command(&target, command, probes, request.attach_timeout);
-    return status == CLI_OK ? trace_session_run(&request, &target) : status;
+    jlt_tracer_target target;
+    status = pid ? jlt_tracer_target_of_process(&target, (pid_t)strtol(pid, NULL, 10))
+                 : jlt_tracer_target_of_command(&target, command, probes, request.attach_timeout);
+    return status == CLI_OK ? jlt_tracer_session_run(&request, &target) : status;
 }
 
 const cli_command cli_trace = {

@@ -31,6 +31,9 @@ typedef struct jlt_buffer {
 #define JLT_ITEMS(buffer, type) ((type *)(buffer).data)
 #define JLT_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
 
+/* For comparison functions. */
+#define JLT_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Each of the strings that were put into a buffer. */
 #define JLT_EACH_STRING(buffer, each)                                                              \
     for (const char *(each) = (const char *)(buffer).data;                                         \

@@ -1,5 +1,6 @@
 #include "jl_timing/collect.h"
 
+#include "jl_timing/own_figures.h"
 #include "jl_timing/registry.h"
 
 #include <stdlib.h>
@@ -159,7 +160,15 @@ void jlt_collect_end(void) {
     pthread_mutex_unlock(&lock);
 }
 
-jlt_buffer jlt_collect_open_blocks(void) {
+const jlt_snapshot *jlt_figures_borrow(void) {
+    return jlt_collect_begin(JLT_COLLECT_ONLY);
+}
+
+void jlt_figures_give_back(void) {
+    jlt_collect_end();
+}
+
+jlt_buffer jlt_open_blocks_list(void) {
     jlt_buffer blocks = {0};
     jlt_collect_begin(JLT_COLLECT_ONLY);
     for (jlt_thread *thread = threads; thread; thread = thread->next) {

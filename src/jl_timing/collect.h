@@ -15,9 +15,6 @@ typedef enum jlt_occasion {
 const jlt_snapshot *jlt_collect_begin(jlt_occasion occasion);
 void jlt_collect_end(void);
 
-/* A jlt_open_block for each block that is open now, by thread. The caller frees the buffer. */
-jlt_buffer jlt_collect_open_blocks(void);
-
 /* A thread hands itself over at its start, and says when it has ended. Neither call waits. */
 void jlt_collect_enlist(jlt_thread *thread);
 void jlt_collect_ended(void);

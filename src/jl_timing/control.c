@@ -7,6 +7,7 @@
 #include "jl_timing/flusher.h"
 #include "jl_timing/output.h"
 #include "jl_timing/overwrite.h"
+#include "jl_timing/own_figures.h"
 #include "jl_timing/perf_files.h"
 #include "jl_timing/probes.h"
 #include "jl_timing/process.h"
@@ -143,16 +144,6 @@ int jlt_profile_set_path(const char *path) {
         error = create_profile();
     pthread_mutex_unlock(&lock);
     return error;
-}
-
-jlt_loss_text jlt_signal_describe(int signal) {
-    jlt_loss_text said;
-    const char *name = sigabbrev_np(signal);
-    if (name)
-        snprintf(said.text, sizeof said.text, "the run was cut short by SIG%s", name);
-    else
-        snprintf(said.text, sizeof said.text, "the run was cut short by signal %d", signal);
-    return said;
 }
 
 /* What only the profile lost is in the CSV. */

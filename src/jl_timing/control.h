@@ -22,12 +22,6 @@ JLT_INLINE bool jlt_is_recording(void) {
 /* Sets jlt_hot.mode, after jlt_recording or the clock has changed. */
 void jlt_control_update_mode(void);
 
-/* As jlt_finish, for a run that this signal cuts short. Its files say so. */
-int jlt_finish_by_signal(int signal);
-
-/* "the run was cut short by SIGINT" */
-jlt_loss_text jlt_signal_describe(int signal);
-
 /*
  * Called before a thread's first event. The profile is created here and not at load, so that a
  * forked child which only calls exec leaves no file.

@@ -67,6 +67,16 @@ jlt_loss_text jlt_loss_describe(jlt_loss loss, uint64_t count) {
     return said;
 }
 
+jlt_loss_text jlt_signal_describe(int signal) {
+    jlt_loss_text said;
+    const char *name = sigabbrev_np(signal);
+    if (name)
+        snprintf(said.text, sizeof said.text, "the run was cut short by SIG%s", name);
+    else
+        snprintf(said.text, sizeof said.text, "the run was cut short by signal %d", signal);
+    return said;
+}
+
 /* It bypasses stdio, whose lock the host may hold. */
 void jlt_warn(const char *format, ...) {
     JLT_ENTER();

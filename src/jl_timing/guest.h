@@ -90,6 +90,9 @@ typedef struct jlt_loss_text {
 } jlt_loss_text;
 jlt_loss_text jlt_loss_describe(jlt_loss loss, uint64_t count);
 
+/* "the run was cut short by SIGINT" */
+jlt_loss_text jlt_signal_describe(int signal);
+
 /* One line on stderr. */
 void jlt_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

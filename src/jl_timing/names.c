@@ -110,6 +110,11 @@ bool jlt_zone_is_compile(const jlt_name *zone) {
     return strcmp(zone->zone.subsystem, "COMPILE") == 0 && strcmp(zone->zone.name, "compile") == 0;
 }
 
+bool jlt_subsystem_holds_passes(const char *subsystem) {
+    return strcmp(subsystem, "LLVM_OPT") == 0 || strcmp(subsystem, "LLVM_ANALYSIS") == 0 ||
+           strcmp(subsystem, "LLVM_EMIT") == 0;
+}
+
 /* The slot of the index that holds `name`, or the free one where it belongs. */
 static uint32_t *find_slot(const jlt_name_set *set, const jlt_name *name) {
     for (uint32_t i = name->hash;; i++) {

@@ -60,6 +60,9 @@ int jlt_name_compare(const jlt_name *a, const jlt_name *b);
 /* Is this the zone COMPILE, compile? */
 bool jlt_zone_is_compile(const jlt_name *zone);
 
+/* Is it one of the three whose zones are LLVM's passes? */
+bool jlt_subsystem_holds_passes(const char *subsystem);
+
 /* Keys of facts that have a meaning. Each of the last two means that some work went untimed. */
 #define JLT_FACT_COMMAND "command"
 #define JLT_FACT_NOTE "note"

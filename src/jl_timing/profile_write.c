@@ -180,19 +180,6 @@ static bool write_record(const jlt_buffer *record) {
     return true;
 }
 
-jlt_buffer jlt_record_begin(jlt_record_type type) {
-    jlt_buffer record = {0};
-    jlt_put_bytes(&record, &(jlt_record_header){.type = type}, sizeof(jlt_record_header));
-    return record;
-}
-
-void jlt_record_seal(jlt_buffer *record) {
-    jlt_put_bytes(record, "\0\0\0", -record->size % 4);
-    size_t length = record->size - sizeof(jlt_record_header);
-    if (!(record->failed |= length > UINT32_MAX))
-        ((jlt_record_header *)record->data)->length = (uint32_t)length;
-}
-
 bool jlt_record_append(jlt_buffer *record) {
     jlt_record_seal(record);
     pthread_mutex_lock(&lock);
@@ -200,16 +187,6 @@ bool jlt_record_append(jlt_buffer *record) {
     pthread_mutex_unlock(&lock);
     free(record->data);
     return written;
-}
-
-jlt_buffer jlt_name_record(jlt_name_kind kind, uint32_t id, const jlt_name *name) {
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_NAME);
-    jlt_put_varint(&record, kind);
-    jlt_put_varint(&record, id);
-    jlt_put_varint(&record, (uint64_t)name->line);
-    for (int i = 0; i < JLT_NAME_PARTS; i++)
-        jlt_put_string(&record, name->parts[i]);
-    return record;
 }
 
 void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *name) {
@@ -251,20 +228,6 @@ void jlt_profile_write_ending(int signal) {
     jlt_drop_counts(counts);
     jlt_buffer record = jlt_losses_record(0, false, counts);
     jlt_record_append(&record);
-}
-
-jlt_buffer jlt_losses_record(uint32_t error, bool buffered, const uint64_t *dropped) {
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_LOSSES);
-    jlt_put_varint(&record, error);
-    jlt_put_varint(&record, buffered);
-    for (unsigned loss = 0; loss < JLT_LOSS_SLOTS; loss++) {
-        if (dropped[loss]) {
-            jlt_put_varint(&record, loss + 1);
-            jlt_put_varint(&record, dropped[loss]);
-        }
-    }
-    jlt_put_varint(&record, 0);
-    return record;
 }
 
 void jlt_profile_note_buffering(void) {

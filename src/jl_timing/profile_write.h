@@ -2,9 +2,8 @@
 #ifndef JLT_PROFILE_WRITE_H
 #define JLT_PROFILE_WRITE_H
 
-#include "jl_timing/bytes.h"
-#include "jl_timing/names.h"
 #include "jl_timing/profile_file.h"
+#include "jl_timing/records.h"
 
 /*
  * Creates the file, with all of `names`, which must not change meanwhile. The plan needs no id or
@@ -21,16 +20,8 @@ bool jlt_profile_has_failed(void);
 /* In a forked child: lets go of the parent's file. */
 void jlt_profile_forget(void);
 
-/* Begin a record, put its fields, then append it. Appending frees the buffer. */
-jlt_buffer jlt_record_begin(jlt_record_type type);
+/* Seals a record, appends it and frees its buffer. */
 bool jlt_record_append(jlt_buffer *record);
-
-/* For a record that goes to another file: pads it, and fills in its length. */
-void jlt_record_seal(jlt_buffer *record);
-
-/* Two records that `jlt record` writes too, not yet sealed. `dropped` has JLT_LOSS_SLOTS counts. */
-jlt_buffer jlt_name_record(jlt_name_kind kind, uint32_t id, const jlt_name *name);
-jlt_buffer jlt_losses_record(uint32_t error, bool buffered, const uint64_t *dropped);
 
 void jlt_profile_write_name(jlt_name_kind kind, uint32_t id, const jlt_name *name);
 

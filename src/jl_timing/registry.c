@@ -39,13 +39,8 @@ static bool is_one_of(const char *name, const char *const *list) {
     return *list;
 }
 
-static const char *const pass_subsystems[] = {"LLVM_OPT", "LLVM_ANALYSIS", "LLVM_EMIT", NULL};
 static const char *const other_subsystems[] = {
     "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN", "LLVM_INIT", "LLVM_LINK", "GC", NULL};
-
-bool jlt_subsystem_holds_passes(const char *subsystem) {
-    return is_one_of(subsystem, pass_subsystems);
-}
 
 static const jlt_name *zone_name(jlt_zone zone) {
     return jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);
@@ -147,7 +142,7 @@ static bool is_known(const char *subsystem) {
     for (jlt_zone zone = 1; jlt_registry_has(JLT_ZONES, zone); zone++)
         if (strcmp(zone_name(zone)->zone.subsystem, subsystem) == 0)
             return true;
-    return is_one_of(subsystem, pass_subsystems) || is_one_of(subsystem, other_subsystems);
+    return jlt_subsystem_holds_passes(subsystem) || is_one_of(subsystem, other_subsystems);
 }
 
 void jlt_subsystems_warn_unknown(void) {

@@ -27,8 +27,6 @@ JLT_INLINE unsigned jlt_zone_flags(jlt_zone zone) {
                                 : 0;
 }
 
-bool jlt_subsystem_holds_passes(const char *subsystem);
-
 /* Applies the value of JL_TIMING_SUBSYSTEMS. */
 void jlt_subsystems_edit(const char *list);
 

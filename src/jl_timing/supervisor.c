@@ -1,7 +1,6 @@
 #include "jl_timing/supervisor.h"
 
 #include "jl_timing/clock.h"
-#include "jl_timing/profile_write.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -61,14 +60,6 @@ void jlt_supervisor_report_loss(int error) {
     jlt_loss_report report = {getpid(), error};
     if (symlink(number, name) != 0 && !send_report(id, report) && recording)
         jlt_recording_add_late_loss(recording, id, (jlt_loss_report){report.pid, 0});
-}
-
-jlt_buffer jlt_notice_record(bool is_loss, const char *text) {
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_NOTICE);
-    jlt_put_varint(&record, is_loss);
-    jlt_put_string(&record, text);
-    jlt_record_seal(&record);
-    return record;
 }
 
 jlt_buffer jlt_loss_record(jlt_loss_report report) {

@@ -6,6 +6,7 @@
 #define JLT_SUPERVISOR_H
 
 #include "jl_timing/profile_file.h"
+#include "jl_timing/records.h"
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -30,9 +31,8 @@ typedef struct jlt_loss_report {
 /* Where the datagrams for a recording go. Returns the address's size. */
 socklen_t jlt_supervisor_address(uint64_t id, struct sockaddr_un *address);
 
-/* A whole record that puts a sentence into a recording. The caller frees it. */
-struct jlt_buffer jlt_notice_record(bool is_loss, const char *text);
-struct jlt_buffer jlt_loss_record(jlt_loss_report report);
+/* The report as a sealed notice, which the caller frees. */
+jlt_buffer jlt_loss_record(jlt_loss_report report);
 
 /* Adds the report to a recording that has been closed, unless another has replaced it. */
 void jlt_recording_add_late_loss(const char *path, uint64_t id, jlt_loss_report report);

@@ -2,7 +2,7 @@
 
 #include "jl_timing/clock.h"
 #include "jl_timing/output.h"
-#include "jl_timing/profile_write.h"
+#include "jl_timing/records.h"
 #include "jl_timing/supervisor.h"
 #include "launch/stragglers.h"
 #include "profile/identity.h"
@@ -244,7 +244,7 @@ static void remove_entry(const jlt_entry *entry) {
 }
 
 static bool was_packed(const jlt_collector *c, uint64_t id) {
-    return id && c->packed.size && memmem(c->packed.data, c->packed.size, &id, sizeof id);
+    return id && jlt_map_find(&c->packed, &id, sizeof id);
 }
 
 static void say_running(jlt_writer *writer, const watch *w) {
@@ -428,8 +428,8 @@ void jlt_collector_close(jlt_collector *c) {
         close(c->reports);
     if (c->state)
         munmap(c->state, sizeof *c->state);
-    void *blocks[] = {c->pattern,      c->each_pattern, c->paths.data,
-                      c->watched.data, c->packed.data,  c->command_records.data};
+    void *blocks[] = {c->pattern, c->each_pattern, c->paths.data, c->watched.data,
+                      c->command_records.data};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         free(blocks[i]);
 }

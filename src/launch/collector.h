@@ -9,6 +9,7 @@
 #include "jl_timing/process.h"
 #include "launch/scratch_folder.h"
 #include "launch/writer.h"
+#include "map/map.h"
 
 /* What a second process needs to finish the job. It is shared memory. */
 typedef struct jlt_collector_state {
@@ -28,7 +29,7 @@ typedef struct jlt_collector {
     int reports;        /* the socket for the hosts' losses */
     uint64_t ticks;     /* when this process began */
     jlt_buffer watched; /* private */
-    jlt_buffer packed;  /* uint64_t: after a takeover, the ids of processes that `all` has */
+    jlt_map packed;     /* after a takeover, the ids of processes that `all` has */
     bool folder_was_removed;
 
     pid_t command;

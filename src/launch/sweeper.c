@@ -10,9 +10,8 @@
 
 enum { LINE = 3, RECORDING, REPORTS, FIRST_SPARE };
 
-static void remember(uint64_t id, pid_t pid, void *context) {
-    (void)pid;
-    jlt_put_bytes(&((jlt_collector *)context)->packed, &id, sizeof id);
+static void remember(uint64_t id, void *context) {
+    jlt_map_at(&((jlt_collector *)context)->packed, &id, sizeof id, 0);
 }
 
 static void keep_only_own_files(jlt_collector *collector, int line) {

@@ -1,6 +1,6 @@
 #include "launch/writer.h"
 
-#include "jl_timing/profile_write.h"
+#include "jl_timing/guest.h"
 #include "jl_timing/supervisor.h"
 #include "profile/scratch.h"
 

@@ -4,16 +4,14 @@
 enum { BATCH_PARTS = 1 << 15 };
 enum { DURATION, CAUSE, IR_SIZE, PART_KINDS };
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_keys(const jlt_profile_compile *x, const jlt_profile_compile *y) {
-    return ORDER(x->start, y->start) ?: ORDER(x->thread, y->thread) ?: ORDER(x->subject, y->subject);
+    return JLT_ORDER(x->start, y->start) ?: JLT_ORDER(x->thread, y->thread) ?: JLT_ORDER(x->subject, y->subject);
 }
 
 /* The order of the pointers keeps the parts of one compile as they were added. */
 static int compare_parts(const void *a, const void *b) {
     const jlt_profile_compile *x = *(void *const *)a, *y = *(void *const *)b;
-    return compare_keys(x, y) ?: ORDER(x, y);
+    return compare_keys(x, y) ?: JLT_ORDER(x, y);
 }
 
 static void encode(jlt_buffer *batch, const jlt_profile_compile *part, uint64_t previous_start) {
@@ -114,7 +112,7 @@ static void decode(front *f) {
 }
 
 static bool comes_before(const front *a, const front *b) {
-    return (compare_keys(&a->part, &b->part) ?: ORDER(a->batch, b->batch)) < 0;
+    return (compare_keys(&a->part, &b->part) ?: JLT_ORDER(a->batch, b->batch)) < 0;
 }
 
 static void sift_down(front *heap, size_t count, size_t at) {

@@ -1,6 +1,6 @@
 #include "profile/pack.h"
 
-#include "jl_timing/profile_write.h"
+#include "jl_timing/records.h"
 #include "jl_timing/supervisor.h"
 #include "profile/source.h"
 
@@ -259,7 +259,7 @@ bool jlt_packer_resume(jlt_packer *packer, FILE *file, uint64_t *end, jlt_sectio
             jlt_source_visit_notes(&source, &record, take_shared_name, &j);
         else if (record.type == JLT_RECORD_SECTION &&
                  jlt_source_enter(&source, &record, &head, &range))
-            visit(head.id, (pid_t)head.pid, context);
+            visit(head.id, context);
     }
     *end = source.records.at;
     jlt_packer_commit(packer);

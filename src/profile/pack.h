@@ -31,7 +31,7 @@ void jlt_packer_commit(jlt_packer *packer);
  * Takes up a recording that another process began. Sets `end` past its last whole record, and
  * visits each process in it. False if it cannot be read.
  */
-typedef void jlt_section_visitor(uint64_t id, pid_t pid, void *context);
+typedef void jlt_section_visitor(uint64_t id, void *context);
 bool jlt_packer_resume(jlt_packer *packer, FILE *file, uint64_t *end, jlt_section_visitor *visit,
                        void *context);
 

@@ -148,10 +148,8 @@ static void read_compile_note(jlt_reader *reader, uint32_t type, jlt_cursor *con
     jlt_compiles_add(&reader->profile->compiles, &compile);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_code(const void *a, const void *b) {
-    return ORDER(((const jlt_profile_code *)a)->index, ((const jlt_profile_code *)b)->index);
+    return JLT_ORDER(((const jlt_profile_code *)a)->index, ((const jlt_profile_code *)b)->index);
 }
 
 /* Code that was loaded while nothing recorded may still move. */
@@ -265,7 +263,7 @@ static bool read_records(jlt_reader *reader, jlt_range range) {
 /* Through pointers, whose order keeps the records of one thread as the file had them. */
 static int compare_threads(const void *a, const void *b) {
     const jlt_profile_thread *x = *(void *const *)a, *y = *(void *const *)b;
-    return x->id != y->id ? ORDER(x->id, y->id) : ORDER(x, y);
+    return x->id != y->id ? JLT_ORDER(x->id, y->id) : JLT_ORDER(x, y);
 }
 
 static void join_thread(jlt_profile *profile, const jlt_profile_thread *more) {

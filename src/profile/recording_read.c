@@ -4,6 +4,7 @@
  * folder, then any new sections misses none.
  */
 #include "jl_timing/supervisor.h"
+#include "map/map.h"
 #include "profile/reader.h"
 #include "profile/scratch.h"
 
@@ -18,8 +19,8 @@ enum { MOST_NESTED_RECORDINGS = 8 };
 typedef struct search {
     const jlt_profile_sink *sink;
     jlt_profile_extras *extras;
-    jlt_buffer read; /* uint64_t: the ids of the processes so far */
-    bool has_visited_folder;
+    jlt_map read; /* the ids of the processes so far */
+    bool out_of_memory;
     int depth;
 } search;
 
@@ -46,13 +47,11 @@ __attribute__((format(printf, 3, 4))) static void add_loss(search *s, jlt_source
     add_notice(s, source, true, text);
 }
 
-/* Until the folder has been visited, no process can come twice. */
+/* A process can be found both in the folder and packed. One of version 1 has no id. */
 static bool is_new(search *s, uint64_t id) {
-    for (size_t i = 0; s->has_visited_folder && id && i < JLT_ITEM_COUNT(s->read, uint64_t); i++)
-        if (JLT_ITEMS(s->read, uint64_t)[i] == id)
-            return false;
-    jlt_put_bytes(&s->read, &id, sizeof id);
-    return true;
+    bool *seen = id ? jlt_map_at(&s->read, &id, sizeof id, sizeof *seen) : &(bool){false};
+    s->out_of_memory |= !seen;
+    return seen && !*seen && (*seen = true);
 }
 
 /* One damaged process, as of a host that wrote over its memory, does not cost a recording the rest.
@@ -187,7 +186,6 @@ static bool read_folder(container *c) {
     if (count < 0 && errno != ENOENT)
         add_loss(s, c->source, "cannot read the processes in %s: %s", c->source->folder,
                  strerror(errno));
-    s->has_visited_folder = true;
     bool whole = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name, *only = c->source->entry;
@@ -241,11 +239,11 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
     search s = {.sink = sink, .extras = extras};
     jlt_source source;
     if (jlt_source_open(&source, file, path) && read_source(&s, &source) &&
-        (s.read.failed || extras->notices.failed || extras->commands.failed))
+        (s.out_of_memory || extras->notices.failed || extras->commands.failed))
         jlt_source_failed(&source, ENOMEM);
     memcpy(extras->error, source.error, sizeof source.error);
     jlt_source_clear(&source);
-    free(s.read.data);
+    jlt_map_clear(&s.read);
     return !*extras->error;
 }
 

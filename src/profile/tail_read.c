@@ -6,7 +6,8 @@
  * and each slot's position says which of its words are there too.
  */
 #include "jl_timing/output.h"
-#include "jl_timing/profile_write.h"
+#include "jl_timing/profile_file.h"
+#include "jl_timing/records.h"
 #include "profile/source.h"
 
 #include <errno.h>

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!strchr(limit->pattern, '\\') && !jlt_glob_matches(&limit->glob, limit->pattern))
             abort();
         bool hashed;
-        free(jlt_stable_name(limit->pattern, &hashed));
+        free(jlt_stable_name(limit->pattern, jlt_subject_kind_of(limit->pattern), &hashed));
     }
     jlt_budget_free(&budget);
     return 0;

@@ -32,7 +32,7 @@ static uint64_t read_clock(void) {
     return now_ns;
 }
 
-static jlt_subject subject(const char *name) {
+__attribute__((unused)) static jlt_subject subject(const char *name) {
     return jlt_subject_intern(name, NULL, NULL, 0);
 }
 

@@ -41,7 +41,7 @@ END_TEST
 static char *make_in_copy(void) {
     return test_output("env -u MAKEFLAGS -u MAKELEVEL make BUILD=build SANITIZE= CFLAGS=-O0 "
                        "LLVM_CONFIG=" TEST_LLVM_BINDIR "/llvm-config "
-                       "build/lib/libjl_timing.so build/obj/src/cli/trace_scripts.o");
+                       "build/lib/libjl_timing.so build/obj/src/launch/trace/scripts.o");
 }
 
 PROBE_TEST(editing_a_probe_file_rebuilds_what_depends_on_it) {
@@ -58,7 +58,7 @@ PROBE_TEST(editing_a_probe_file_rebuilds_what_depends_on_it) {
 
     test_output("echo '// just added' >>probes/slow.bt");
     make_in_copy();
-    test_output("grep '// just added' build/obj/src/cli/trace_scripts.o");
+    test_output("grep '// just added' build/obj/src/launch/trace/scripts.o");
 }
 END_TEST
 

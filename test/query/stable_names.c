@@ -6,7 +6,8 @@
 
 static const char *stable(const char *name) {
     bool hashed;
-    char *text = jlt_stable_name(name, &hashed), *kept = test_format("%s", text);
+    char *text = jlt_stable_name(name, jlt_subject_kind_of(name), &hashed),
+         *kept = test_format("%s", text);
     free(text);
     return kept;
 }
@@ -69,7 +70,7 @@ TEST(any_mixture_of_the_forms_is_safe_and_keeps_its_other_words) {
         for (uint64_t i = test_random(&seed) % 12; i > 0; i--)
             end = stpcpy(end, pieces[test_random(&seed) % (sizeof pieces / sizeof *pieces)]);
         bool hashed;
-        char *text = jlt_stable_name(name, &hashed);
+        char *text = jlt_stable_name(name, jlt_subject_kind_of(name), &hashed);
         if (!strchr(name, 'Q') != !strchr(text, 'Q'))
             ck_abort_msg("%s became %s", name, text);
         free(text);

@@ -10,6 +10,7 @@
 enum { TIMEOUT_SECONDS = 300 };
 
 static Suite *suite;
+static char *tally_path;
 static char scratch_root[] = "/tmp/jlt-test-XXXXXX";
 
 static void enter_scratch_folder(void) {
@@ -36,10 +37,20 @@ void test_register(const TTest *test, int runs) {
     tcase_add_loop_test(current, test, 0, runs);
 }
 
+/* A line of the file that `make test` adds up at its end. */
+static void add_to_tally(const char *what, const char *detail) {
+    FILE *tally = tally_path ? fopen(tally_path, "a") : NULL;
+    if (tally) {
+        fprintf(tally, "%s %s\n", what, detail);
+        fclose(tally);
+    }
+}
+
 void test_skip(const char *reason) {
     const char *ci = getenv("CI");
     ck_assert_msg(!ci || strcmp(ci, "true") != 0, "would be skipped: %s", reason);
     printf("skipped %s: %s\n", tcase_name(), reason);
+    add_to_tally("skipped", reason);
     fflush(stdout);
     _exit(0);
 }
@@ -54,9 +65,17 @@ int main(void) {
         perror(scratch_root);
         return 1;
     }
+    /* Some tests run make, whose own tests must not add to it. */
+    const char *tally = getenv("TEST_TALLY");
+    if (tally && (tally_path = strdup(tally)))
+        remove(tally_path);
+    unsetenv("TEST_TALLY");
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
+    char count[16];
+    snprintf(count, sizeof count, "%d", srunner_ntests_run(runner));
+    add_to_tally("ran", count);
     srunner_free(runner);
     if (failed)
         printf("The tests' files are in %s\n", scratch_root);

@@ -16,6 +16,7 @@ typedef struct item {
     const char *instance;  /* of a subject */
     const jlt_cell *spans; /* of a zone */
     tally sums;
+    bool is_instance;
 } item;
 
 typedef struct item_list {
@@ -70,27 +71,27 @@ static bool gather(jlt_checker *c) {
         }
         const jlt_name *name = jlt_name_get(&names->of[JLT_SUBJECTS], of->subject);
         const char *instance = name->subject.instance;
-        add_item(c, JLT_BY_INSTANCE, (item){instance, instance, NULL, sums});
-        add_item(c, JLT_BY_METHOD, (item){name->subject.method, instance, NULL, sums});
+        add_item(c, JLT_BY_INSTANCE,
+                 (item){instance, instance, NULL, sums, name->kind == JLT_SUBJECT_INSTANCE});
+        add_item(
+            c, JLT_BY_METHOD,
+            (item){name->subject.method, instance, NULL, sums, name->kind == JLT_SUBJECT_INSTANCE});
         c->total += sums.self;
     }
     for (jlt_zone zone = 1; zone <= c->zone_count; zone++) {
         const jlt_name *name = jlt_name_get(&names->of[JLT_ZONES], zone);
         tally sums = tally_cell(c, &c->zone_cells[zone], name);
-        add_item(c, JLT_BY_PASS, (item){name->zone.name, "", &c->zone_cells[zone], sums});
-        add_item(c, JLT_BY_SUBSYSTEM, (item){name->zone.subsystem, "", &c->zone_cells[zone], sums});
+        add_item(c, JLT_BY_PASS, (item){name->zone.name, "", &c->zone_cells[zone], sums, false});
+        add_item(c, JLT_BY_SUBSYSTEM,
+                 (item){name->zone.subsystem, "", &c->zone_cells[zone], sums, false});
     }
     return true;
-}
-
-static bool names_an_instance(const char *name) {
-    return *name && *name != '[';
 }
 
 static bool works_on_instances(const jlt_dataset *dataset) {
     JLT_EACH_SUBJECT(&dataset->figures.table, of) {
         const jlt_name *name = jlt_name_get(&dataset->names.of[JLT_SUBJECTS], of->subject);
-        if (!of->subject || names_an_instance(name->subject.instance))
+        if (!of->subject || name->kind == JLT_SUBJECT_INSTANCE)
             return true;
     }
     return false;
@@ -177,12 +178,12 @@ static const item *seek(item_list *list, const char *prefix) {
 }
 
 /* "Each instance is compiled once" is not about [collections], unless it asks for a bracket. */
-static bool is_covered(const jlt_limit *limit, const char *name) {
+static bool is_covered(const jlt_limit *limit, const item *each) {
     bool counts_instances =
         limit->measure == JLT_MEASURE_COMPILES || limit->measure == JLT_MEASURE_SPECIALISATIONS;
-    if (counts_instances && !limit->together && *limit->pattern != '[' && !names_an_instance(name))
+    if (counts_instances && !limit->together && *limit->pattern != '[' && !each->is_instance)
         return false;
-    return jlt_glob_matches(&limit->glob, name);
+    return jlt_glob_matches(&limit->glob, each->name);
 }
 
 /* Definitions of one instance at several places count as one. */
@@ -192,7 +193,7 @@ static bool include(jlt_checker *c, const jlt_limit *limit, const item *next, bo
         return limit->measure != JLT_MEASURE_QUANTILE || jlt_cell_merge(&c->merged, next->spans);
     if (!same_instance) {
         c->instance_times[c->instances++] = 0;
-        c->specialisations += names_an_instance(next->instance);
+        c->specialisations += next->is_instance;
     }
     c->instance_times[c->instances - 1] += next->sums.self;
     return true;
@@ -294,7 +295,7 @@ const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_findin
     for (const item *each = seek(list, prefix);
          each < list->items + list->count && strncmp(each->name, prefix, prefix_size) == 0;
          each++) {
-        if (!is_covered(limit, each->name))
+        if (!is_covered(limit, each))
             continue;
         if (last && !limit->together && strcmp(last->name, each->name) != 0) {
             jlt_finding finding = conclude(c, limit, last->name);

@@ -78,7 +78,8 @@ static uint32_t find_run(jlt_diff *diff, jlt_side side, uint32_t id) {
 static bool describe_subject(jlt_diff *diff, const char *name) {
     subject_facts facts = {.spelling =
                                jlt_name_intern(&diff->spellings, (jlt_name){.parts = {name}})};
-    char *stable = jlt_stable_name(name, &facts.hashed);
+    char *stable =
+        jlt_stable_name(name, jlt_name_get(&diff->spellings, facts.spelling)->kind, &facts.hashed);
     facts.group = stable ? jlt_name_intern(&diff->groups, (jlt_name){.parts = {stable}}) : 0;
     free(stable);
     jlt_put_bytes(&diff->facts, &facts, sizeof facts);
@@ -175,25 +176,23 @@ bool jlt_diff_add(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_dataset
 
 /* ---- Pairing ------------------------------------------------------------------------------- */
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int in_source_order(const void *left, const void *right, void *context) {
     const jlt_diff *diff = context;
     const sample *a = left, *b = right;
     if (a->run != b->run || a->subject == b->subject)
-        return ORDER(a->run, b->run);
+        return JLT_ORDER(a->run, b->run);
     const jlt_name *x = jlt_name_get(&diff->subjects, a->subject);
     const jlt_name *y = jlt_name_get(&diff->subjects, b->subject);
     return strcmp(basename(x->subject.file), basename(y->subject.file))
-               ?: ORDER(x->line, y->line)
+               ?: JLT_ORDER(x->line, y->line)
                ?: strverscmp(x->subject.instance, y->subject.instance)
                ?: strcmp(x->subject.file, y->subject.file);
 }
 
 static int by_row(const void *left, const void *right) {
     const sample *a = left, *b = right;
-    return ORDER(a->slot, b->slot)   ?: ORDER(a->zone, b->zone) ?: ORDER(a->run, b->run)
-           ?: ORDER(a->subject, b->subject);
+    return JLT_ORDER(a->slot, b->slot)   ?: JLT_ORDER(a->zone, b->zone) ?: JLT_ORDER(a->run, b->run)
+           ?: JLT_ORDER(a->subject, b->subject);
 }
 
 /* Numbers the subjects of each run. Do all runs that have any have as many? */
@@ -316,8 +315,8 @@ static bool mark_beyond_noise(jlt_diff_result *result) {
 
 static int by_change(const void *left, const void *right) {
     const jlt_diff_row *a = left, *b = right;
-    return ORDER(fabs(jlt_diff_change(b)), fabs(jlt_diff_change(a)))
-               ?: ORDER(b->mean[JLT_NEW], a->mean[JLT_NEW])
+    return JLT_ORDER(fabs(jlt_diff_change(b)), fabs(jlt_diff_change(a)))
+               ?: JLT_ORDER(b->mean[JLT_NEW], a->mean[JLT_NEW])
                ?: strcmp(a->stable_name, b->stable_name)
                ?: jlt_name_compare(a->zone, b->zone)
                ?: jlt_name_compare(a->subject[JLT_NEW] ?: a->subject[JLT_OLD],

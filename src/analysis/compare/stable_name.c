@@ -115,7 +115,6 @@ static const char *find_clone_suffix(const char *name) {
 static const char *find_symbol_counter(const char *name) {
     static const char *const prefixes[] = {"julia_",  "japi1_", "japi3_", "jfptr_",
                                            "jlcapi_", "j_",     "j1_",    "j3_"};
-    name = after(name, "[module ") ?: name;
     const char *last = strrchr(name, '_');
     for (size_t i = 0; last && i < sizeof prefixes / sizeof *prefixes; i++) {
         const char *rest = after(name, prefixes[i]), *end = after_number(last + 1);
@@ -126,8 +125,7 @@ static const char *find_symbol_counter(const char *name) {
 }
 
 /* Two builds seldom share a folder. It returns the rest of a module's or header's name. */
-static const char *skip_folder(rewriter *r) {
-    const char *path = after(r->name, "[module ") ?: after(r->name, "[header ");
+static const char *skip_folder(rewriter *r, const char *path) {
     const char *slash = path ? strrchr(path, '/') : NULL;
     /* Julia names a module after its function, which may be / or //. */
     if (!slash || !in_word(slash[1]))
@@ -137,12 +135,14 @@ static const char *skip_folder(rewriter *r) {
     return slash + 1;
 }
 
-char *jlt_stable_name(const char *name, bool *hashed) {
+char *jlt_stable_name(const char *name, jlt_subject_kind kind, bool *hashed) {
     static const char *(*const rules[])(rewriter *, const char *) = {
         closure_counter, lambda_counter, lambda_place, hash, clone_counter};
     rewriter r = {.name = name, .clone_suffix = find_clone_suffix(name)};
-    const char *symbol_counter = find_symbol_counter(name);
-    for (const char *at = skip_folder(&r); *at;) {
+    const char *title = name + jlt_subject_title_offset(kind);
+    const char *symbol_counter = find_symbol_counter(kind == JLT_SUBJECT_MODULE ? title : name);
+    bool has_path = kind == JLT_SUBJECT_MODULE || kind == JLT_SUBJECT_HEADER;
+    for (const char *at = skip_folder(&r, has_path ? title : NULL); *at;) {
         const char *next = at == symbol_counter ? put(&r, "*", after_number(at)) : NULL;
         for (size_t i = 0; !next && i < sizeof rules / sizeof *rules; i++)
             next = rules[i](&r, at);

@@ -2,6 +2,8 @@
 #ifndef JLT_STABLE_NAME_H
 #define JLT_STABLE_NAME_H
 
+#include "jl_timing/subject_kind.h"
+
 #include <stdbool.h>
 
 /*
@@ -10,6 +12,6 @@
  * A counter keeps its order between runs, but an equal value means nothing. With a hash or a folder
  * it is the other way round, and `hashed` tells whether one of those was taken out.
  */
-char *jlt_stable_name(const char *name, bool *hashed);
+char *jlt_stable_name(const char *name, jlt_subject_kind kind, bool *hashed);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/export/call_tree.h"
 
 #include "analysis/calls/calls.h"
+#include "map/map.h"
 
 const jlt_call_measure jlt_call_measures[JLT_CALL_VALUES] = {
     [JLT_CALL_SPANS] = {"spans", "count"},
@@ -17,58 +18,31 @@ jlt_call_value jlt_call_main_value(const jlt_dataset *dataset) {
 
 struct jlt_call_tree {
     const jlt_dataset *dataset;
-    jlt_call_node *nodes;
-    uint32_t *index; /* open-addressed, with twice as many slots as there is room for nodes */
-    uint32_t count, capacity;
+    jlt_buffer nodes; /* jlt_call_node */
+    jlt_map ids;      /* of the nodes, by all but their values */
     bool failed;
     jlt_span_path path;
     uint32_t open[JLT_MAX_DEPTH + 1]; /* the node of each open block */
     jlt_histogram histogram;
 };
 
-static uint32_t *find_slot(const jlt_call_tree *tree, const jlt_call_node *key) {
-    const uint64_t golden = 0x9e3779b97f4a7c15U;
-    uint64_t hash = ((uint64_t)key->parent << 32 | key->subject) * golden;
-    hash = (hash ^ hash >> 32 ^ key->zone) * golden;
-    for (size_t at = hash >> 32;; at++) {
-        uint32_t *slot = &tree->index[at & (2 * (size_t)tree->capacity - 1)];
-        const jlt_call_node *node = &tree->nodes[*slot];
-        if (!*slot || (node->parent == key->parent && node->kind == key->kind &&
-                       node->subject == key->subject && node->zone == key->zone))
-            return slot;
-    }
-}
-
-static bool grow(jlt_call_tree *tree) {
-    uint32_t capacity = tree->capacity ? 2 * tree->capacity : 256;
-    jlt_call_node *nodes = capacity ? reallocarray(tree->nodes, capacity, sizeof *nodes) : NULL;
-    if (!nodes)
-        return false;
-    tree->nodes = nodes;
-    uint32_t *index = calloc(2 * (size_t)capacity, sizeof *index);
-    if (!index)
-        return false;
-    free(tree->index);
-    tree->index = index;
-    tree->capacity = capacity;
-    for (uint32_t id = 1; id < tree->count; id++)
-        *find_slot(tree, &nodes[id]) = id;
-    return true;
-}
+#define NODES(tree) JLT_ITEMS((tree)->nodes, jlt_call_node)
 
 /* Finds or adds the node. Once memory has run out, every node is the root. */
-static uint32_t intern(jlt_call_tree *tree, jlt_call_node key) {
-    if (tree->failed || (tree->failed = tree->count == tree->capacity && !grow(tree)))
-        return 0;
-    uint32_t *slot = find_slot(tree, &key);
-    if (!*slot)
-        tree->nodes[ *slot = tree->count++] = key;
-    return *slot;
+static uint32_t intern(jlt_call_tree *tree, jlt_call_node node) {
+    const uint32_t key[] = {node.parent, node.kind, node.subject, node.zone};
+    uint32_t *id = tree->failed ? NULL : jlt_map_at(&tree->ids, key, sizeof key, sizeof *id);
+    if (id && !*id) {
+        *id = (uint32_t)JLT_ITEM_COUNT(tree->nodes, jlt_call_node);
+        jlt_put_bytes(&tree->nodes, &node, sizeof node);
+    }
+    tree->failed = !id || tree->nodes.failed;
+    return tree->failed ? 0 : *id;
 }
 
 static uint32_t block_node(jlt_call_tree *tree, uint32_t parent, jlt_subject subject,
                            jlt_zone zone) {
-    if (subject != tree->nodes[parent].subject)
+    if (subject != NODES(tree)[parent].subject)
         parent = intern(
             tree, (jlt_call_node){.parent = parent, .kind = JLT_FRAME_SUBJECT, .subject = subject});
     return intern(tree,
@@ -84,19 +58,21 @@ static void add_span(const jlt_span *span, void *context) {
         tree->open[at] = frames[at].ghost ? tree->open[at - 1]
                                           : block_node(tree, tree->open[at - 1], frames[at].subject,
                                                        frames[at].zone);
-    uint64_t *values = tree->nodes[tree->open[depth]].values;
+    uint64_t *values = NODES(tree)[tree->open[depth]].values;
     values[JLT_CALL_SPANS] += !span->suspended;
     values[JLT_CALL_TIME] += span->end - frames[depth].start - frames[depth].children;
 }
 
 jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset) {
     jlt_call_tree *tree = calloc(1, sizeof *tree);
-    if (!tree || !grow(tree)) {
+    if (tree)
+        jlt_put_bytes(&tree->nodes, &(jlt_call_node){.kind = JLT_FRAME_ROOT},
+                      sizeof(jlt_call_node));
+    if (!tree || tree->nodes.failed) {
         jlt_call_tree_free(tree);
         return NULL;
     }
     tree->dataset = dataset;
-    tree->nodes[tree->count++] = (jlt_call_node){.kind = JLT_FRAME_ROOT};
     dataset->span = add_span;
     dataset->span_context = tree;
     return tree;
@@ -105,8 +81,8 @@ jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset) {
 void jlt_call_tree_free(jlt_call_tree *tree) {
     if (!tree)
         return;
-    free(tree->nodes);
-    free(tree->index);
+    free(tree->nodes.data);
+    jlt_map_clear(&tree->ids);
     free(tree);
 }
 
@@ -125,17 +101,17 @@ static void add_unknown_branch(jlt_call_tree *tree) {
             jlt_row row = {0};
             jlt_cell_read(cell, &row, &tree->histogram);
             uint32_t id = block_node(tree, unknown, of->subject, cell->zone);
-            tree->nodes[id].values[JLT_CALL_SPANS] = row.count;
-            tree->nodes[id].values[JLT_CALL_TIME] = row.self_ns;
+            NODES(tree)[id].values[JLT_CALL_SPANS] = row.count;
+            NODES(tree)[id].values[JLT_CALL_TIME] = row.self_ns;
         }
     }
     for (uint32_t id = 1; id < unknown; id++) {
-        jlt_call_node placed = tree->nodes[id];
+        jlt_call_node placed = NODES(tree)[id];
         if (placed.kind != JLT_FRAME_ZONE)
             continue;
         uint32_t rest = block_node(tree, unknown, placed.subject, placed.zone);
         for (int value = 0; value < JLT_CALL_VALUES; value++)
-            tree->nodes[rest].values[value] -= placed.values[value];
+            NODES(tree)[rest].values[value] -= placed.values[value];
     }
 }
 
@@ -153,7 +129,7 @@ static void add_routines(jlt_call_tree *tree) {
                              .subject = node->compiled ? node->compiled : routine->subject,
                              .zone = routine->kind};
         ids[i] = node->depth > JLT_CALL_MAX_DEPTH ? key.parent : intern(tree, key);
-        uint64_t *values = tree->nodes[ids[i]].values;
+        uint64_t *values = NODES(tree)[ids[i]].values;
         values[JLT_CALL_ENTRIES] += node->figures.entries.all;
         values[JLT_CALL_ALLOCATIONS] += node->figures.allocations;
         values[JLT_CALL_BYTES] += node->figures.bytes;
@@ -162,8 +138,8 @@ static void add_routines(jlt_call_tree *tree) {
             continue;
         key = (jlt_call_node){ids[i], JLT_FRAME_ROUTINE, .zone = JLT_ROUTINE_COLLECTOR};
         uint32_t collector = node->depth < JLT_CALL_MAX_DEPTH ? intern(tree, key) : ids[i];
-        tree->nodes[collector].values[JLT_CALL_ENTRIES] += node->figures.collections;
-        tree->nodes[collector].values[JLT_CALL_RUN_TIME] += node->figures.collecting;
+        NODES(tree)[collector].values[JLT_CALL_ENTRIES] += node->figures.collections;
+        NODES(tree)[collector].values[JLT_CALL_RUN_TIME] += node->figures.collecting;
     }
     free(ids);
     jlt_calls_clear(&calls);
@@ -173,8 +149,7 @@ const jlt_call_node *jlt_call_tree_finish(jlt_call_tree *tree, uint32_t *count) 
     if (lacks_spans(tree->dataset))
         add_unknown_branch(tree);
     add_routines(tree);
-    free(tree->index);
-    tree->index = NULL;
-    *count = tree->count;
-    return tree->failed ? NULL : tree->nodes;
+    jlt_map_clear(&tree->ids);
+    *count = (uint32_t)JLT_ITEM_COUNT(tree->nodes, jlt_call_node);
+    return tree->failed ? NULL : NODES(tree);
 }

@@ -211,6 +211,7 @@ static bool put_instances(page *p) {
         yajl_gen_integer(p->json, name->line);
         whole &= put_instance_sum(p, of);
         left_out += put_cells(p, of);
+        yajl_gen_integer(p->json, name->kind == JLT_SUBJECT_INSTANCE);
         yajl_gen_array_close(p->json);
     }
     yajl_gen_array_close(p->json);

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <fts.h>
-#include <search.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,7 +29,7 @@ typedef struct candidate {
 typedef struct search {
     jlt_dataset *dataset;
     jlt_buffer found; /* candidate */
-    void *ids;        /* a tree of the file_id of each */
+    jlt_map ids;      /* the file_id of each */
     jlt_listing listing;
     int operand;
 } search;
@@ -51,29 +50,18 @@ static bool skip(jlt_dataset *dataset, jlt_skip_reason reason, const char *path)
     return skipped->count++ || (skipped->first = strdup(path)) || fail(dataset, path, ENOMEM);
 }
 
-static int by_identity(const void *a, const void *b) {
-    const file_id *x = a, *y = b;
-    return x->inode != y->inode ? (x->inode > y->inode) - (x->inode < y->inode)
-                                : (x->device > y->device) - (x->device < y->device);
+static bool has(const jlt_map *files, file_id id) {
+    return jlt_map_find(files, &id, sizeof id);
 }
 
 /* False when out of memory. */
-static bool remember(void **tree, file_id id) {
-    if (tfind(&id, tree, by_identity))
-        return true;
-    file_id *copy = malloc(sizeof *copy);
-    if (copy)
-        *copy = id;
-    if (copy && tsearch(copy, tree, by_identity))
-        return true;
-    free(copy);
-    return false;
+static bool remember(jlt_map *files, file_id id) {
+    return jlt_map_at(files, &id, sizeof id, 0);
 }
 
 static bool is_found(const search *s, const char *path) {
     struct stat info;
-    return stat(path, &info) == 0 &&
-           tfind(&(file_id){info.st_dev, info.st_ino}, &s->ids, by_identity);
+    return stat(path, &info) == 0 && has(&s->ids, (file_id){info.st_dev, info.st_ino});
 }
 
 static bool add(search *s, candidate file) {
@@ -181,7 +169,7 @@ static bool find(search *s, char *const *paths, int count) {
     if (S_ISDIR(info.st_mode) && !is_stdin)
         return find_in_folder(s, path);
     candidate file = describe(path, &info);
-    if (tfind(&file.id, &s->ids, by_identity))
+    if (has(&s->ids, file.id))
         return skip(s->dataset, JLT_SKIP_REPEAT, path);
     FILE *stream = jlt_import_open(s->dataset, path);
     if (!stream)
@@ -213,9 +201,9 @@ static bool is_leftover(const search *s, const candidate *file) {
 
 static bool read_candidate(search *s, candidate *file, size_t *useful) {
     jlt_dataset *dataset = s->dataset;
-    void **read = dataset->shared_files ? dataset->shared_files : &dataset->files_read;
+    jlt_map *read = dataset->shared_files ? dataset->shared_files : &dataset->files_read;
     (*useful)++;
-    if (tfind(&file->id, read, by_identity) || has_plain_twin(s, file->path))
+    if (has(read, file->id) || has_plain_twin(s, file->path))
         return skip(dataset, JLT_SKIP_REPEAT, file->path);
     if (is_leftover(s, file))
         return skip(dataset, JLT_SKIP_LEFTOVER, file->path);
@@ -277,7 +265,7 @@ bool jlt_dataset_add_all(jlt_dataset *dataset, char *const *paths, int count) {
             fclose(FOUND(&s)[i].copy);
     }
     free(s.found.data);
-    tdestroy(s.ids, free);
+    jlt_map_clear(&s.ids);
     jlt_listing_clear(&s.listing);
     return whole;
 }

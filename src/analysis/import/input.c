@@ -41,17 +41,15 @@ bool jlt_input_add_run(jlt_input *input) {
         run.kind = input->run->kind;
         run.found_in_folder = input->run->found_in_folder;
     }
-    size_t count = dataset->run_count;
-    jlt_run *runs = dataset->runs;
-    if (run.path && (count & (count - 1)) == 0)
-        runs = realloc(runs, (2 * count + 1) * sizeof *runs);
-    if (!run.path || !runs) {
+    dataset->run_list.size = dataset->run_count * sizeof run;
+    if (run.path)
+        jlt_put_bytes(&dataset->run_list, &run, sizeof run);
+    if (!run.path || dataset->run_list.failed) {
         free(run.path);
         return false;
     }
-    dataset->runs = runs;
-    input->run = &runs[dataset->run_count++];
-    *input->run = run;
+    dataset->runs = JLT_ITEMS(dataset->run_list, jlt_run);
+    input->run = &dataset->runs[dataset->run_count++];
     return true;
 }
 

@@ -38,7 +38,7 @@ static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, 
     const jlt_history *cause =
         view->histories[subject].has_cause ? &view->histories[subject] : NULL;
     jlt_grid_count(grid, step);
-    if (jlt_is_bookkeeping(name->subject.instance))
+    if (name->kind == JLT_SUBJECT_OTHER)
         jlt_grid_null(grid);
     else
         jlt_grid_time(grid, jlt_nesting_get(view->nesting, subject).with_callees_ns);

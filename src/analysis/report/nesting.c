@@ -38,24 +38,6 @@ struct jlt_nesting {
     level levels[JLT_MAX_DEPTH + 1];
 };
 
-bool jlt_is_module(const char *instance) {
-    return strncmp(instance, "[module ", strlen("[module ")) == 0;
-}
-
-bool jlt_is_header(const char *instance) {
-    return strncmp(instance, "[header ", strlen("[header ")) == 0;
-}
-
-bool jlt_is_bookkeeping(const char *instance) {
-    return instance[0] == '[' && instance[strlen(instance) - 1] == ']' &&
-           !jlt_is_module(instance) && !jlt_is_header(instance);
-}
-
-bool jlt_is_instance(const char *instance) {
-    return *instance && !jlt_is_module(instance) && !jlt_is_header(instance) &&
-           !jlt_is_bookkeeping(instance);
-}
-
 static subject_state *state_of(const jlt_nesting *nesting, jlt_subject subject) {
     return (subject_state *)nesting->subjects.data + subject;
 }
@@ -80,7 +62,7 @@ static bool meet(jlt_nesting *nesting, jlt_subject subject) {
     const jlt_name *name = jlt_name_get(&nesting->dataset->names.of[JLT_SUBJECTS], subject);
     state->method =
         jlt_name_intern(&nesting->method_names, (jlt_name){.parts = {name->subject.method}});
-    state->bookkeeping = !subject || jlt_is_bookkeeping(name->subject.instance);
+    state->bookkeeping = !subject || name->kind == JLT_SUBJECT_OTHER;
     state->parent = nesting->levels[nesting->depth].instance;
     return state->method && grow_to_hold(&nesting->methods, state->method, sizeof(meter));
 }

@@ -26,10 +26,4 @@ bool jlt_nesting_finish(jlt_nesting *nesting);
 /* All zero for a subject with no spans. */
 jlt_nest jlt_nesting_get(const jlt_nesting *nesting, jlt_subject subject);
 
-/* A name in square brackets, such as [collections], stands for time that is no instance's. */
-bool jlt_is_module(const char *instance);
-bool jlt_is_header(const char *instance);
-bool jlt_is_bookkeeping(const char *instance); /* any but those two */
-bool jlt_is_instance(const char *instance);    /* none of the three, and not empty */
-
 #endif

@@ -1,7 +1,6 @@
 #include "analysis/report/rollup.h"
 
 #include "analysis/report/lookup.h"
-#include "jl_timing/registry.h"
 
 #include <string.h>
 
@@ -14,20 +13,19 @@ const jlt_name *jlt_rollup_zone(const jlt_rollup *rollup, jlt_zone zone) {
 }
 
 bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum) {
-    const char *instance = jlt_rollup_subject(rollup, sum->subject)->subject.instance;
-    return *instance && !jlt_is_bookkeeping(instance) && !jlt_is_header(instance);
+    return jlt_sum_is_instance(rollup, sum) || jlt_sum_is_module(rollup, sum);
 }
 
 bool jlt_sum_is_instance(const jlt_rollup *rollup, const jlt_sum *sum) {
-    return jlt_is_instance(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
+    return jlt_rollup_subject(rollup, sum->subject)->kind == JLT_SUBJECT_INSTANCE;
 }
 
 bool jlt_sum_is_module(const jlt_rollup *rollup, const jlt_sum *sum) {
-    return jlt_is_module(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
+    return jlt_rollup_subject(rollup, sum->subject)->kind == JLT_SUBJECT_MODULE;
 }
 
 bool jlt_sum_is_header(const jlt_rollup *rollup, const jlt_sum *sum) {
-    return jlt_is_header(jlt_rollup_subject(rollup, sum->subject)->subject.instance);
+    return jlt_rollup_subject(rollup, sum->subject)->kind == JLT_SUBJECT_HEADER;
 }
 
 bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum) {

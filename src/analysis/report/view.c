@@ -49,7 +49,8 @@ static void mark_descendants(const jlt_view *view, const char *instance, size_t 
         }
     }
     for (jlt_subject subject = 1; subject < limit; subject++)
-        below[subject] = below[subject] && !jlt_is_bookkeeping(jlt_view_instance(view, subject)) &&
+        below[subject] = below[subject] &&
+                         jlt_rollup_subject(&view->rollup, subject)->kind != JLT_SUBJECT_OTHER &&
                          strcmp(jlt_view_instance(view, subject), instance) != 0;
 }
 

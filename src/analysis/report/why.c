@@ -180,7 +180,7 @@ static jlt_grid *callees(const question *q) {
     for (size_t i = 0; i < rollup->by[JLT_BY_INSTANCE].count; i++) {
         const jlt_sum *sum = &rollup->by[JLT_BY_INSTANCE].items[i];
         if (q->is_asked[jlt_view_parent(q->view, sum->subject)] &&
-            !jlt_is_bookkeeping(jlt_view_instance(q->view, sum->subject)))
+            jlt_rollup_subject(&q->view->rollup, sum->subject)->kind != JLT_SUBJECT_OTHER)
             jlt_put_bytes(&found, sum, sizeof *sum);
     }
     jlt_ranking_options table = {.by = JLT_BY_INSTANCE,

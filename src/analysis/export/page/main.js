@@ -33,8 +33,7 @@ function caveats() {
 }
 
 function showHead() {
-  // A name in brackets, such as [collections], is no instance.
-  const instances = instanceRows.filter(({ name }) => name && !(name.startsWith("[") && name.endsWith("]")));
+  const instances = instanceRows.filter((row) => row.isInstance);
   document.title = `Compile time of ${nameRuns(data.runs)}`;
   byId("source").textContent = `of ${nameRuns(data.runs)}`;
   byId("totals").textContent = `${formatTime(allTime)} of thread time in ` +

@@ -23,7 +23,7 @@
  * @property {[subsystem: string, name: string][]} zones
  * @property {[subsystem: string, name: string, figures: Figures][]} subsystems
  * @property {[subsystem: string, name: string, figures: Figures][]} passes
- * @property {[string, string, string, number, Figures, Cell[]][]} instances
+ * @property {[string, string, string, number, Figures, Cell[], number][]} instances
  *     name, method, file, line, the sum of all cells, and the cells that the page has
  * @property {number} cellsLeftOut
  * @property {string[]} frames
@@ -40,6 +40,7 @@
  * @property {string} [subsystem] of a row that has just one
  * @property {number} [zone] of a pass
  * @property {string} [method] of an instance
+ * @property {number} [isInstance] 0 for work on no instance, such as [collections]
  * @property {Cell[]} [cells] of an instance
  * @property {Row[]} [members] the instances of a method
  * @property {string} [searchText]
@@ -93,8 +94,8 @@ const passRows = data.passes
 
 /** @type {Row[]} */
 const instanceRows = data.instances
-  .map(([name, method, file, line, figures, cells]) => {
-    return { name, method, place: file && line ? `${file}:${line}` : file, figures, cells };
+  .map(([name, method, file, line, figures, cells, isInstance]) => {
+    return { name, method, place: file && line ? `${file}:${line}` : file, figures, cells, isInstance };
   })
   .sort(heaviestFirst);
 

@@ -1,6 +1,6 @@
 /* Writes the script's output, as fast as its reader takes it. */
-#include "cli/trace.h"
 #include "jl_timing/output.h"
+#include "launch/trace/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +21,7 @@ typedef struct text {
 } text;
 
 struct trace_output {
-    const trace_script *script;
+    const jlt_tracer_script *script;
     const char *path; /* NULL for stdout */
     int fd;           /* -1 for a CSV file, which is replaced whole at the end */
     int error;        /* of the first write that failed */
@@ -31,7 +31,7 @@ struct trace_output {
     unsigned long long lines_seen, lines_listed;
 };
 
-static bool has_format(const trace_output *output, trace_format format) {
+static bool has_format(const trace_output *output, jlt_tracer_format format) {
     return output->script && output->script->format == format;
 }
 
@@ -54,7 +54,7 @@ static int open_destination(trace_output *output) {
     struct stat info;
     if (!output->path)
         output->fd = STDOUT_FILENO;
-    else if (has_format(output, TRACE_CSV) &&
+    else if (has_format(output, JLT_TRACER_CSV) &&
              (stat(output->path, &info) != 0 || S_ISREG(info.st_mode)))
         return jlt_output_check(output->path);
     else
@@ -62,10 +62,10 @@ static int open_destination(trace_output *output) {
     return output->fd < 0 ? errno : 0;
 }
 
-trace_output *trace_output_open(const trace_script *script, const char *path) {
+trace_output *trace_output_open(const jlt_tracer_script *script, const char *path) {
     trace_output *output = calloc(1, sizeof *output);
     if (!output) {
-        cli_error("out of memory");
+        jlt_launch_error("out of memory");
         return NULL;
     }
     *output = (trace_output){.script = script, .path = path, .fd = -1};
@@ -110,9 +110,9 @@ static bool count_line(trace_output *output, const char *line) {
 }
 
 void trace_output_line(trace_output *output, const char *line, size_t length) {
-    if (output->error || (has_format(output, TRACE_LIST) && count_line(output, line)))
+    if (output->error || (has_format(output, JLT_TRACER_LIST) && count_line(output, line)))
         return;
-    text *to = has_format(output, TRACE_CSV) ? &output->maps : &output->queue;
+    text *to = has_format(output, JLT_TRACER_CSV) ? &output->maps : &output->queue;
     if (output->script && to == &output->queue)
         write_as_text(line, to->stream);
     else
@@ -122,8 +122,8 @@ void trace_output_line(trace_output *output, const char *line, size_t length) {
 
 int trace_output_end(trace_output *output) {
     flush_text(output, &output->maps);
-    if (!has_format(output, TRACE_CSV) || !output->begun || output->error)
-        return CLI_OK;
+    if (!has_format(output, JLT_TRACER_CSV) || !output->begun || output->error)
+        return JLT_LAUNCH_OK;
     if (output->fd >= 0) {
         int status = trace_csv_write(output->maps.bytes, output->queue.stream);
         flush_text(output, &output->queue);
@@ -132,7 +132,7 @@ int trace_output_end(trace_output *output) {
     jlt_output csv;
     output->error = jlt_output_open(&csv, output->path);
     if (output->error)
-        return CLI_ERROR;
+        return JLT_LAUNCH_FAILED;
     int status = trace_csv_write(output->maps.bytes, csv.stream);
     bool written = fflush(csv.stream) == 0 && !ferror(csv.stream);
     output->error = jlt_output_close(&csv, written ? 0 : errno);
@@ -183,11 +183,11 @@ int trace_output_close(trace_output *output) {
     bool stalled = trace_output_waits_for(output) >= 0;
     if (output->path && output->fd >= 0 && close(output->fd) != 0 && !output->error)
         output->error = errno;
-    int status = CLI_OK;
+    int status = JLT_LAUNCH_OK;
     if (output->error || stalled)
-        status =
-            cli_error("cannot write %s: %s", output->path ? output->path : "the output",
-                      stalled ? "its reader outlasted --exit-timeout" : strerror(output->error));
+        status = jlt_launch_error("cannot write %s: %s", output->path ? output->path : "the output",
+                                  stalled ? "its reader outlasted --exit-timeout"
+                                          : strerror(output->error));
     close_text(&output->queue);
     close_text(&output->maps);
     free(output);

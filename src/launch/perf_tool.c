@@ -1,4 +1,4 @@
-#include "annotate/perf_tool.h"
+#include "launch/perf_tool.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
  * Reads bpftrace's count of lost events from the kernel. From 0.24 it has one for each CPU, and
  * leaves the last CPU's out of what it reports.
  */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <dirent.h>
 #include <linux/bpf.h>

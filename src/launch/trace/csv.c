@@ -7,19 +7,17 @@
  *
  * Its JSON is no alternative: 0.17 garbles every byte above 127.
  */
-#include "cli/trace.h"
 #include "jl_timing/snapshot.h"
+#include "launch/trace/parts.h"
+#include "map/map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <utf8proc.h>
-#include <uthash.h>
 
 typedef struct instance {
     uint64_t id, count, max_ns;
-    char *name;
-    size_t length;
-    UT_hash_handle hh;
+    jlt_buffer name;
 } instance;
 
 /* Takes `before` and the number after it, and moves on. */
@@ -32,16 +30,10 @@ static bool take_number(const char **at, const char *before, uint64_t *number) {
     return true;
 }
 
-static instance *find_instance(instance **table, uint64_t id) {
-    instance *found;
-    HASH_FIND(hh, *table, &id, sizeof id, found);
+static instance *find_instance(jlt_map *table, uint64_t id) {
+    instance *found = jlt_map_at(table, &id, sizeof id, sizeof *found);
     if (found)
-        return found;
-    found = calloc(1, sizeof *found);
-    if (found) {
         found->id = id;
-        HASH_ADD(hh, *table, id, sizeof id, found);
-    }
     return found;
 }
 
@@ -52,23 +44,18 @@ static bool take_piece(const char **at, instance *row) {
         !trace_starts_with(*at, "]: "))
         return false;
     *at += strlen("]: ");
-    if (strnlen(*at, length) < length)
+    if (offset > JLT_MAX_NAME_BYTES || strnlen(*at, length) < length)
         return false;
-    if (offset + length > row->length) {
-        char *grown = realloc(row->name, offset + length + 1);
-        if (!grown)
-            return false;
-        memset(grown + row->length, 0, offset + length + 1 - row->length);
-        row->name = grown;
-        row->length = offset + length;
-    }
-    if (length)
-        memcpy(row->name + offset, *at, length);
+    while (!row->name.failed && row->name.size <= offset + length)
+        jlt_put_string(&row->name, "");
+    if (row->name.failed)
+        return false;
+    memcpy(row->name.data + offset, *at, length);
     *at += length;
     return true;
 }
 
-static bool take_entry(const char **at, instance **table) {
+static bool take_entry(const char **at, jlt_map *table) {
     uint64_t id;
     instance *row;
     if (take_number(at, "@count[", &id))
@@ -82,7 +69,8 @@ static bool take_entry(const char **at, instance **table) {
            take_piece(at, row);
 }
 
-static int longest_first(const instance *a, const instance *b) {
+static int longest_first(const void *left, const void *right) {
+    const instance *a = left, *b = right;
     if (a->max_ns != b->max_ns)
         return a->max_ns > b->max_ns ? -1 : 1;
     return a->id < b->id ? -1 : 1;
@@ -101,26 +89,30 @@ static const char *whole_characters(char *name) {
 }
 
 int trace_csv_write(const char *maps, FILE *out) {
-    instance *table = NULL;
-    int status = CLI_OK;
-    while (status == CLI_OK && *(maps += strspn(maps, "\n"))) {
+    jlt_map table = {0};
+    int status = JLT_LAUNCH_OK;
+    while (status == JLT_LAUNCH_OK && *(maps += strspn(maps, "\n"))) {
         const char *entry = maps;
         if (!take_entry(&maps, &table))
-            status = cli_error("cannot make a CSV row of bpftrace's \"%.*s\"",
-                               (int)strcspn(entry, "\n"), entry);
+            status = jlt_launch_error("cannot make a CSV row of bpftrace's \"%.*s\"",
+                                      (int)strcspn(entry, "\n"), entry);
     }
 
-    HASH_SORT(table, longest_first);
-    instance *row = table;
-    HASH_CLEAR(hh, table);
+    jlt_buffer sorted = {0};
+    for (const instance *row = jlt_map_first(&table); row; row = jlt_map_next(row))
+        jlt_put_bytes(&sorted, row, sizeof *row);
+    instance *rows = JLT_ITEMS(sorted, instance);
+    size_t count = JLT_ITEM_COUNT(sorted, instance);
+    if (count)
+        qsort(rows, count, sizeof *rows, longest_first);
     fputs("instance,id,count,max_ns\r\n", out);
-    while (row) {
-        jlt_csv_write_text(whole_characters(row->name), out);
+    for (const instance *row = rows; count--; row++) {
+        jlt_csv_write_text(whole_characters((char *)row->name.data), out);
         fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\r\n", row->id, row->count, row->max_ns);
-        instance *next = row->hh.next;
-        free(row->name);
-        free(row);
-        row = next;
     }
-    return status;
+    for (const instance *row = jlt_map_first(&table); row; row = jlt_map_next(row))
+        free(row->name.data);
+    jlt_map_clear(&table);
+    free(sorted.data);
+    return sorted.failed ? jlt_launch_error("out of memory") : status;
 }

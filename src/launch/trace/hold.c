@@ -6,7 +6,7 @@
  * So the child maps the file with the probes, and waits. The kernel ties a probe to the file and
  * the process: it outlasts the exec, and is set again when the command maps that file.
  */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,20 +50,20 @@ static bool show_probes(const char *path) {
     return fd >= 0 && mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0) != MAP_FAILED;
 }
 
-static _Noreturn void wait_then_exec(const trace_target *target, int gate) {
+static _Noreturn void wait_then_exec(const jlt_tracer_target *target, int gate) {
     if (dl_iterate_phdr(hide_own_probes, NULL) != 1 || !show_probes(target->probes))
-        _exit(cli_error("cannot map %s: %s", target->probes, strerror(errno)));
+        _exit(jlt_launch_error("cannot map %s: %s", target->probes, strerror(errno)));
     char byte = 0;
     if (write(gate, &byte, 1) != 1 || read(gate, &byte, 1) != 1)
-        _exit(CLI_ERROR);
+        _exit(JLT_LAUNCH_FAILED);
     execvpe(target->program, target->command, target->environment);
-    _exit(cli_error("cannot run %s: %s", target->program, strerror(errno)));
+    _exit(jlt_launch_error("cannot run %s: %s", target->program, strerror(errno)));
 }
 
-int trace_hold(trace_target *target, bool stdout_to_stderr, int *gate) {
+int trace_hold(jlt_tracer_target *target, bool stdout_to_stderr, int *gate) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return cli_error("cannot start %s: %s", target->program, strerror(errno));
+        return jlt_launch_error("cannot start %s: %s", target->program, strerror(errno));
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
@@ -72,13 +72,13 @@ int trace_hold(trace_target *target, bool stdout_to_stderr, int *gate) {
         wait_then_exec(target, ends[1]);
     }
     if (child < 0)
-        cli_error("cannot start %s: %s", target->program, strerror(errno));
+        jlt_launch_error("cannot start %s: %s", target->program, strerror(errno));
     else
         target->pid = child;
     close(ends[1]);
     *gate = ends[0];
     char ready;
-    return read(*gate, &ready, 1) == 1 ? CLI_OK : CLI_ERROR;
+    return read(*gate, &ready, 1) == 1 ? JLT_LAUNCH_OK : JLT_LAUNCH_FAILED;
 }
 
 void trace_release(int gate) {

@@ -1,7 +1,7 @@
 /* Which file has the probes, and what environment the command gets. */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
-#include "cli/record.h"
+#include "launch/preload.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,19 +60,21 @@ static int check_path(const char *path) {
     char real[PATH_MAX];
     if (realpath(path, real))
         path = real;
-    return strchr(path, ':') ? cli_error("bpftrace cannot attach to a path with a colon: %s", path)
-                             : CLI_OK;
+    return strchr(path, ':')
+               ? jlt_launch_error("bpftrace cannot attach to a path with a colon: %s", path)
+               : JLT_LAUNCH_OK;
 }
 
-int trace_target_of_process(trace_target *target, pid_t pid) {
-    *target = (trace_target){.pid = pid};
+int jlt_tracer_target_of_process(jlt_tracer_target *target, pid_t pid) {
+    *target = (jlt_tracer_target){.pid = pid};
     char path[PATH_MAX + 32];
     snprintf(path, sizeof path, "/proc/%d/maps", pid);
     FILE *maps = fopen(path, "re");
     if (!maps)
-        return errno == ENOENT ? cli_error("no such process: %d", pid)
-                               : cli_error("cannot look into process %d: %s; tracing needs root",
-                                           pid, strerror(errno));
+        return errno == ENOENT
+                   ? jlt_launch_error("no such process: %d", pid)
+                   : jlt_launch_error("cannot look into process %d: %s; tracing needs root", pid,
+                                      strerror(errno));
 
     bool deleted = false;
     char *line = NULL;
@@ -88,26 +90,27 @@ int trace_target_of_process(trace_target *target, pid_t pid) {
         if (strcmp(file, target->probes) == 0 || !read_elf(path).has_probes)
             continue;
         if (*target->probes)
-            cli_error("warning: %s and %s both have the probes, and bpftrace may follow only one",
-                      target->probes, file);
+            jlt_launch_error(
+                "warning: %s and %s both have the probes, and bpftrace may follow only one",
+                target->probes, file);
         snprintf(target->probes, sizeof target->probes, "%s", file);
     }
     free(line);
     fclose(maps);
     if (*target->probes)
         return check_path(target->probes);
-    return cli_error("process %d has no julia probes: %s", pid,
-                     deleted ? "some of its code was deleted or rebuilt after it started"
-                             : WHY_NO_PROBES);
+    return jlt_launch_error("process %d has no julia probes: %s", pid,
+                            deleted ? "some of its code was deleted or rebuilt after it started"
+                                    : WHY_NO_PROBES);
 }
 
 /* The result always has a slash. */
 static int find_program(const char *name, char program[PATH_MAX]) {
     errno = EACCES;
     if (trace_child_find(name, program))
-        return CLI_OK;
-    return cli_error("cannot run %s: %s", name,
-                     strchr(name, '/') ? strerror(errno) : "command not found");
+        return JLT_LAUNCH_OK;
+    return jlt_launch_error("cannot run %s: %s", name,
+                            strchr(name, '/') ? strerror(errno) : "command not found");
 }
 
 /*
@@ -133,42 +136,43 @@ static bool choose_library(char *list, char probes[PATH_MAX]) {
  * Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. Sets
  * *julia if the program links libjulia.
  */
-static int search_libraries(trace_target *target, char *loader, double timeout, bool *julia) {
+static int search_libraries(jlt_tracer_target *target, char *loader, double timeout, bool *julia) {
     char program[PATH_MAX]; /* $ORIGIN is where the program really is */
     char *arguments[] = {loader, (char *)"--list", program, NULL}, *list = NULL;
     int error = realpath(target->program, program)
                     ? trace_child_capture(arguments, target->environment, timeout, &list)
                     : errno;
     if (error)
-        return cli_error("cannot list the libraries of %s: %s", target->program,
-                         error == ETIMEDOUT ? "its loader outlasted --attach-timeout"
-                                            : strerror(error));
+        return jlt_launch_error("cannot list the libraries of %s: %s", target->program,
+                                error == ETIMEDOUT ? "its loader outlasted --attach-timeout"
+                                                   : strerror(error));
     *julia |= choose_library(list, target->probes);
     free(list);
-    return CLI_OK;
+    return JLT_LAUNCH_OK;
 }
 
 /* Stock Julia has no probes until the stub brings in the library that `jlt record` uses. */
-static int add_probes_to_julia(trace_target *target) {
+static int add_probes_to_julia(jlt_tracer_target *target) {
     char stub[PATH_MAX];
-    if (!record_library_path(RECORD_STUB, stub))
-        return cli_error("cannot trace Julia without %s: %s", stub, strerror(errno));
-    if (!record_library_path(RECORD_JULIA_LIBRARY, target->probes))
-        return cli_error("cannot trace Julia without %s: %s", target->probes, strerror(errno));
+    if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
+        return jlt_launch_error("cannot trace Julia without %s: %s", stub, strerror(errno));
+    if (!jlt_library_path(JLT_JULIA_LIBRARY, target->probes))
+        return jlt_launch_error("cannot trace Julia without %s: %s", target->probes,
+                                strerror(errno));
     if (!read_elf(target->probes).has_probes)
-        return cli_error("%s has no julia probes: %s", target->probes, WHY_NO_PROBES);
-    int status = record_preload_add(stub);
+        return jlt_launch_error("%s has no julia probes: %s", target->probes, WHY_NO_PROBES);
+    int status = jlt_preload_add(stub);
     target->environment = environ;
-    return status == CLI_OK ? check_path(target->probes) : status;
+    return status == JLT_LAUNCH_OK ? check_path(target->probes) : status;
 }
 
-int trace_target_of_command(trace_target *target, char **command, const char *probes,
-                            double timeout) {
-    *target = (trace_target){.command = command, .environment = environ};
-    if (find_program(command[0], target->program) != CLI_OK)
-        return CLI_ERROR;
+int jlt_tracer_target_of_command(jlt_tracer_target *target, char **command, const char *probes,
+                                 double timeout) {
+    *target = (jlt_tracer_target){.command = command, .environment = environ};
+    if (find_program(command[0], target->program) != JLT_LAUNCH_OK)
+        return JLT_LAUNCH_FAILED;
     if (probes && access(probes, R_OK) != 0)
-        return cli_error("cannot read %s: %s", probes, strerror(errno));
+        return jlt_launch_error("cannot read %s: %s", probes, strerror(errno));
 
     const char *first = probes ? probes : target->program;
     elf_facts facts = read_elf(first);
@@ -177,12 +181,12 @@ int trace_target_of_command(trace_target *target, char **command, const char *pr
     if (facts.has_probes)
         snprintf(target->probes, sizeof target->probes, "%s", first);
     else if (*facts.loader && !probes &&
-             search_libraries(target, facts.loader, timeout, &julia) != CLI_OK)
-        return CLI_ERROR;
+             search_libraries(target, facts.loader, timeout, &julia) != JLT_LAUNCH_OK)
+        return JLT_LAUNCH_FAILED;
     if (*target->probes)
         return check_path(target->probes);
     if (julia)
         return add_probes_to_julia(target);
-    return cli_error("%s has no julia probes: %s%s", first, WHY_NO_PROBES,
-                     probes ? "" : ". If it gets them by dlopen or exec, use --probes FILE");
+    return jlt_launch_error("%s has no julia probes: %s%s", first, WHY_NO_PROBES,
+                            probes ? "" : ". If it gets them by dlopen or exec, use --probes FILE");
 }

@@ -1,5 +1,5 @@
 /* Runs bpftrace beside the target, and sees both to their end. */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -31,8 +31,8 @@ typedef struct stream {
 } stream;
 
 typedef struct session {
-    const trace_request *request;
-    trace_target *target;
+    const jlt_tracer_request *request;
+    jlt_tracer_target *target;
     trace_bpftrace bpftrace;
     trace_messages messages;
     trace_output *output;
@@ -139,7 +139,7 @@ static void check_processes(session *s) {
         /* Only a user's script ends by itself. */
         if (s->phase == TRACING && s->request->script && !s->tracer_status && !target_has_ended(s))
             s->failed =
-                cli_error("the result is incomplete: bpftrace ended before the process did");
+                jlt_launch_error("the result is incomplete: bpftrace ended before the process did");
         enter(s, GONE);
     }
     if (target_has_ended(s) && s->phase == TRACING)
@@ -166,7 +166,8 @@ static void take_signal(session *s) {
     } else if (s->phase == STOPPING && trace_timer_read(&s->in_phase) > SIGNAL_AGAIN_SECONDS) {
         /* Any sooner, and it may be the first one over again, as passed on by sudo. */
         kill_tracer(s);
-        s->failed = cli_error("the result is incomplete: a second signal had bpftrace killed");
+        s->failed =
+            jlt_launch_error("the result is incomplete: a second signal had bpftrace killed");
     } else {
         stop_tracer(s);
     }
@@ -198,17 +199,20 @@ static void check_time(session *s, bool quiet) {
             signal_tracer(s, waited, quiet);
     } else if (s->phase == ATTACHING) {
         kill_tracer(s);
-        s->failed = cli_error("bpftrace did not attach within %g s; see --attach-timeout", limit);
+        s->failed =
+            jlt_launch_error("bpftrace did not attach within %g s; see --attach-timeout", limit);
     } else if (s->phase == ENDING) {
         enter(s, STOPPING); /* it may still print its maps */
-        s->failed = cli_error("the result may be incomplete: bpftrace did not exit within %g s of "
-                              "the process; see --exit-timeout",
-                              limit);
+        s->failed =
+            jlt_launch_error("the result may be incomplete: bpftrace did not exit within %g s of "
+                             "the process; see --exit-timeout",
+                             limit);
     } else {
         kill_tracer(s);
-        s->failed = cli_error("the result is incomplete: bpftrace was killed, as it did not exit "
-                              "within %g s of being asked; see --exit-timeout",
-                              limit);
+        s->failed =
+            jlt_launch_error("the result is incomplete: bpftrace was killed, as it did not exit "
+                             "within %g s of being asked; see --exit-timeout",
+                             limit);
     }
 }
 
@@ -253,12 +257,12 @@ static int run_tracer(session *s) {
     s->messages = (trace_messages){.request = s->request, .bpftrace = &s->bpftrace};
     s->tracer = trace_child_fork(&s->out.fd, &s->err.fd);
     if (s->tracer < 0)
-        return cli_error("cannot run bpftrace: %s", strerror(errno));
+        return jlt_launch_error("cannot run bpftrace: %s", strerror(errno));
     if (s->tracer == 0)
         trace_bpftrace_exec(&s->bpftrace, s->request, s->target->pid);
     for (enter(s, ATTACHING); s->phase != GONE;)
         step(s);
-    return s->failed ? CLI_ERROR : CLI_OK;
+    return s->failed ? JLT_LAUNCH_FAILED : JLT_LAUNCH_OK;
 }
 
 /* A pager may take its time, until the user asks for an end. */
@@ -273,15 +277,16 @@ static int finish(session *s) {
     }
     s->messages.events_lost |= trace_counter_close(s->loss_counter);
     s->messages.events_lost |= trace_output_lacks_lines(s->output);
-    return trace_messages_outcome(&s->messages) != CLI_OK ? CLI_ERROR : status;
+    return trace_messages_outcome(&s->messages) != JLT_LAUNCH_OK ? JLT_LAUNCH_FAILED : status;
 }
 
 static int trace(session *s) {
     s->signals = watch_signals();
     if (s->signals < 0)
-        return cli_error("cannot watch for signals: %s", strerror(errno));
+        return jlt_launch_error("cannot watch for signals: %s", strerror(errno));
     int status = run_tracer(s);
-    while (status == CLI_OK && !s->attached && s->messages.strings_too_long && !s->interrupted_by) {
+    while (status == JLT_LAUNCH_OK && !s->attached && s->messages.strings_too_long &&
+           !s->interrupted_by) {
         s->bpftrace.string_length = trace_bpftrace_shorter_strings(&s->bpftrace);
         fprintf(stderr, "jlt: the script overflows the BPF stack; trying BPFTRACE_MAX_STRLEN=%d\n",
                 s->bpftrace.string_length);
@@ -289,37 +294,38 @@ static int trace(session *s) {
     }
     if (s->attached) {
         if (s->tracer_status)
-            status = cli_error("bpftrace failed with status %d", s->tracer_status);
-        if (finish(s) != CLI_OK)
-            status = CLI_ERROR;
+            status = jlt_launch_error("bpftrace failed with status %d", s->tracer_status);
+        if (finish(s) != JLT_LAUNCH_OK)
+            status = JLT_LAUNCH_FAILED;
     } else if (s->interrupted_by) {
         status = 128 + s->interrupted_by;
-    } else if (status == CLI_OK) {
-        status = cli_error("bpftrace did not attach%s",
-                           geteuid() == 0 ? "" : ": tracing needs root, so try sudo");
+    } else if (status == JLT_LAUNCH_OK) {
+        status = jlt_launch_error("bpftrace did not attach%s",
+                                  geteuid() == 0 ? "" : ": tracing needs root, so try sudo");
     }
     close(s->signals);
     return status;
 }
 
-int trace_session_run(const trace_request *request, trace_target *target) {
+int jlt_tracer_session_run(const jlt_tracer_request *request, jlt_tracer_target *target) {
     session s = {.request = request, .target = target, .gate = -1, .pidfd = -1};
     s.output = trace_output_open(request->script, request->output);
     if (!s.output)
-        return CLI_ERROR;
+        return JLT_LAUNCH_FAILED;
 
-    int status = CLI_OK;
+    int status = JLT_LAUNCH_OK;
     if (target->command) {
         /* A CSV on stdout must have it to itself. */
-        bool divert = request->script && request->script->format == TRACE_CSV && !request->output;
+        bool divert =
+            request->script && request->script->format == JLT_TRACER_CSV && !request->output;
         status = trace_hold(target, divert, &s.gate);
         s.command = target->pid;
     } else {
         s.pidfd = (int)syscall(SYS_pidfd_open, target->pid, 0);
     }
-    if (status == CLI_OK)
+    if (status == JLT_LAUNCH_OK)
         status = trace_bpftrace_find(&s.bpftrace, request);
-    if (status == CLI_OK)
+    if (status == JLT_LAUNCH_OK)
         status = trace(&s);
     /* A command that is still here was never released. Were it stopped, it would miss the gate. */
     if (s.command)
@@ -332,5 +338,5 @@ int trace_session_run(const trace_request *request, trace_target *target) {
     int written = trace_output_close(s.output);
     if (s.attached && s.command_status)
         return s.command_status;
-    return status != CLI_OK ? status : written;
+    return status != JLT_LAUNCH_OK ? status : written;
 }

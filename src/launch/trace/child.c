@@ -1,5 +1,5 @@
 /* Starts and ends the programs that jlt runs for itself, without ever waiting for good. */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,7 +72,7 @@ pid_t trace_child_fork(int *out, int *err) {
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent)
-            _exit(CLI_ERROR);
+            _exit(JLT_LAUNCH_FAILED);
         sigset_t none;
         sigemptyset(&none);
         sigprocmask(SIG_SETMASK, &none, NULL);
@@ -112,7 +112,8 @@ void trace_child_kill(pid_t child) {
     int status;
     for (trace_timer timer = trace_timer_start(); !trace_child_reap(child, &status); usleep(1000))
         if (trace_timer_read(&timer) > KILL_SECONDS) {
-            cli_error("warning: process %d is stuck in the kernel, and outlives SIGKILL", child);
+            jlt_launch_error("warning: process %d is stuck in the kernel, and outlives SIGKILL",
+                             child);
             return;
         }
 }
@@ -147,7 +148,7 @@ int trace_child_capture(char *const *arguments, char *const *environment, double
         return errno;
     if (child == 0) {
         execvpe(arguments[0], arguments, environment);
-        _exit(cli_error("cannot run %s: %s", arguments[0], strerror(errno)));
+        _exit(jlt_launch_error("cannot run %s: %s", arguments[0], strerror(errno)));
     }
     *text = calloc(1, CAPTURE_BYTES + 1);
     int error = !*text ? ENOMEM : collect(child, out, timeout, *text) ? 0 : ETIMEDOUT;

@@ -1,51 +1,17 @@
-/*
- * The parts of `jlt trace`. Functions that return int return an exit status, and have printed the
- * cause if the failure is their own.
- */
-#ifndef JLT_CLI_TRACE_H
-#define JLT_CLI_TRACE_H
+/* What the files of this folder share. Functions that return int return an exit status. */
+#ifndef JLT_LAUNCH_TRACE_PARTS_H
+#define JLT_LAUNCH_TRACE_PARTS_H
 
-#include "cli/cli.h"
+#include "launch/trace.h"
 
-#include <limits.h>
-#include <stdio.h>
+#include <stdbool.h>
 #include <string.h>
-#include <sys/types.h>
 
 static inline bool trace_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* ---- trace_scripts.c: what to run ---------------------------------------------------------- */
-
-typedef enum trace_format {
-    TRACE_MAPS, /* maps, printed at the end */
-    TRACE_CSV,  /* maps that go through trace_csv_write */
-    TRACE_LIST, /* a line for each event, and at the end their number in @listed */
-} trace_format;
-
-typedef struct trace_script {
-    const char *name;
-    const char *parameter; /* the name of its optional number, or NULL */
-    const char *summary;
-    const char *text;
-    trace_format format;
-} trace_script;
-
-/* A shipped script, or NULL. */
-const trace_script *trace_script_find(const char *name);
-void trace_script_list(FILE *out);
-
-typedef struct trace_request {
-    const trace_script *script; /* NULL for a user's file */
-    const char *file;
-    char **parameters;
-    int parameter_count;
-    const char *output;                  /* NULL for stdout */
-    double attach_timeout, exit_timeout; /* in seconds */
-} trace_request;
-
-/* ---- trace_child.c: the programs that jlt runs for itself ---------------------------------- */
+/* ---- child.c: the programs that jlt runs for itself ---------------------------------------- */
 
 /* Waits look at the clock this often. */
 enum { TRACE_TICK_MS = 100 };
@@ -76,7 +42,7 @@ void trace_child_kill(pid_t child);
 int trace_child_capture(char *const *arguments, char *const *environment, double timeout,
                         char **text);
 
-/* ---- trace_bpftrace.c: how each version of bpftrace is run --------------------------------- */
+/* ---- bpftrace.c: how each version of bpftrace is run --------------------------------------- */
 
 /* With this variable set, bpftrace prints its name on a line once every probe is attached. */
 #define TRACE_ATTACHED "__BPFTRACE_NOTIFY_PROBES_ATTACHED"
@@ -92,49 +58,29 @@ typedef struct trace_bpftrace {
 } trace_bpftrace;
 
 /* Finds bpftrace on PATH and asks for its version. */
-int trace_bpftrace_find(trace_bpftrace *bpftrace, const trace_request *request);
+int trace_bpftrace_find(trace_bpftrace *bpftrace, const jlt_tracer_request *request);
 
 /* The next smaller string length for a script that overflows the BPF stack, or 0. */
 int trace_bpftrace_shorter_strings(const trace_bpftrace *bpftrace);
 
-_Noreturn void trace_bpftrace_exec(const trace_bpftrace *bpftrace, const trace_request *request,
-                                   pid_t target);
+_Noreturn void trace_bpftrace_exec(const trace_bpftrace *bpftrace,
+                                   const jlt_tracer_request *request, pid_t target);
 
-/* ---- trace_target.c: what to run it on ----------------------------------------------------- */
-
-typedef struct trace_target {
-    pid_t pid;
-    char **command;         /* NULL for a process that was already running */
-    char program[PATH_MAX]; /* the command's executable */
-    char probes[PATH_MAX];  /* the ELF file whose probes the command will fire */
-    char **environment;     /* the command's */
-} trace_target;
-
-/* Checks that the process exists and has the probes. */
-int trace_target_of_process(trace_target *target, pid_t pid);
-
-/*
- * Works out how to start the command, within `timeout` seconds. `probes` names the file with the
- * probes, or is NULL.
- */
-int trace_target_of_command(trace_target *target, char **command, const char *probes,
-                            double timeout);
-
-/* ---- trace_hold.c: starting the command ---------------------------------------------------- */
+/* ---- hold.c: starting the command ---------------------------------------------------------- */
 
 /*
  * Forks the process that will become the command, and sets target->pid. It waits, in a state that
  * lets `bpftrace -p` attach to target->probes, until trace_release is called on *gate. Closing
  * *gate instead ends it. The caller reaps it if target->pid was set.
  */
-int trace_hold(trace_target *target, bool stdout_to_stderr, int *gate);
+int trace_hold(jlt_tracer_target *target, bool stdout_to_stderr, int *gate);
 void trace_release(int gate);
 
-/* ---- trace_messages.c: telling bpftrace's own words from the script's ---------------------- */
+/* ---- messages.c: telling bpftrace's own words from the script's ---------------------------- */
 
 /* Set the first two fields and zero the rest. */
 typedef struct trace_messages {
-    const trace_request *request;
+    const jlt_tracer_request *request;
     const trace_bpftrace *bpftrace;
     bool attached, strings_too_long;
     bool map_full, update_failed, events_lost, map_unprinted;
@@ -161,7 +107,7 @@ void trace_messages_end(trace_messages *messages);
 /* Fails if anything was lost. */
 int trace_messages_outcome(const trace_messages *messages);
 
-/* ---- trace_counter.c: bpftrace's count of lost events -------------------------------------- */
+/* ---- counter.c: bpftrace's count of lost events -------------------------------------------- */
 
 /* Takes hold of it, so that it outlasts bpftrace. Returns -1 if this version has none. */
 int trace_counter_open(pid_t bpftrace);
@@ -169,13 +115,13 @@ int trace_counter_open(pid_t bpftrace);
 /* Returns whether any event was lost. */
 bool trace_counter_close(int counter);
 
-/* ---- trace_output.c: writing the script's output ------------------------------------------- */
+/* ---- output.c: writing the script's output ------------------------------------------------- */
 
 /* Output is queued, so that a reader that stalls cannot keep jlt from its signals. */
 typedef struct trace_output trace_output;
 
 /* `script` is NULL for a user's file, `path` for stdout. Returns NULL after printing the cause. */
-trace_output *trace_output_open(const trace_script *script, const char *path);
+trace_output *trace_output_open(const jlt_tracer_script *script, const char *path);
 
 /* The probes are attached. An existing file is emptied only now. */
 void trace_output_begin(trace_output *output);
@@ -200,14 +146,9 @@ bool trace_output_lacks_lines(const trace_output *output);
 /* Frees the output. It fails if anything was not written. */
 int trace_output_close(trace_output *output);
 
-/* ---- trace_csv.c --------------------------------------------------------------------------- */
+/* ---- csv.c --------------------------------------------------------------------------------- */
 
 /* Turns the maps that longest.bt printed into CSV. */
 int trace_csv_write(const char *maps, FILE *out);
-
-/* ---- trace_session.c ----------------------------------------------------------------------- */
-
-/* Traces until the target or the script ends. A command's failure becomes the exit status. */
-int trace_session_run(const trace_request *request, trace_target *target);
 
 #endif

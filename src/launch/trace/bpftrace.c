@@ -1,5 +1,5 @@
 /* The options and the environment that make every version of bpftrace behave alike. */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -63,24 +63,25 @@ static long minor_version(const char *text) {
     return major > 0 ? LONG_MAX : strtol(end + 1, NULL, 10);
 }
 
-int trace_bpftrace_find(trace_bpftrace *bpftrace, const trace_request *request) {
+int trace_bpftrace_find(trace_bpftrace *bpftrace, const jlt_tracer_request *request) {
     *bpftrace = (trace_bpftrace){0};
     if (!trace_child_find("bpftrace", bpftrace->program))
-        return cli_error(
+        return jlt_launch_error(
             "bpftrace is not installed, or not on PATH (Debian: apt install bpftrace)");
     /* LD_PRELOAD is meant for the command, which has its copy of the environment by now. */
     unsetenv("LD_PRELOAD");
     char *arguments[] = {bpftrace->program, (char *)"--version", NULL}, *text = NULL;
     int error = trace_child_capture(arguments, environ, request->attach_timeout, &text);
     if (error == ETIMEDOUT)
-        return cli_error("bpftrace did not give its version within %g s; see --attach-timeout",
-                         request->attach_timeout);
+        return jlt_launch_error(
+            "bpftrace did not give its version within %g s; see --attach-timeout",
+            request->attach_timeout);
     if (error)
-        return cli_error("cannot run bpftrace: %s", strerror(error));
+        return jlt_launch_error("cannot run bpftrace: %s", strerror(error));
     long minor = minor_version(text);
     if (minor < OLDEST_MINOR)
-        cli_error("tracing needs bpftrace 0.%d or later, but `%s --version` says \"%.*s\"",
-                  OLDEST_MINOR, bpftrace->program, (int)strcspn(text, "\n"), text);
+        jlt_launch_error("tracing needs bpftrace 0.%d or later, but `%s --version` says \"%.*s\"",
+                         OLDEST_MINOR, bpftrace->program, (int)strcspn(text, "\n"), text);
     free(text);
 
     bpftrace->misses_signals = minor < 19;
@@ -94,7 +95,7 @@ int trace_bpftrace_find(trace_bpftrace *bpftrace, const trace_request *request) 
     else if (request->script ||
              !(from_environment(&string_limit) || is_set_by_script(&string_limit, request->file)))
         bpftrace->string_length = string_lengths[0];
-    return minor < OLDEST_MINOR ? CLI_ERROR : CLI_OK;
+    return minor < OLDEST_MINOR ? JLT_LAUNCH_FAILED : JLT_LAUNCH_OK;
 }
 
 int trace_bpftrace_shorter_strings(const trace_bpftrace *bpftrace) {
@@ -120,7 +121,7 @@ static void raise_limit(const trace_bpftrace *bpftrace, const limit *which, cons
     set_limit(bpftrace, which, users || is_set_by_script(which, file) ? users : value);
 }
 
-static void set_environment(const trace_bpftrace *bpftrace, const trace_request *request) {
+static void set_environment(const trace_bpftrace *bpftrace, const jlt_tracer_request *request) {
     setenv(TRACE_ATTACHED, "1", 1);
     setenv("BPFTRACE_COLOR", "never", 1);
     char length[16];
@@ -136,7 +137,7 @@ static void set_environment(const trace_bpftrace *bpftrace, const trace_request 
     }
 }
 
-void trace_bpftrace_exec(const trace_bpftrace *bpftrace, const trace_request *request,
+void trace_bpftrace_exec(const trace_bpftrace *bpftrace, const jlt_tracer_request *request,
                          pid_t target) {
     set_environment(bpftrace, request);
     char pid_text[16];
@@ -160,5 +161,5 @@ void trace_bpftrace_exec(const trace_bpftrace *bpftrace, const trace_request *re
             arguments[count++] = request->parameters[i];
         execvp(bpftrace->program, (char **)arguments);
     }
-    _exit(cli_error("cannot run bpftrace: %s", strerror(errno)));
+    _exit(jlt_launch_error("cannot run bpftrace: %s", strerror(errno)));
 }

@@ -15,7 +15,7 @@
  *
  * Either stream may carry them, and the line that says that the probes are attached.
  */
-#include "cli/trace.h"
+#include "launch/trace/parts.h"
 
 #include <stdlib.h>
 
@@ -162,25 +162,27 @@ size_t trace_messages_stdout(trace_messages *m, const char *line, size_t length)
     if (!m->bpftrace->warns_on_stdout || m->in_maps)
         return length;
     /* A user's script may leave a line unfinished. */
-    const trace_script *script = m->request->script;
+    const jlt_tracer_script *script = m->request->script;
     const char *report = take_report(m, &m->on_stdout, line, !script);
     if (report)
         return (size_t)(report - line);
     /* No report follows the maps, and the names in them may look like one. */
-    m->in_maps = script && script->format != TRACE_LIST && *line == '@';
+    m->in_maps = script && script->format != JLT_TRACER_LIST && *line == '@';
     return length;
 }
 
 int trace_messages_outcome(const trace_messages *m) {
-    int status = CLI_OK;
+    int status = JLT_LAUNCH_OK;
     if (m->map_full)
-        status = cli_error("the result is incomplete: a map is full; raise BPFTRACE_MAX_MAP_KEYS");
+        status = jlt_launch_error(
+            "the result is incomplete: a map is full; raise BPFTRACE_MAX_MAP_KEYS");
     else if (m->update_failed)
-        status = cli_error("the result is incomplete: the kernel refused an update of a map");
+        status =
+            jlt_launch_error("the result is incomplete: the kernel refused an update of a map");
     else if (m->events_lost)
-        status = cli_error("the result is incomplete: bpftrace lost events; raise "
-                           "BPFTRACE_PERF_RB_PAGES");
+        status = jlt_launch_error("the result is incomplete: bpftrace lost events; raise "
+                                  "BPFTRACE_PERF_RB_PAGES");
     if (m->map_unprinted)
-        status = cli_error("the result is incomplete: bpftrace could not print a map");
+        status = jlt_launch_error("the result is incomplete: bpftrace could not print a map");
     return status;
 }

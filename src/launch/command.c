@@ -1,5 +1,4 @@
-/* Runs the command so that whoever started jlt seems to deal with the command itself. */
-#include "cli/record.h"
+#include "launch/command.h"
 
 #include "jl_timing/clock.h"
 
@@ -17,7 +16,7 @@
 enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
 /* Returns errno from a failed exec. SIGKILL cannot be passed on, so the kernel does that. */
-static int become_command(const record_child *child, char **command, pid_t parent,
+static int become_command(const jlt_command *child, char **command, pid_t parent,
                           const struct sigaction *on_child) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -35,9 +34,9 @@ static bool is_released(int ends[2]) {
     return read(ends[1], &word, 1) == 1;
 }
 
-int record_child_start(record_child *child, char **command, record_preparer *prepare,
-                       void *context) {
-    *child = (record_child){0};
+int jlt_command_start(jlt_command *child, char **command, jlt_command_preparer *prepare,
+                      void *context) {
+    *child = (jlt_command){0};
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &child->mask);
@@ -48,7 +47,7 @@ int record_child_start(record_child *child, char **command, record_preparer *pre
     int ends[2], error;
     child->signals = signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK);
     if (child->signals < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return cli_error("cannot start %s: %s", command[0], strerror(errno));
+        return jlt_launch_error("cannot start %s: %s", command[0], strerror(errno));
     pid_t parent = getpid();
     child->pid = fork();
     if (child->pid == 0) {
@@ -59,10 +58,10 @@ int record_child_start(record_child *child, char **command, record_preparer *pre
     }
     error = child->pid < 0 ? errno : 0;
     close(ends[1]);
-    if (!error && prepare && prepare(child->pid, context) != CLI_OK) {
+    if (!error && prepare && prepare(child->pid, context) != JLT_LAUNCH_OK) {
         close(ends[0]);
         waitpid(child->pid, NULL, 0);
-        return CLI_ERROR;
+        return JLT_LAUNCH_FAILED;
     }
     child->began = jlt_date_now();
     send(ends[0], "", 1, MSG_NOSIGNAL);
@@ -70,9 +69,10 @@ int record_child_start(record_child *child, char **command, record_preparer *pre
         waitpid(child->pid, NULL, 0);
     close(ends[0]);
     if (!error)
-        return CLI_OK;
+        return JLT_LAUNCH_OK;
     bool searched = error == ENOENT && !strchr(command[0], '/');
-    cli_error("cannot run %s: %s", command[0], searched ? "command not found" : strerror(error));
+    jlt_launch_error("cannot run %s: %s", command[0],
+                     searched ? "command not found" : strerror(error));
     return error == ENOENT ? NOT_FOUND : CANNOT_RUN;
 }
 
@@ -91,7 +91,7 @@ static void suffer(int number) {
  * The terminal signals the whole process group, so the command has those already; but a hang-up
  * goes to a session's leader alone. What the command sends is not sent back.
  */
-static bool is_for_command(const record_child *child, const struct signalfd_siginfo *info) {
+static bool is_for_command(const jlt_command *child, const struct signalfd_siginfo *info) {
     if (info->ssi_code == SI_KERNEL)
         return info->ssi_signo == SIGALRM ||
                ((info->ssi_signo == SIGHUP || info->ssi_signo == SIGCONT) && getsid(0) == getpid());
@@ -107,7 +107,7 @@ static void stop_too(int number) {
 }
 
 /* A process that has ended still has its own CPU time, until it is waited for. */
-static bool has_news(record_child *child) {
+static bool has_news(jlt_command *child) {
     siginfo_t news = {0};
     waitid(P_PID, (id_t)child->pid, &news, WEXITED | WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
     if (news.si_pid) {
@@ -121,7 +121,7 @@ static bool has_news(record_child *child) {
  * A shell sees a job stop only when jlt does. A SIGSTOP is copied only after Ctrl-Z: otherwise,
  * whoever sent it to the command will wake only the command.
  */
-static bool is_running(record_child *child) {
+static bool is_running(jlt_command *child) {
     while (has_news(child) &&
            waitpid(child->pid, &child->status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
         if (WIFEXITED(child->status) || WIFSIGNALED(child->status))
@@ -135,7 +135,7 @@ static bool is_running(record_child *child) {
     return true;
 }
 
-bool record_child_wait(record_child *child, int ms) {
+bool jlt_command_wait(jlt_command *child, int ms) {
     poll(&(struct pollfd){child->signals, POLLIN, 0}, 1, ms);
     for (struct signalfd_siginfo info; read(child->signals, &info, sizeof info) == sizeof info;) {
         if (is_for_command(child, &info))
@@ -147,7 +147,7 @@ bool record_child_wait(record_child *child, int ms) {
 }
 
 /* A closed stderr must not replace the command's status, so SIGPIPE stays blocked. */
-void record_child_release_signals(record_child *child) {
+void jlt_command_release_signals(jlt_command *child) {
     for (struct signalfd_siginfo info; read(child->signals, &info, sizeof info) > 0;)
         ;
     close(child->signals);
@@ -155,7 +155,7 @@ void record_child_release_signals(record_child *child) {
     sigprocmask(SIG_SETMASK, &child->mask, NULL);
 }
 
-int record_child_pass_on_status(const record_child *child) {
+int jlt_command_pass_on_status(const jlt_command *child) {
     if (WIFEXITED(child->status))
         return WEXITSTATUS(child->status);
     /* A core file of jlt's would replace the command's. */
