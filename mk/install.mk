@@ -38,7 +38,7 @@ install uninstall:
 		--program lib/jl_timing $(PRIVATE_LIBRARIES) \
 		--data share/man/man1 $(MAN_PAGE) \
 		--data share/jl_timing/probes $(PROBE_SCRIPTS) \
-		--data share/doc/jl_timing LICENSE $(wildcard README.md) \
+		--data share/doc/jl_timing LICENSE $(wildcard README.md CHANGELOG.md) \
 		--data share/doc/jl_timing/docs $(MANUAL) \
 		--data share/doc/jl_timing/examples $(EXAMPLES)
 

@@ -58,11 +58,15 @@ typedef struct jlt_dataset {
     const struct jlt_demanglers *demanglers; /* for the symbols in traces; NULL for libiberty's */
     struct jlt_trace_state *traces;
     jlt_skipped skipped[JLT_SKIP_REASONS];
-    /* Datasets that share such a set read no file twice between them. */
+    /* The files and processes so far. Datasets that share the set read none twice between them. */
     jlt_map files_read, *shared_files;
     char error[256];   /* the cause of the last failure, without the path */
     char *failed_path; /* the file that it was in, or NULL */
 } jlt_dataset;
+
+static inline jlt_map *jlt_dataset_files_read(jlt_dataset *dataset) {
+    return dataset->shared_files ? dataset->shared_files : &dataset->files_read;
+}
 
 /* NULL when out of memory. */
 jlt_dataset *jlt_dataset_create(void);

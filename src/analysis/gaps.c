@@ -32,7 +32,8 @@ typedef struct finder {
     jlt_dataset *dataset;
     const jlt_run *run;
     char who[32]; /* "process 12: " where the file has several */
-    bool failed;
+    bool command_failed, failed;
+    jlt_map last_starts; /* by pid: when the last program with it began to record */
 } finder;
 
 __attribute__((format(printf, 2, 3))) static void lose(finder *f, const char *format, ...) {
@@ -44,7 +45,19 @@ __attribute__((format(printf, 2, 3))) static void lose(finder *f, const char *fo
     f->failed |= !jlt_gaps_add(f->dataset, f->run->path, true, "%s%s", f->who, text);
 }
 
-/* A forked child usually leaves by _exit. With no block open, all that it did is there. */
+/*
+ * Did it end by _exit or exec, and not by a signal? Only the command's status is on record. A
+ * forked child usually ends so, and gets the benefit of the doubt unless the command failed.
+ */
+static bool left_on_purpose(const finder *f, const jlt_profile *profile) {
+    const jlt_profile_process *process = &profile->process;
+    if (process->has_status || (process->forked && !f->command_failed))
+        return true;
+    const uint64_t *last_start = jlt_map_find(&f->last_starts, &process->pid, sizeof process->pid);
+    return last_start && *last_start > profile->start_date;
+}
+
+/* With no block open, all that it did is there. */
 static void find_unfinished(finder *f, const jlt_profile *profile) {
     if (profile->damage)
         lose(f, "the rest is missing: %s", profile->damage);
@@ -57,11 +70,13 @@ static void find_unfinished(finder *f, const jlt_profile *profile) {
         lose(f, "unfinished: its process died, or the file was cut short%s",
              profile->process.began ? "; the .jlt-*.tail file with its last events was not found"
                                     : "");
-    else if (!profile->is_helper)
-        lose(f, "unfinished: its process died, or left without jlt_finish");
     else if (profile->open_block_count)
-        lose(f, "unfinished, with %zu block%s open, whose time no table counts",
+        lose(f,
+             "unfinished: its process died or left with %zu block%s open, whose time no table "
+             "counts",
              profile->open_block_count, profile->open_block_count == 1 ? "" : "s");
+    else if (!left_on_purpose(f, profile))
+        lose(f, "unfinished: its process died, or left without jlt_finish");
     else if (profile->buffered)
         lose(f, "unfinished, so up to 0.4 s of its sums and calls are missing");
 }
@@ -78,22 +93,41 @@ static void find_drops(finder *f, const jlt_profile *profile) {
         lose(f, "%s", jlt_loss_describe(JLT_LOSS_KINDS, profile->dropped - explained).text);
 }
 
-bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, bool recording_is_live) {
+bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, const jlt_profile_extras *extras) {
     finder f = {.dataset = dataset};
+    bool any_host = false;
+    for (const jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count;
+         run++) {
+        const jlt_profile_process *process = &run->profile.process;
+        uint64_t *start =
+            jlt_map_at(&f.last_starts, &process->pid, sizeof process->pid, sizeof *start);
+        if (start && run->profile.start_date > *start)
+            *start = run->profile.start_date;
+        f.failed |= !start;
+        f.command_failed |= process->has_status && process->status;
+        any_host |= run->recorded;
+    }
     for (f.run = dataset->runs + first; f.run < dataset->runs + dataset->run_count; f.run++) {
         const jlt_profile *profile = &f.run->profile;
         const jlt_profile_process *process = &profile->process;
         *f.who = '\0';
         if (process->has_status && WIFSIGNALED(process->status))
             lose(&f, "%s", jlt_signal_describe(WTERMSIG(process->status)).text);
-        if (profile->state == JLT_PROFILE_LIVE && !recording_is_live)
+        if (profile->state == JLT_PROFILE_LIVE && !extras->live)
             lose(&f, "process %" PRIu64 " is still running", process->pid);
         if (dataset->run_count - first > 1)
             snprintf(f.who, sizeof f.who, "process %" PRIu64 ": ", process->pid);
         if (f.run->recorded && (profile->state == JLT_PROFILE_UNFINISHED || profile->write_error))
             find_unfinished(&f, profile);
         find_drops(&f, profile);
+        /* Its status may be all that tells a run that never began from one that compiled nothing.
+         */
+        if (!any_host && !extras->repeats && process->has_status && WIFEXITED(process->status) &&
+            process->status)
+            lose(&f, "the command failed with status %d before anything was recorded",
+                 WEXITSTATUS(process->status));
     }
+    jlt_map_clear(&f.last_starts);
     return !f.failed;
 }
 

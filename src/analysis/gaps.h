@@ -15,7 +15,7 @@ bool jlt_gaps_add(jlt_dataset *dataset, const char *path, bool is_loss, const ch
     __attribute__((format(printf, 4, 5)));
 
 /* Adds what follows from the state of the runs from `first` on, which are those of one profile. */
-bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, bool recording_is_live);
+bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, const jlt_profile_extras *extras);
 
 const jlt_gap *jlt_gaps_list(const jlt_dataset *dataset, size_t *count);
 

@@ -120,7 +120,7 @@ static bool is_no_run(char **paths, int count, const char *path) {
     char *first;
     jlt_kinship kinship = jlt_profile_kinship(path, &first);
     bool found = false;
-    for (int i = 0; first && !found && i < count; i++)
+    for (int i = 0; first && kinship != JLT_KIN_RIVAL && !found && i < count; i++)
         found = strcmp(paths[i], first) == 0;
     if (found && kinship == JLT_KIN_LEFTOVER)
         jlt_runs_print_about(path, stderr, "skipped: an earlier run left it");

@@ -185,7 +185,7 @@ static void put_name(const record_request *request, const jlt_collector *collect
                      jlt_buffer *name) {
     const char *path = collector->all.file.path;
     char *given = request->profile ? jlt_pattern_expand(request->profile, false) : NULL;
-    if (!given || collector->each_pattern)
+    if (!given || (collector->each_pattern && !collector->keeps_all))
         jlt_put_string(name, "the recording");
     else
         jlt_put_string(name, is_same_inode(given, path, S_IFREG) ? given : path);
@@ -211,13 +211,17 @@ static jlt_dataset *load(const jlt_collector *collector, const jlt_buffer *name)
 
 /* An empty recording would pass for a run that compiled nothing. */
 static void note_unreached_host(const record_request *request, jlt_collector *collector) {
-    char **command = request->command, stub[PATH_MAX];
-    const char *program = basename(command[0]);
-    bool clears = fnmatch("@(sudo|doas|ssh|docker|podman)", program, FNM_EXTMATCH) == 0 ||
-                  (strcmp(program, "env") == 0 && command[1] && strcmp(command[1], "-i") == 0);
-    if (clears)
+    char stub[PATH_MAX];
+    const char *program = basename(request->command[0]), *barrier = NULL;
+    for (char **word = request->command; *word && !barrier; word++)
+        if (fnmatch("?(*[/ ;&|(])@(sudo|doas|ssh|docker|podman)?( *)", *word, FNM_EXTMATCH) == 0 ||
+            fnmatch("?(*[/ ;&|(])env -i *", *word, FNM_EXTMATCH) == 0 ||
+            (strcmp(basename(*word), "env") == 0 && word[1] && strcmp(word[1], "-i") == 0))
+            barrier = *word;
+    if (barrier)
         jlt_writer_say(&collector->all, true,
-                       "no process was recorded: %s does not pass on the environment", program);
+                       "no process was recorded: sudo, env -i, ssh or a container does not pass on "
+                       "the environment");
     else if (strncmp(program, "julia", 5) == 0 && !jlt_library_path(JLT_PRELOAD_STUB, stub))
         jlt_writer_say(&collector->all, true, "Julia was not recorded: cannot read %s: %s", stub,
                        strerror(errno));
@@ -240,6 +244,8 @@ static int deliver(const record_request *request, jlt_collector *collector, jlt_
                            jlt_file_error(collector->each_error));
     jlt_buffer name = {0}, profiles = {0};
     put_name(request, collector, &name);
+    if (collector->all.file.is_apart)
+        cli_error(JLT_PROFILE_DISPLACED, collector->all.file.path);
     jlt_dataset *dataset = load(collector, &name);
     const jlt_buffer *kept = collector->each_pattern ? &collector->paths : &name;
     jlt_put_bytes(&profiles, kept->data, request->profile ? kept->size : 0);

@@ -21,8 +21,8 @@ static void explain_no_profile(const record_request *request) {
     if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
         fprintf(stderr, "  Julia cannot be timed without %s: %s.\n", stub, strerror(errno));
     fputs("  The command must run Julia, or a program that uses libjl_timing. It may have ended\n"
-          "  before compiling, chosen a profile path of its own, or lost LD_PRELOAD and\n"
-          "  JL_TIMING_PROFILE on the way, as through sudo, env -i or a container.\n",
+          "  before compiling, or lost LD_PRELOAD and JL_TIMING_PROFILE on the way, as through\n"
+          "  sudo, env -i or a container.\n",
           stderr);
 }
 
@@ -76,7 +76,7 @@ int record_report(const record_request *request, const jlt_buffer *profiles,
     if (!whole && isatty(STDERR_FILENO))
         fputc('\n', stderr); /* after ^C */
     jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &printer);
-    if (empty && whole)
+    if (empty && (whole || !jlt_dataset_count_hosts(dataset)))
         explain_empty(request, dataset);
     else if (!empty && !request->quiet &&
              jlt_summary_print_merged(&dataset->figures, jlt_dataset_count_hosts(dataset),

@@ -291,6 +291,11 @@ __attribute__((constructor(101))) static void load(void) {
         jlt_perf_configure(value, variable("JITDUMPDIR"));
     set_pattern(&csv, variable("JL_TIMING_CSV"));
     set_pattern(&profile, variable("JL_TIMING_PROFILE"));
+    /* A plug-in may be loaded long after the start. */
+    enum { LONGEST_LAUNCH_NS = 100 * 1000 * 1000 };
+    uint64_t launch = profile.pattern ? jlt_process_launch_date() : 0;
+    if (profile.chosen_at - launch < LONGEST_LAUNCH_NS)
+        profile.chosen_at = launch;
 }
 
 __attribute__((destructor(101))) static void unload(void) {

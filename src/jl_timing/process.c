@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -56,7 +57,8 @@ jlt_process_origin jlt_process_origin_of(pid_t pid) {
             break;
         }
     }
-    origin.date = !pid && forked_at ? forked_at : origin.date;
+    origin.forked = !pid && forked_at;
+    origin.date = origin.forked ? forked_at : origin.date;
     return origin;
 }
 
@@ -71,6 +73,22 @@ jlt_process_usage jlt_process_usage_of(pid_t pid) {
     const char *peak = strstr(text, "\nVmHWM:");
     usage.peak_bytes = peak ? 1024 * strtoull(peak + strlen("\nVmHWM:"), NULL, 10) : 0;
     return usage;
+}
+
+/*
+ * The kernel's own figure is in ticks of 10 ms. The time that the process has spent running or
+ * waiting for a core is exact, but that of a shell which ran other commands before its exec would
+ * be too long.
+ */
+uint64_t jlt_process_launch_date(void) {
+    char text[96];
+    struct rusage children;
+    read_proc(0, "schedstat", text, sizeof text);
+    const char *waited = strchr(text, ' ');
+    if (getrusage(RUSAGE_CHILDREN, &children) != 0 || children.ru_minflt)
+        return jlt_date_now();
+    uint64_t busy = read_clock(CLOCK_THREAD_CPUTIME_ID) + (waited ? strtoull(waited, NULL, 10) : 0);
+    return jlt_date_now() - busy;
 }
 
 bool jlt_process_descends_from(pid_t ancestor) {

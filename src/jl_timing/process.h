@@ -10,6 +10,7 @@ typedef struct jlt_process_origin {
     pid_t parent;
     uint64_t ticks; /* its start since boot, which with the id tells it from any other */
     uint64_t date;  /* the same since 1970, up to 10 ms early */
+    bool forked;    /* the caller runs the program of the host that it was forked from */
 } jlt_process_origin;
 
 /* Of the process itself, without its children. */
@@ -23,6 +24,9 @@ jlt_process_usage jlt_process_usage_of(pid_t pid);
 
 /* In a forked child, which then knows its start exactly. */
 void jlt_process_note_fork(void);
+
+/* A date that is no earlier than the caller's start as this program, and close to it. */
+uint64_t jlt_process_launch_date(void);
 
 bool jlt_process_descends_from(pid_t ancestor);
 

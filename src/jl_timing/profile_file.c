@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* With a standard stream closed, the file could have its number and receive the host's output. */
@@ -134,7 +135,8 @@ static bool is_contemporary(const jlt_profile_plan *plan, const jlt_profile_head
     uint64_t written =
         (uint64_t)info->st_mtim.tv_sec * 1000000000 + (uint64_t)info->st_mtim.tv_nsec;
     return old->id != plan->id &&
-           (old->family == plan->family || (written > plan->since && written <= jlt_date_now()));
+           (old->family == plan->family || (old->pid != (uint32_t)plan->pid &&
+                                            written > plan->since && written <= jlt_date_now()));
 }
 
 /*
@@ -241,6 +243,7 @@ int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *wish) {
         jlt_file_close(file);
         error = path ? create_at(file, &plan, path, usual, &old) : ENOMEM;
         file->is_apart = tries > 0;
+        file->role = plan.role;
         free(path);
         if (error == EBUSY && tries == 0 && plan.role == JLT_ROLE_PROCESS && old.pid &&
             old.role == JLT_ROLE_PROCESS && jlt_process_descends_from((pid_t)old.pid)) {
@@ -250,6 +253,13 @@ int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *wish) {
     }
     free(usual);
     return error;
+}
+
+void jlt_profile_file_stamp(jlt_file *file) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    if (file->path && jlt_file_check(file) == 0)
+        futimens(file->fd, times);
 }
 
 void jlt_profile_file_set_error(jlt_file *file, int error, uint32_t unwritten) {

@@ -18,7 +18,8 @@ typedef struct jlt_file {
     ino_t inode;
     off_t size;
     bool is_apart; /* a profile that has the id in its name because the usual one was taken */
-    void *lock;    /* a mapping, which keeps the file's lock when the descriptor is closed */
+    jlt_profile_role role;
+    void *lock; /* a mapping, which keeps the file's lock when the descriptor is closed */
 } jlt_file;
 
 /* Takes over an open file and a path from malloc, even if it fails. */
@@ -57,6 +58,13 @@ typedef struct jlt_profile_plan {
  * not open, but its path may be set: the caller closes it either way.
  */
 int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *plan);
+
+/* What to tell the user of a profile that did not get its usual path. It takes the one that it got.
+ */
+#define JLT_PROFILE_DISPLACED "another run has the profile's path, so this one goes to %s"
+
+/* Dates the last write exactly: the kernel is up to a tick early, and a newcomer goes by it. */
+void jlt_profile_file_stamp(jlt_file *file);
 
 /* Puts a failed write on record, in the file's head. */
 void jlt_profile_file_set_error(jlt_file *file, int error, uint32_t unwritten);

@@ -215,6 +215,7 @@ static void write_process(void) {
     char *words = malloc(JLT_COMMAND_BYTES);
     jlt_put_short_command(&record, words ? words : "", words ? jlt_process_words(words) : 0);
     free(words);
+    jlt_put_varint(&record, origin.forked);
     jlt_record_append(&record);
     write_usage(date, JLT_ENDING_NONE);
 }
@@ -256,6 +257,8 @@ static int create_files(const jlt_profile_plan *plan) {
         jlt_file_close(&file);
         return error;
     }
+    if (file.is_apart && file.role == JLT_ROLE_PROCESS && !plan->apart)
+        jlt_warn(JLT_PROFILE_DISPLACED, file.path);
     is_open = true;
     if ((the.status = jlt_tail_create(&file, plan->id)))
         jlt_drop_mirror(the.status->dropped);
@@ -292,21 +295,12 @@ static void end_unused(void) {
     jlt_record_append(&record);
 }
 
-/* The kernel's own stamp is up to a tick early, and a newcomer compares it with its start. */
-static void stamp(void) {
-    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
-    clock_gettime(CLOCK_REALTIME, &times[1]);
-    if (jlt_file_check(&file) == 0)
-        futimens(file.fd, times);
-}
-
 int jlt_profile_close(void) {
     JLT_QUIET_IO();
     if (is_open && !the.ended)
         end_unused();
     pthread_mutex_lock(&lock);
-    if (file.path)
-        stamp();
+    jlt_profile_file_stamp(&file);
     is_open = false;
     end(&the.notes, the.next_note);
     /* After a failure it has the last events, unless the profile that they follow is gone. */

@@ -54,14 +54,14 @@ static int listen_for_reports(uint64_t id) {
 static bool create_recording(jlt_collector *c, const char *pattern, uint64_t id) {
     bool each = pattern && has_pid(pattern);
     c->each_pattern = each ? jlt_pattern_anchor(pattern) : NULL;
-    c->pattern = pattern && !each ? jlt_pattern_anchor(pattern)
-                                  : jlt_pattern_in(c->scratch.path, "recording.jlt");
+    c->pattern =
+        pattern ? jlt_pattern_anchor(pattern) : jlt_pattern_in(c->scratch.path, "recording.jlt");
     c->state =
         mmap(NULL, sizeof *c->state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     c->state = c->state == MAP_FAILED ? NULL : c->state;
     jlt_profile_plan plan = {.pattern = c->pattern,
                              .pid = getpid(),
-                             .since = jlt_date_now(),
+                             .since = jlt_process_launch_date(),
                              .role = JLT_ROLE_RECORDING,
                              .id = id,
                              .family = id,
@@ -106,9 +106,20 @@ static void note_command(jlt_collector *c, jlt_buffer record) {
     jlt_writer_note(&c->all, record);
 }
 
+/* What is left when both jlt and its sweeper are killed belongs to the recording that was replaced.
+ */
+static void remove_abandoned_folder(const jlt_collector *c) {
+    jlt_profile_head old;
+    if (!c->all.file.is_apart && jlt_profile_head_read(c->replaced, &old) &&
+        old.role == JLT_ROLE_RECORDING)
+        jlt_scratch_folder_remove_sibling(&c->scratch, old.id);
+}
+
 void jlt_collector_command_began(jlt_collector *c, pid_t pid, char **words, uint64_t began) {
-    if (c->replaced >= 0)
+    if (c->replaced >= 0) {
+        remove_abandoned_folder(c);
         close(c->replaced);
+    }
     c->replaced = -1;
     c->command = pid;
     c->command_usage = jlt_process_usage_of(pid);
@@ -134,6 +145,7 @@ static void keep_greatest(jlt_process_usage *usage, jlt_process_usage seen) {
 void jlt_collector_command_ended(jlt_collector *c, int status, uint64_t date,
                                  jlt_process_usage usage) {
     keep_greatest(&c->command_usage, usage);
+    c->command_status = status;
     jlt_buffer record = jlt_record_begin(JLT_RECORD_COMMAND_END);
     jlt_put_varint(&record, (uint64_t)c->command);
     jlt_put_usage(&record, date, c->command_usage, JLT_ENDING_STATUS + (uint64_t)status);
@@ -149,7 +161,7 @@ static jlt_writer *create_own(jlt_collector *c, pid_t pid, uint64_t id, const ch
     plan.pattern = c->each_pattern;
     plan.apart = false;
     plan.pid = pid;
-    plan.id = id;
+    plan.id = ~id; /* a file's id is its own, and the same again for the sweeper */
     plan.entry = entry;
     int error = own ? jlt_writer_create(own, &plan) : c->each_pattern ? ENOMEM : 0;
     if (!error)
@@ -169,14 +181,6 @@ static void close_own(jlt_collector *c, jlt_writer *own) {
     jlt_put_string(&c->paths, own->file.path);
     jlt_writer_clear(own);
     free(own);
-}
-
-static void note_lost(jlt_collector *c, jlt_loss_report report) {
-    jlt_writer_note(&c->all, jlt_loss_record(report));
-    jlt_writer *own = create_own(c, report.pid, jlt_random_id(), "-");
-    if (own)
-        jlt_writer_note(own, jlt_loss_record(report));
-    close_own(c, own);
 }
 
 /* ---- Watching ------------------------------------------------------------------------------ */
@@ -290,8 +294,9 @@ static void pack(jlt_collector *c, watch *w, const char *loss) {
 static void take_loss_link(jlt_collector *c, const char *path) {
     char number[16] = "";
     if (readlink(path, number, sizeof number - 1) > 0)
-        note_lost(c, (jlt_loss_report){(pid_t)strtol(basename(path), NULL, 10),
-                                       (int)strtol(number, NULL, 10)});
+        jlt_writer_note(&c->all,
+                        jlt_loss_record((jlt_loss_report){(pid_t)strtol(basename(path), NULL, 10),
+                                                          (int)strtol(number, NULL, 10)}));
     remove(path);
 }
 
@@ -329,7 +334,7 @@ static void scan(jlt_collector *c, bool last, const char *loss) {
     if (count >= 0)
         free((void *)entries);
     for (jlt_loss_report report; take_report(c, &report);)
-        note_lost(c, report);
+        jlt_writer_note(&c->all, jlt_loss_record(report));
     c->state->polled_at = start;
 }
 
@@ -416,6 +421,13 @@ void jlt_collector_finish(jlt_collector *c) {
         shutdown(c->reports, SHUT_RD);
     for (jlt_loss_report report; take_report(c, &report);)
         jlt_recording_add_late_loss(c->all.file.path, c->all.plan.id, report);
+    /* With a file for each process, only this one can say what the run as a whole lacks. */
+    c->keeps_all = c->command_status || !c->paths.size || c->all.error || c->each_error ||
+                   c->all.notes.size > c->command_records.size + sizeof(jlt_record_header);
+    if (c->each_pattern && c->keeps_all)
+        jlt_put_string(&c->paths, c->all.file.path);
+    else if (c->each_pattern)
+        unlink(c->all.file.path);
 }
 
 void jlt_collector_close(jlt_collector *c) {

@@ -23,6 +23,7 @@ typedef struct jlt_collector {
     char *pattern;      /* of `all`, which is in the scratch folder if the user keeps none */
     char *each_pattern; /* if the user wants a file for each process */
     jlt_buffer paths;   /* strings: the files of `each_pattern` so far */
+    bool keeps_all;     /* beside those, once it has finished */
     int each_error;     /* why one of those is not whole, or 0 */
 
     int replaced;       /* the file that had the path before, or -1 */
@@ -33,6 +34,7 @@ typedef struct jlt_collector {
     bool folder_was_removed;
 
     pid_t command;
+    int command_status;
     jlt_process_usage command_usage;
     jlt_buffer command_records;
 

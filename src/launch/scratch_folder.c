@@ -86,3 +86,9 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
 void jlt_scratch_folder_remove(const jlt_scratch_folder *folder) {
     nftw(folder->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
+
+void jlt_scratch_folder_remove_sibling(const jlt_scratch_folder *folder, uint64_t id) {
+    jlt_scratch_folder other = *folder;
+    snprintf(strrchr(other.path, '-') + 1, sizeof "0123456789abcdef", "%016" PRIx64, id);
+    jlt_scratch_folder_remove(&other);
+}

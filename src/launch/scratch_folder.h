@@ -20,6 +20,9 @@ bool jlt_scratch_folder_export(jlt_scratch_folder *folder, const char *recording
 void jlt_scratch_folder_restore(const jlt_scratch_folder *folder);
 void jlt_scratch_folder_remove(const jlt_scratch_folder *folder);
 
+/* Removes that of another recording, if it lies beside this one. */
+void jlt_scratch_folder_remove_sibling(const jlt_scratch_folder *folder, uint64_t id);
+
 /* A pattern for the path `name` in a folder, whatever percent signs that has. The caller frees it.
  */
 char *jlt_pattern_in(const char *folder, const char *name);

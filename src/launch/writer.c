@@ -160,6 +160,7 @@ int jlt_writer_close(jlt_writer *writer) {
     int error = save_notes(writer);
     if (error)
         give_up(writer, error, 0);
+    jlt_profile_file_stamp(&writer->file);
     return writer->error;
 }
 

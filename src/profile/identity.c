@@ -1,5 +1,6 @@
 #include "profile/identity.h"
 
+#include "jl_timing/output.h"
 #include "profile/source.h"
 
 #include <dirent.h>
@@ -34,6 +35,9 @@ static bool identify(const char *path, jlt_profile_identity *identity) {
     struct stat info;
     FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rbe") : NULL;
     bool known = file && jlt_profile_identify(file, identity);
+    if (known)
+        identity->written =
+            (uint64_t)info.st_mtim.tv_sec * 1000000000 + (uint64_t)info.st_mtim.tv_nsec;
     if (file)
         fclose(file);
     return known;
@@ -60,17 +64,19 @@ static bool is_member(const jlt_profile_identity *file, const jlt_profile_identi
            file->parent_pid == first->parent_pid || file->pid == first->parent_pid;
 }
 
+/* One that found the path taken may have ended just before its taker began to record. */
 static jlt_kinship judge(const jlt_profile_identity *file, const jlt_profile_identity *first) {
-    if (file->head.header.version > 1 && file->head.role != JLT_ROLE_MEMBER)
-        return JLT_KIN_NONE;
-    if (is_member(file, first))
+    enum { MARGIN_NS = 1000000000 };
+    bool is_own_run = file->head.header.version > 1 && file->head.role != JLT_ROLE_MEMBER;
+    if (!is_own_run && is_member(file, first))
         return JLT_KIN_MEMBER;
-    return file->date < first->date ? JLT_KIN_LEFTOVER : JLT_KIN_NONE;
+    return (is_own_run ? file->written + MARGIN_NS : file->date) < first->date ? JLT_KIN_LEFTOVER
+                                                                               : JLT_KIN_RIVAL;
 }
 
 jlt_kinship jlt_profile_kinship(const char *path, char **first) {
     jlt_profile_identity own, other;
-    *first = identify(path, &own) ? without_id(path, own.pid) : NULL;
+    *first = identify(path, &own) ? without_id(path, own.head.pid ?: own.pid) : NULL;
     jlt_kinship kinship = *first && identify(*first, &other) ? judge(&own, &other) : JLT_KIN_NONE;
     if (kinship == JLT_KIN_NONE) {
         free(*first);
@@ -79,14 +85,18 @@ jlt_kinship jlt_profile_kinship(const char *path, char **first) {
     return kinship;
 }
 
-static void add_if_member(const char *first, const char *name, jlt_buffer *paths) {
+static void add_if_member(const char *first, const char *name, jlt_buffer *paths, size_t *rivals) {
     char *path, *its_first;
     if (asprintf(&path, "%.*s%s", (int)(basename(first) - first), first, name) < 0) {
         paths->failed = true;
         return;
     }
-    if (jlt_profile_kinship(path, &its_first) == JLT_KIN_MEMBER && strcmp(its_first, first) == 0)
-        jlt_put_string(paths, path);
+    jlt_kinship kinship = jlt_profile_kinship(path, &its_first);
+    if (its_first && strcmp(its_first, first) == 0) {
+        if (kinship == JLT_KIN_MEMBER)
+            jlt_put_string(paths, path);
+        *rivals += kinship == JLT_KIN_RIVAL;
+    }
     free(its_first);
     free(path);
 }
@@ -108,10 +118,8 @@ static void list_folder(jlt_listing *listing, const char *path) {
     listing->count = folder ? scandir(folder, &listing->entries, NULL, by_name) : 0;
 }
 
-void jlt_profile_find_members(const char *first, jlt_listing *listing, jlt_buffer *paths) {
-    jlt_profile_identity identity;
-    if (!identify(first, &identity) || identity.head.role != JLT_ROLE_PROCESS)
-        return;
+static size_t search_beside(const char *first, jlt_listing *listing, jlt_buffer *paths) {
+    size_t rivals = 0;
     list_folder(listing, first);
     paths->failed |= !listing->folder;
     const char *base = basename(first), *dot = strrchr(base, '.');
@@ -126,7 +134,19 @@ void jlt_profile_find_members(const char *first, jlt_listing *listing, jlt_buffe
     }
     for (; low < listing->count && strncmp(listing->entries[low]->d_name, base, stem) == 0; low++)
         if (listing->entries[low]->d_name[stem] == '.')
-            add_if_member(first, listing->entries[low]->d_name, paths);
+            add_if_member(first, listing->entries[low]->d_name, paths, &rivals);
+    return rivals;
+}
+
+/* The run may have been given the link, or what it leads to. */
+size_t jlt_profile_find_members(const char *first, jlt_listing *listing, jlt_buffer *paths) {
+    char *target = jlt_path_follow(first);
+    size_t rivals = search_beside(first, listing, paths);
+    if (target && strcmp(target, first) != 0)
+        rivals += search_beside(target, listing, paths);
+    paths->failed |= !target;
+    free(target);
+    return rivals;
 }
 
 void jlt_listing_clear(jlt_listing *listing) {

@@ -48,6 +48,7 @@ static void read_process(jlt_reader *reader, jlt_cursor *content) {
     profile->process.began = jlt_get_varint(content);
     jlt_get_varint(content); /* the same in ticks */
     profile->process.short_command = get_text(reader, content);
+    profile->process.forked = content->at < content->end && jlt_get_varint(content);
 }
 
 jlt_profile_process jlt_get_usage(jlt_cursor *content) {

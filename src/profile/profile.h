@@ -6,6 +6,7 @@
 #include "jl_timing/guest.h"
 #include "jl_timing/names.h"
 #include "jl_timing/process.h"
+#include "map/map.h"
 #include "profile/compiles.h"
 #include "profile/routine_read.h"
 
@@ -40,6 +41,7 @@ typedef enum jlt_profile_state {
 typedef struct jlt_profile_process {
     uint64_t pid, parent_pid;
     const char *command, *short_command; /* the second has only the program and its input files */
+    bool forked;                         /* from a host, without an exec */
     uint64_t began, last_seen;
     jlt_process_usage usage;
     bool seen_to_end; /* by jlt record, at `last_seen` */
@@ -57,7 +59,6 @@ static inline uint64_t jlt_process_wall_ns(const jlt_profile_process *process) {
 typedef struct jlt_profile {
     jlt_profile_state state;
     jlt_profile_process process;
-    bool is_helper;  /* it is not the process that the user started, so _exit is a usual end */
     uint64_t cut_at; /* the offset of a last record that is not whole, or 0 */
     bool past_limit; /* some spans are in the sums only */
     /* What the recorder said of its losses. An unfinished one says so in its tail file. */
@@ -104,6 +105,8 @@ typedef struct jlt_profile_sink {
     void *owner;
     void (*span)(const jlt_span *span, void *context); /* may be NULL */
     void *context;
+    /* If set, the processes of other files so far. One that a recording repeats is left out. */
+    jlt_map *seen;
 } jlt_profile_sink;
 
 /* A sentence from jlt record about the run as a whole. */
@@ -115,6 +118,7 @@ typedef struct jlt_notice {
 /* What a file says beside its processes. */
 typedef struct jlt_profile_extras {
     bool live;
+    size_t repeats;              /* processes and commands that were left out */
     jlt_buffer notices;          /* jlt_notice */
     jlt_buffer commands;         /* jlt_profile_process: what jlt record ran, host or not */
     char error[JLT_ERROR_BYTES]; /* the cause and the offset, without the path */

@@ -20,6 +20,7 @@ typedef struct search {
     const jlt_profile_sink *sink;
     jlt_profile_extras *extras;
     jlt_map read; /* the ids of the processes so far */
+    uint64_t file_id;
     bool out_of_memory;
     int depth;
 } search;
@@ -54,11 +55,23 @@ static bool is_new(search *s, uint64_t id) {
     return seen && !*seen && (*seen = true);
 }
 
+/* As an inner recording's is in the outer one. A copy of a file keeps its id, and counts again. */
+static bool is_in_other_file(search *s, const void *key, size_t size) {
+    uint64_t *file =
+        s->sink->seen ? jlt_map_at(s->sink->seen, key, size, sizeof *file) : &(uint64_t){0};
+    s->out_of_memory |= !file;
+    if (file && !*file)
+        *file = s->file_id;
+    bool repeated = file && *file != s->file_id;
+    s->extras->repeats += repeated;
+    return repeated;
+}
+
 /* One damaged process, as of a host that wrote over its memory, does not cost a recording the rest.
  */
 static bool read_process(search *s, jlt_source *source, jlt_section_head head, jlt_range records,
                          const jlt_buffer *shared) {
-    if (!is_new(s, head.id))
+    if (!is_new(s, head.id) || (head.id && is_in_other_file(s, &head.id, sizeof head.id)))
         return true;
     jlt_profile *profile = s->sink->next(s->sink->owner);
     if (!profile)
@@ -76,7 +89,6 @@ static bool read_process(search *s, jlt_source *source, jlt_section_head head, j
         profile->damage = jlt_source_keep(source, s->sink, damage);
     }
     profile->process.pid = profile->process.pid ?: head.pid;
-    profile->is_helper = in_recording || source->head.role == JLT_ROLE_MEMBER;
     if (!shared && !profile->write_error)
         profile->write_error = (int)(source->head.error & INT_MAX);
     return !*source->error;
@@ -95,7 +107,9 @@ static void read_command(container *c, jlt_cursor *content) {
     command.began = jlt_get_varint(content);
     command.command = jlt_source_keep(c->source, c->search->sink, jlt_get_string(content));
     command.short_command = jlt_source_keep(c->source, c->search->sink, jlt_get_string(content));
-    jlt_put_bytes(&c->search->extras->commands, &command, sizeof command);
+    const uint64_t key[] = {command.pid, command.parent_pid, command.began};
+    if (!is_in_other_file(c->search, key, sizeof key))
+        jlt_put_bytes(&c->search->extras->commands, &command, sizeof command);
 }
 
 static void read_command_end(container *c, jlt_cursor *content) {
@@ -238,7 +252,9 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
     *extras = (jlt_profile_extras){0};
     search s = {.sink = sink, .extras = extras};
     jlt_source source;
-    if (jlt_source_open(&source, file, path) && read_source(&s, &source) &&
+    bool opened = jlt_source_open(&source, file, path);
+    s.file_id = source.head.id;
+    if (opened && read_source(&s, &source) &&
         (s.out_of_memory || extras->notices.failed || extras->commands.failed))
         jlt_source_failed(&source, ENOMEM);
     memcpy(extras->error, source.error, sizeof source.error);

@@ -47,7 +47,9 @@ static char *counts(const char *paths) {
 }
 
 static void assert_set_opens_whole(void) {
-    static const char *const ways[] = {"set/run.jlt", "set", "set/run*.jlt", "set/run.jlt set"};
+    static const char *const ways[] = {"set/run.jlt", "set", "set/run*.jlt", "set/run.jlt set",
+                                       "link"};
+    test_output("ln -s set/run.jlt link");
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
         ck_assert_str_eq(counts(ways[i]), "first,1 second,2 third,1 ");
     test_assert_contains(test_run(CSV_OF "set").err, "skipped 1 file that an earlier run left");

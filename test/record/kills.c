@@ -71,6 +71,8 @@ TIMING_LOOP_TEST(no_finished_span_is_lost_whoever_is_killed, 3 * VICTIMS) {
         await_success("! ls -A | grep '^.jlt'");
     assert_holds(all, least);
     assert_is_incomplete("p.jlt", victim < JLT ? "cut short by SIGKILL" : "jlt record was killed");
+    test_output(RECORD " --profile p.jlt -- true");
+    assert_no_scratch();
 }
 
 static uint64_t first_line_ms(const char *text, const char *start, const char *rest) {

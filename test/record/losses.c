@@ -81,7 +81,7 @@ TIMING_LOOP_TEST(a_full_disk_is_named, 2) {
 TIMING_TEST(a_disk_that_has_no_room_for_two_copies_loses_nothing) {
     need_mounts();
     test_output("mkdir disk && unshare -m sh -c 'mount -t tmpfs -o size=1m none disk && " RECORD
-                " --profile disk/p.jlt -- sh -c \"" ACTOR " work $(seq -s . 5000) exec sh -c "
+                " --profile disk/p.jlt -- sh -c \"exec " ACTOR " work $(seq -s . 5000) exec sh -c "
                 "\\\"cat /dev/zero >disk/filler; true\\\"\" && cp disk/p.jlt .'");
     ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "1.2.3"), 1);
 }
@@ -163,4 +163,36 @@ TIMING_TEST(one_damaged_process_leaves_the_others_readable) {
         abort();
     assert_is_incomplete("p.jlt", "does not match its checksum");
     ck_assert_uint_eq(compiles_in(csv_of("p.jlt"), "a"), 1);
+}
+
+TIMING_TEST(a_child_that_is_killed_between_blocks_is_a_loss) {
+    assert_is_loud(
+        test_run(RECORD OUTPUTS "sh -c \"" ACTOR " work a system 'kill -9 \\$PPID' work b; true\""),
+        "unfinished: its process died");
+}
+
+TIMING_TEST(leaving_by_exit_or_exec_is_none_where_that_is_usual_or_known) {
+    test_output(RECORD OUTPUTS ACTOR " work a fork work b quit");
+    test_output(RECORD OUTPUTS "sh -c '" ACTOR " work a exec " ACTOR " work b; true'");
+    ck_assert_int_eq(test_run(RECORD OUTPUTS ACTOR " fork work a exec false").status, 1);
+    assert_is_incomplete("p.jlt", "unfinished");
+}
+
+TEST(a_command_that_fails_before_any_host_starts_is_no_empty_run) {
+    ck_assert_int_eq(test_run(RECORD OUTPUTS "sh -c no-such-command").status, 127);
+    assert_is_incomplete("p.jlt", "the command failed with status 127");
+    assert_is_loud(test_run(RECORD OUTPUTS "sh -c 'cd . && env -i true'"), "does not pass on");
+}
+
+static const char *const run_losses[][2] = {{"kill -9 $$", "cut short by SIGKILL"},
+                                            {"kill -9 $PPID", "jlt record was killed"},
+                                            {"rm -r out/.jlt-record-*", "may be missing"}};
+
+TIMING_LOOP_TEST(with_a_file_for_each_process_a_loss_of_the_whole_run_is_kept_too, 3) {
+    test_run("mkdir out && " RECORD " --profile 'out/%%p.jlt' -- sh -c '" ACTOR " work a; "
+             "until [ -z \"$(ls -A out/.jlt-record-*/new)\" ]; do sleep 0.01; done; %s'",
+             run_losses[_i][0]);
+    await_success("! ls -A out | grep '^.jlt'");
+    assert_is_incomplete("out", run_losses[_i][1]);
+    ck_assert_uint_eq(compiles_in(csv_of("out"), "a"), 1);
 }

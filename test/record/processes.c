@@ -16,15 +16,15 @@ TIMING_TEST(forks_recorded_twice_to_one_path_count_once_by_file_or_by_folder) {
 }
 
 TIMING_TEST(each_process_has_its_command_parent_times_and_memory) {
-    test_output(RECORD " --profile p.jlt -- sh -c '" ACTOR " work a fork work b quit; exit 0'");
+    test_output(RECORD " --profile p.jlt -- sh -c '" ACTOR " work a fork work b; exit 0'");
     ck_assert_str_eq(
         answer_of("SELECT substr(r.command, -11), substr(p.command, 1, 3), r.state, r.self_ns,"
                   " r.exit_status, r.wall_ns > 0, r.cpu_ns > 0, r.peak_bytes > 10000"
                   " FROM runs r LEFT JOIN runs p ON p.pid = r.parent_pid ORDER BY r.self_ns",
                   "p.jlt"),
-        test_format("\"uit; exit 0\",,finished,0,0,1,1,1\n"
-                    "work b quit,%.3s,unfinished,1000000,,1,1,1\n"
-                    "work b quit,sh ,unfinished,2000000,,1,1,1\n",
+        test_format("\"k b; exit 0\",,finished,0,0,1,1,1\n"
+                    "fork work b,%.3s,finished,1000000,,1,1,1\n"
+                    "fork work b,sh ,finished,2000000,,1,1,1\n",
                     ACTOR));
 }
 
@@ -128,4 +128,33 @@ TEST(a_stored_recording_opens) {
     ck_assert_str_eq(test_output(TEST_JLT " export --format csv " FIXTURES
                                           "v2-recording.jlt | grep -v '^[ab],'"),
                      test_read_file(FIXTURES "sample.csv"));
+}
+
+TIMING_TEST(an_inner_recording_beside_the_outer_one_counts_once) {
+    test_output("mkdir out && " RECORD " --profile out/outer.jlt -- sh -c '" ACTOR
+                " work a; " RECORD " --profile out/inner.jlt -- " ACTOR " fork work b'");
+    static const char *const ways[] = {"out", "out/outer.jlt", "out/outer.jlt out/inner.jlt"};
+    for (int i = 0; i < 3; i++)
+        ck_assert_str_eq(answer_of("SELECT count(*), sum(self_ns) FROM runs", ways[i]),
+                         "4,3000000\n");
+}
+
+TIMING_TEST(a_run_that_finds_its_path_taken_says_so_and_is_a_leftover_later) {
+    job other = job_start(RECORD " --quiet --profile p.jlt -- " ACTOR " work first await go");
+    await_actor();
+    test_assert_contains(test_run(RECORD " --quiet --profile p.jlt -- " ACTOR " work second").err,
+                         "another run has the profile's path");
+    test_write_file("go", "");
+    ck_assert_int_eq(job_wait(other), 0);
+    test_assert_contains(test_run(TEST_JLT " report p.jlt").err, "not read: 1 file beside it");
+    ck_assert_uint_eq(compiles_in(csv_of("p*.jlt"), ""), 2);
+    test_output("touch -d '1 minute ago' p*.jlt && " RECORD " --profile p.jlt -- " ACTOR
+                " work third");
+    ck_assert_uint_eq(compiles_in(csv_of("p*.jlt"), ""), 1);
+}
+
+TIMING_TEST(runs_in_turn_replace_each_other_however_soon) {
+    test_output("for i in $(seq 20); do export JL_TIMING_PROFILE=own.jlt; sh -c '" ACTOR
+                " work a; exec " ACTOR " work b' && " RECORD " --profile p.jlt -- true; done");
+    ck_assert_str_eq(test_output("ls"), "own.jlt\np.jlt\n");
 }

@@ -80,8 +80,8 @@ loaded *load_with_spans(const char *path, void (*visit)(const jlt_span *, void *
     if (!file || !stream)
         abort();
     file->figures.names = &file->names;
-    jlt_profile_sink sink = {&file->names, &file->figures.table, only_process, file, visit,
-                             context};
+    jlt_profile_sink sink = {&file->names, &file->figures.table, only_process, file, visit, context,
+                             NULL};
     jlt_profile_extras extras;
     file->whole = jlt_profile_read(stream, path, &sink, &extras);
     memcpy(file->error, extras.error, sizeof file->error);

@@ -149,7 +149,7 @@ static jlt_import_result import(jlt_input *input, bool in_folder) {
     input->run->found_in_folder = in_folder;
     if (!read_input(input))
         return input->foreign ? JLT_IMPORT_FOREIGN : JLT_IMPORT_FAILED;
-    if (jlt_dataset_is_repeat(input->dataset, input->run))
+    if (input->repeated || jlt_dataset_is_repeat(input->dataset, input->run))
         return JLT_IMPORT_REPEAT;
     return input->run->kind != JLT_INPUT_CSV || add_csv(input) ? JLT_IMPORT_ADDED
                                                                : JLT_IMPORT_FAILED;

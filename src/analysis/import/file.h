@@ -8,7 +8,7 @@ typedef enum jlt_import_result {
     JLT_IMPORT_ADDED,
     JLT_IMPORT_FAILED,
     JLT_IMPORT_FOREIGN, /* the dataset is as it was, and its error says what the file is not */
-    JLT_IMPORT_REPEAT,  /* the dataset is as it was: it is a CSV with the figures of other runs */
+    JLT_IMPORT_REPEAT,  /* the dataset is as it was: its figures are those of other runs */
 } jlt_import_result;
 
 /*

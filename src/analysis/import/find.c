@@ -141,8 +141,13 @@ static bool find_in_folder(search *s, const char *folder) {
 
 static bool find_members(search *s, const char *first, char *const *paths, int count) {
     jlt_buffer members = {0};
-    jlt_profile_find_members(first, &s->listing, &members);
-    bool whole = !members.failed || fail(s->dataset, first, ENOMEM);
+    size_t rivals = jlt_profile_find_members(first, &s->listing, &members);
+    bool noted = !rivals || count > 1 ||
+                 jlt_gaps_add(s->dataset, first, false,
+                              "not read: %zu file%s beside it, of other runs that recorded to this "
+                              "path at the same time",
+                              rivals, rivals == 1 ? "" : "s");
+    bool whole = (noted && !members.failed) || fail(s->dataset, first, ENOMEM);
     size_t added = 0;
     JLT_EACH_STRING(members, path) {
         struct stat info;
@@ -201,7 +206,7 @@ static bool is_leftover(const search *s, const candidate *file) {
 
 static bool read_candidate(search *s, candidate *file, size_t *useful) {
     jlt_dataset *dataset = s->dataset;
-    jlt_map *read = dataset->shared_files ? dataset->shared_files : &dataset->files_read;
+    jlt_map *read = jlt_dataset_files_read(dataset);
     (*useful)++;
     if (has(read, file->id) || has_plain_twin(s, file->path))
         return skip(dataset, JLT_SKIP_REPEAT, file->path);

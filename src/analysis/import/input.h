@@ -14,7 +14,8 @@ typedef struct jlt_input {
     jlt_table *table;   /* where its figures go */
     FILE *file;         /* placed after any byte-order mark; of a profile, a regular file */
     bool failed;
-    bool foreign; /* it failed by being some other file, and has added no figures */
+    bool repeated; /* a profile whose processes have all been read from other files */
+    bool foreign;  /* it failed by being some other file, and has added no figures */
 } jlt_input;
 
 /* These set the dataset's error, unless the input has failed already, and return false. */

@@ -66,7 +66,7 @@ static bool add_command(importer *i, size_t first, const jlt_profile_process *co
 static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *extras) {
     jlt_dataset *dataset = i->input->dataset;
     const jlt_profile_process *commands = (const jlt_profile_process *)extras->commands.data;
-    bool whole = true;
+    bool whole = true, has_host = i->has_process;
     for (size_t c = 0; whole && c < extras->commands.size / sizeof *commands; c++)
         whole = add_command(i, first, &commands[c]);
     for (jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count; run++)
@@ -78,20 +78,30 @@ static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *ex
         whole = whole && jlt_gaps_add(dataset, path, true, "the command is still running");
     for (size_t n = 0; whole && n < extras->notices.size / sizeof *notices; n++)
         whole = jlt_gaps_add(dataset, path, notices[n].is_loss, "%s", notices[n].text);
-    return whole && end_process(i->input) && jlt_gaps_add_runs(dataset, first, extras->live);
+    if (!has_host && !extras->repeats && !extras->live && !extras->notices.size)
+        whole =
+            whole && jlt_gaps_add(dataset, path, false,
+                                  "no process of the command was Julia or a host of libjl_timing");
+    return whole && end_process(i->input) && jlt_gaps_add_runs(dataset, first, extras);
 }
 
 bool jlt_import_profile(jlt_input *input, const char *path) {
     jlt_dataset *dataset = input->dataset;
     size_t first = dataset->run_count - 1;
     importer i = {.input = input};
-    jlt_profile_sink sink = {&dataset->names, input->table,         next_process, &i,
-                             dataset->span,   dataset->span_context};
+    jlt_profile_sink sink = {&dataset->names,
+                             input->table,
+                             next_process,
+                             &i,
+                             dataset->span,
+                             dataset->span_context,
+                             jlt_dataset_files_read(dataset)};
     jlt_profile_extras extras;
     if (!jlt_profile_read(input->file, path, &sink, &extras))
         jlt_input_fail(input, "%s", extras.error);
     else if (!add_the_rest(&i, first, &extras))
         jlt_input_out_of_memory(input);
+    input->repeated = extras.repeats && !i.has_process;
     jlt_profile_extras_free(&extras);
     return !input->failed;
 }

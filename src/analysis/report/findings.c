@@ -165,12 +165,13 @@ static void find_recompiled(findings *f, jlt_sum_list recompiled) {
 
 static void find_repeated(findings *f, const jlt_waste *waste) {
     const jlt_sum *sum = greatest(f, waste->repeated, NULL, UINT64_MAX);
+    bool files = jlt_dataset_find(f->view->dataset, JLT_INPUT_TRACE);
     if (sum && waste->repeated_ns >= f->rollup->matched_ns / WASTED_PART)
-        jlt_printer_say(next(f), LEAD,
-                        "Compiling %s again in other files takes %s. The costliest is %s, in %s.",
-                        jlt_phrase_count(waste->repeated.count, "instance").text,
-                        cost(f, waste->repeated_ns).text, instance(f, sum->subject).text,
-                        jlt_phrase_count(sum->spans, "file").text);
+        jlt_printer_say(
+            next(f), LEAD, "Compiling %s again in other %s takes %s. The costliest is %s, in %s.",
+            jlt_phrase_count(waste->repeated.count, "instance").text, files ? "files" : "processes",
+            cost(f, waste->repeated_ns).text, instance(f, sum->subject).text,
+            jlt_phrase_count(sum->spans, files ? "file" : "process").text);
 }
 
 static void find_header(findings *f, jlt_sum_list headers) {

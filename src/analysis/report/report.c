@@ -173,9 +173,6 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
         return false;
     }
     print_heading(view, printer);
-    if (!rollup->whole_ns && !jlt_dataset_count_hosts(view->dataset) &&
-        jlt_dataset_find(view->dataset, JLT_INPUT_PROFILE))
-        jlt_printer_note(printer, "No process of the command was Julia or a host of libjl_timing.");
     if (rollup->match && !rollup->by[JLT_BY_CELL].count) {
         jlt_printer_note(printer, "No instance, zone or file contains '%s'.",
                          jlt_phrase_name(rollup->match).text);
