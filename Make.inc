@@ -35,6 +35,7 @@ CLANG_TIDY ?= clang-tidy-22
 
 # Everything below follows from the settings above. LLVM and the libraries are asked for their
 # flags only when a recipe needs them, so `make deps all` works where they are not yet installed.
+HAVE_LLVM := $(filter 1,$(WITH_LLVM))
 once = $(eval $1 := $$(shell $2))$($1)
 LLVM_INCLUDEDIR = $(call once,LLVM_INCLUDEDIR,$(LLVM_CONFIG) --includedir)
 LLVM_BINDIR = $(call once,LLVM_BINDIR,$(LLVM_CONFIG) --bindir)
@@ -44,7 +45,6 @@ LLVM_VERSION = $(call once,LLVM_VERSION,$(LLVM_CONFIG) --version)
 # jlt itself takes only the demanglers, which are small and stand alone.
 LLVM_LIBDIR = $(call once,LLVM_LIBDIR,$(LLVM_CONFIG) --libdir)
 LLVM_DEMANGLE = $(LLVM_LIBDIR)/libLLVMDemangle.a
-with_llvm = $(if $(filter 1,$(WITH_LLVM)),$1,$2)
 CHECK_LIBS = $(call once,CHECK_LIBS,$(PKG_CONFIG) --libs check)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
@@ -54,7 +54,7 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 	-fno-omit-frame-pointer)
 
 JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -Isrc/jl_timing -I$(BUILD)/gen \
-	$(call with_llvm,-isystem $(LLVM_INCLUDEDIR)) -DJLT_WITH_LLVM=$(WITH_LLVM) \
+	$(if $(HAVE_LLVM),-isystem $(LLVM_INCLUDEDIR)) -DJLT_WITH_LLVM=$(WITH_LLVM) \
 	-DJLT_WITH_DTRACE=$(WITH_DTRACE) $(if $(filter 0,$(WITH_TIMING)),-DJL_TIMING_DISABLE) $(CPPFLAGS)
 # Intel's cores from Skylake to Cascade Lake decode a jump that crosses 32 bytes anew each time.
 # gcc hands this option to the assembler, and clang takes it itself.
@@ -62,12 +62,12 @@ JUMPS := -mbranches-within-32B-boundaries
 align_jumps = $(shell for flag in -Wa,$(JUMPS) $(JUMPS); do \
 	$1 -Werror $$flag -c -x c /dev/null -o /dev/null 2>/dev/null && echo $$flag && break; done)
 C_JUMPS := $(call align_jumps,$(CC))
-CXX_JUMPS := $(call with_llvm,$(call align_jumps,$(CXX)))
+CXX_JUMPS := $(if $(HAVE_LLVM),$(call align_jumps,$(CXX)))
 JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
 JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(C_JUMPS) $(CFLAGS)
-JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(call with_llvm,$(LLVM_RTTI)) $(WARNINGS) \
+JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(if $(HAVE_LLVM),$(LLVM_RTTI)) $(WARNINGS) \
 	$(JLT_CODEGEN) $(CXX_JUMPS) $(CXXFLAGS)
 JLT_LDFLAGS = -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
-JLT_LIBS = $(call with_llvm,$(LLVM_DEMANGLE) -lstdc++) -lutf8proc -liberty -lelf -lcsv -lyajl \
+JLT_LIBS = $(if $(HAVE_LLVM),$(LLVM_DEMANGLE) -lstdc++) -lutf8proc -liberty -lelf -lcsv -lyajl \
 	-lsqlite3 -lprotobuf-c -lz -lzstd -lm
 PLUGIN_LIBS = $(LLVM_LIBS) -lgc -lutf8proc -liberty -lm

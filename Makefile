@@ -24,7 +24,7 @@ FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.
 MAP_OBJS := $(call objects,src/map/*.c)
 PROFILE_OBJS := $(call objects,src/profile/*.c)
 LAUNCH_OBJS := $(call objects,src/launch/*.c src/launch/*/*.c)
-SYMBOL_OBJS := $(call objects,src/symbols/*.c $(call with_llvm,src/symbols/*.cpp))
+SYMBOL_OBJS := $(call objects,src/symbols/*.c $(if $(HAVE_LLVM),src/symbols/*.cpp))
 PLUGIN_OBJS := $(call objects,src/llvm_plugin/*.c)
 ANALYSIS_OBJS := $(call objects,src/analysis/*.c src/analysis/*/*.c)
 ANALYSIS_OBJS += $(BUILD)/obj/gen/pprof.pb-c.o
@@ -33,14 +33,14 @@ CLI_OBJS := $(call objects,src/cli/*.c)
 
 JLT := $(BUILD)/bin/jlt
 PLUGIN := $(BUILD)/lib/jl_timing/libjl_timing_compiler.so
-LIBRARIES := libjl_timing $(call with_llvm,libjl_timing_llvm)
+LIBRARIES := libjl_timing $(if $(HAVE_LLVM),libjl_timing_llvm)
 all: $(JLT) $(foreach l,$(LIBRARIES),$(BUILD)/lib/$l.a $(BUILD)/lib/$l.so)
 
 # Every object depends on this file, which changes when the configuration does. It also makes
 # `deps` finish before anything compiles when both are asked for, even under -j.
 CONFIG := $(BUILD)/config
 $(CONFIG): FORCE | $(filter deps,$(MAKECMDGOALS))
-	@$(call with_llvm,command -v $(LLVM_CONFIG) >/dev/null || { echo "$(LLVM_CONFIG) not found:" \
+	@$(if $(HAVE_LLVM),command -v $(LLVM_CONFIG) >/dev/null || { echo "$(LLVM_CONFIG) not found:" \
 		"run 'make deps' or set LLVM_CONFIG; WITH_LLVM=0 builds without it" >&2; exit 1; })
 	@mkdir -p $(@D)
 	@echo '$(CURDIR) $(CC) $(CXX) $(JLT_CPPFLAGS) $(JLT_CFLAGS) $(JLT_CXXFLAGS) $(JLT_LDFLAGS)' >$@.new
@@ -94,10 +94,10 @@ JLT_PARTS := $(ANNOTATE_OBJS) $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(
 LLVM_PARTS := $(sort $(FRONTEND_OBJS) $(PIPELINE_OBJS) $(TIMED_LLVM_OBJS))
 
 $(BUILD)/obj/src/cli/main.o tidy/src/cli/main.c: private JLT_CPPFLAGS += \
-	-DJLT_LLVM_VERSION='"$(call with_llvm,LLVM $(LLVM_VERSION),without LLVM)"'
+	-DJLT_LLVM_VERSION='"$(if $(HAVE_LLVM),LLVM $(LLVM_VERSION),without LLVM)"'
 
 # The plug-in records through the public interface of jlt's own recorder, which -rdynamic offers it.
-$(JLT): $(CLI_OBJS) $(JLT_PARTS) | $(call with_llvm,$(PLUGIN))
+$(JLT): $(CLI_OBJS) $(JLT_PARTS) | $(if $(HAVE_LLVM),$(PLUGIN))
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) -rdynamic $^ $(JLT_LIBS) -o $@
 
 $(PLUGIN): $(PLUGIN_OBJS) $(LLVM_PARTS) $(MAP_OBJS) packaging/jl_timing_compiler.map Makefile \

@@ -1,10 +1,10 @@
 # What is installed. A file added to a list is both installed and uninstalled.
 PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/jl_timing/jl_timing_inline.h \
-	$(call with_llvm,src/pipeline/jl_timing_llvm.h)
+	$(if $(HAVE_LLVM),src/pipeline/jl_timing_llvm.h)
 # Libraries for jlt alone, such as $(BUILD)/lib/jl_timing/libNAME.so. It finds them in
 # ../lib/jl_timing from its own folder, so they do not follow LIBDIR.
 PRIVATE_LIBRARIES := $(addprefix $(BUILD)/lib/jl_timing/libjl_timing_,preload.so julia.so \
-	$(call with_llvm,compiler.so))
+	$(if $(HAVE_LLVM),compiler.so))
 PROBE_SCRIPTS := $(wildcard probes/*.bt probes/*.d)
 EXAMPLES := examples/Makefile $(wildcard examples/*.c examples/*.jl)
 MANUAL := $(wildcard docs/*.md)
@@ -18,7 +18,7 @@ $(MAN_PAGE): packaging/jlt.1.in scripts/man-page $(JLT)
 	$(call step,MAN) scripts/man-page $(JLT) $< >$@
 
 $(PC_BODIES): $(BUILD)/gen/%: packaging/%.in Make.inc $(CONFIG)
-	$(call step,GEN) sed -e 's|@VERSION@|$(VERSION)|' $(call with_llvm, \
+	$(call step,GEN) sed -e 's|@VERSION@|$(VERSION)|' $(if $(HAVE_LLVM), \
 		-e 's|@LLVM_INCLUDEDIR@|$(LLVM_INCLUDEDIR)|' -e 's|@LLVM_VERSION@|$(LLVM_VERSION)|' \
 		-e 's|@LLVM_LIBS@|$(filter-out -lstdc++,$(LLVM_LIBS))|') $< >$@
 

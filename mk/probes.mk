@@ -7,5 +7,5 @@ $(BUILD)/test/hosts/probe_static: $(BUILD)/obj/test/hosts/probe_host.o $(BUILD)/
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) -no-pie $^ -o $@
 $(BUILD)/test/hosts/probe_dlopen: private JLT_LDFLAGS += -Wl,--as-needed
 
-test-probes: $(BUILD)/test/hosts/probe_static
+test-probes test-build: $(BUILD)/test/hosts/probe_static
 $(BUILD)/test/probes: private JLT_LIBS += -lcsv

@@ -5,7 +5,7 @@ $(BUILD)/obj/test/query/%.o: private JLT_CFLAGS += -Wno-missing-field-initialize
 
 # The project's own budget: counts only, which no busy machine can break.
 .PHONY: test-budget bench bench-query
-test: $(if $(filter 1,$(WITH_TIMING)),$(call with_llvm,test-budget))
+test: $(if $(filter 1,$(WITH_TIMING)),$(if $(HAVE_LLVM),test-budget))
 test-budget: $(JLT)
 	@$(JLT) run --quiet --profile $(BUILD)/solvers.jlt examples/solvers.jl >/dev/null
 	$(JLT) check examples/solvers.budget $(BUILD)/solvers.jlt

@@ -1,11 +1,11 @@
 # Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA.
-TEST_AREAS := $(filter-out support hosts workloads fuzz $(call with_llvm,,language pipeline), \
+TEST_AREAS := $(filter-out support hosts workloads fuzz $(if $(HAVE_LLVM),,language pipeline), \
 	$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
 TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
 
 TEST_CPPFLAGS = -Itest -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
 	-DTEST_SANITIZED=$(if $(SANITIZE),1,0) \
-	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(call with_llvm,$(LLVM_BINDIR))"'
+	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(if $(HAVE_LLVM),$(LLVM_BINDIR))"'
 $(BUILD)/obj/test/%.o: private JLT_CPPFLAGS += $(TEST_CPPFLAGS)
 # Check's macros convert freely and pass a spare argument to their format.
 $(BUILD)/obj/test/%.o: private JLT_CFLAGS += -Wno-conversion -Wno-sign-conversion \
@@ -20,9 +20,9 @@ $(TEST_AREAS:%=test-%): test-%: $(BUILD)/test/% all
 
 $(foreach a,$(TEST_AREAS),$(eval $(BUILD)/test/$a: $(call objects,test/$a/*.c)))
 $(TEST_AREAS:%=$(BUILD)/test/%): $(TEST_SUPPORT_OBJS) \
-		$(sort $(JLT_PARTS) $(call with_llvm,$(LLVM_PARTS)))
+		$(sort $(JLT_PARTS) $(if $(HAVE_LLVM),$(LLVM_PARTS)))
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $(filter %.o,$^) -Wl,--as-needed \
-		$(call with_llvm,$(PLUGIN_LIBS)) $(JLT_LIBS) $(CHECK_LIBS) -o $@
+		$(if $(HAVE_LLVM),$(PLUGIN_LIBS)) $(JLT_LIBS) $(CHECK_LIBS) -o $@
 
 # Programs that tests start: each file in test/hosts, linked to the shared library.
 TEST_HOSTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/hosts/*.c))

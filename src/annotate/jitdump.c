@@ -114,10 +114,10 @@ static void attach_lines(reader *r, jlt_dumped_function *function) {
 
 static void begin_stay(reader *r, jlt_dumped_function *function, size_t number, uint64_t address,
                        uint64_t time) {
-    function->last_stay = JLT_ITEM_COUNT(r->dump->stays, jlt_stay);
-    jlt_stay stay = {address, address + function->size, time, UINT64_MAX,
-                     number,  function->last_stay};
-    jlt_put_bytes(&r->dump->stays, &stay, sizeof stay);
+    function->last_placement = JLT_ITEM_COUNT(r->dump->placements, jlt_placement);
+    jlt_placement placement = {address, address + function->size, time, UINT64_MAX,
+                               number,  function->last_placement};
+    jlt_put_bytes(&r->dump->placements, &placement, sizeof placement);
 }
 
 /* A writer may pad the record after the name, so the code is found from the end. */
@@ -136,7 +136,7 @@ static bool read_load(reader *r, jlt_cursor from) {
     begin_stay(r, &function, number, load.address, load.record.time);
     jlt_put_bytes(&r->functions, &function, sizeof function);
     jlt_count *known = jlt_counts_at(&r->numbers, load.index);
-    r->functions.failed |= !known || r->dump->stays.failed;
+    r->functions.failed |= !known || r->dump->placements.failed;
     if (known)
         known->count = number;
     return true;
@@ -151,7 +151,8 @@ static bool read_move(reader *r, jlt_cursor from) {
     jlt_dumped_function *function = JLT_ITEMS(r->functions, jlt_dumped_function) + known->count;
     if (move.to > UINT64_MAX - function->size)
         return false;
-    JLT_ITEMS(r->dump->stays, jlt_stay)[function->last_stay].until = move.record.time;
+    JLT_ITEMS(r->dump->placements, jlt_placement)
+    [function->last_placement].until = move.record.time;
     begin_stay(r, function, known->count, move.to, move.record.time);
     return true;
 }
@@ -272,9 +273,9 @@ bool jlt_jitdump_read(const char *path, jlt_jitdump *dump) {
     dump->function_count = JLT_ITEM_COUNT(r.functions, jlt_dumped_function);
     /* The header does not tell, but no correct writer starts all its tables just there. */
     dump->line_shift = r.lowest_offset == OLD_PERF_SHIFT ? OLD_PERF_SHIFT : 0;
-    if (whole && !r.functions.failed && !dump->lines.failed && !dump->stays.failed)
-        dump->map = jlt_code_map_create(JLT_ITEMS(dump->stays, jlt_stay),
-                                        JLT_ITEM_COUNT(dump->stays, jlt_stay));
+    if (whole && !r.functions.failed && !dump->lines.failed && !dump->placements.failed)
+        dump->map = jlt_code_map_create(JLT_ITEMS(dump->placements, jlt_placement),
+                                        JLT_ITEM_COUNT(dump->placements, jlt_placement));
     return whole && (dump->map ? read_names(dump, path) : fail(dump, "%s", strerror(ENOMEM)));
 }
 
@@ -284,7 +285,7 @@ void jlt_jitdump_clear(jlt_jitdump *dump) {
     free(dump->bytes.data);
     free(dump->names.data);
     free(dump->lines.data);
-    free(dump->stays.data);
+    free(dump->placements.data);
     *dump = (jlt_jitdump){0};
 }
 

@@ -18,8 +18,8 @@ typedef struct jlt_dumped_function {
     const uint8_t *code;
     uint64_t address, size; /* where it was first loaded */
     size_t first_line, line_count;
-    size_t last_stay; /* while the dump is read */
-    uint32_t symbol;  /* for the caller to set */
+    size_t last_placement; /* while the dump is read */
+    uint32_t symbol;       /* for the caller to set */
 } jlt_dumped_function;
 
 typedef struct jlt_jitdump {
@@ -33,7 +33,7 @@ typedef struct jlt_jitdump {
     jlt_code_map *map;
     char error[200]; /* the cause, without the path */
 
-    jlt_buffer bytes, names, lines, stays;
+    jlt_buffer bytes, names, lines, placements;
 } jlt_jitdump;
 
 /*

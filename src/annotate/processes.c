@@ -180,14 +180,14 @@ const jlt_mapping *jlt_process_mapping(const jlt_process *process, const char *f
     return NULL;
 }
 
-const jlt_stay *jlt_process_code(const jlt_process *process, uint64_t address, uint64_t time,
-                                 jlt_dump_file **dump) {
+const jlt_placement *jlt_process_code(const jlt_process *process, uint64_t address, uint64_t time,
+                                      jlt_dump_file **dump) {
     for (; process; time = process->start, process = process->parent)
         for (*dump = process->dumps; *dump; *dump = (*dump)->next) {
-            const jlt_stay *stay =
+            const jlt_placement *placement =
                 (*dump)->missing ? NULL : jlt_code_map_find((*dump)->content.map, address, time);
-            if (stay)
-                return stay;
+            if (placement)
+                return placement;
         }
     return NULL;
 }

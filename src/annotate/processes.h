@@ -51,7 +51,7 @@ const jlt_mapping *jlt_process_mapping(const jlt_process *process, const char *f
                                        bool is_offset);
 
 /* The generated function at an address and a time, or NULL. It sets the dump that has it. */
-const jlt_stay *jlt_process_code(const jlt_process *process, uint64_t address, uint64_t time,
-                                 jlt_dump_file **dump);
+const jlt_placement *jlt_process_code(const jlt_process *process, uint64_t address, uint64_t time,
+                                      jlt_dump_file **dump);
 
 #endif

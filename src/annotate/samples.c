@@ -120,12 +120,12 @@ static symbol_id resolve(counter *c, const jlt_script_event *frame, uint64_t *of
     /* A return address may lie just past its function. Where the kernel broke in, it is exact. */
     bool returns = c->callee && symbol_at(c, c->callee)->kind != JLT_KIND_KERNEL;
     jlt_dump_file *dump;
-    const jlt_stay *stay =
+    const jlt_placement *placement =
         in_kernel ? NULL
                   : jlt_process_code(c->sample.process, address - returns, c->sample.time, &dump);
-    if (stay && (!mapping || !frame->name || mapping->time <= stay->from)) {
-        *offset = address - stay->start;
-        return generated_symbol(c, dump, stay->function);
+    if (placement && (!mapping || !frame->name || mapping->time <= placement->from)) {
+        *offset = address - placement->start;
+        return generated_symbol(c, dump, placement->function);
     }
 
     *offset = frame->name ? frame->offset : 0;

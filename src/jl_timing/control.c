@@ -29,7 +29,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct destination {
     char *pattern;
     bool inherited; /* a parent process chose it, and may write there itself */
-    uint64_t chosen_at, family;
+    uint64_t chosen_at, set_id;
 } csv, profile;
 static bool profile_created, any_thread;
 static pid_t owner;
@@ -79,7 +79,7 @@ static int create_profile(void) {
                              .apart = profile.inherited,
                              .since = profile.chosen_at,
                              .role = profile.inherited ? JLT_ROLE_MEMBER : JLT_ROLE_PROCESS,
-                             .family = profile.family};
+                             .set_id = profile.set_id};
     int error = jlt_profile_create(plan, &jlt_registry);
     jlt_registry_unlock();
     return error;
@@ -111,7 +111,7 @@ static int set_pattern(struct destination *to, const char *path) {
     *to = (struct destination){.pattern = path ? jlt_pattern_anchor(path) : NULL};
     if (to->pattern) {
         to->chosen_at = jlt_date_now();
-        to->family = jlt_random_id();
+        to->set_id = jlt_random_id();
         jlt_start();
     }
     return path && !to->pattern ? report(path, ENOMEM) : 0;

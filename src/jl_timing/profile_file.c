@@ -135,7 +135,7 @@ static bool is_contemporary(const jlt_profile_plan *plan, const jlt_profile_head
     uint64_t written =
         (uint64_t)info->st_mtim.tv_sec * 1000000000 + (uint64_t)info->st_mtim.tv_nsec;
     return old->id != plan->id &&
-           (old->family == plan->family || (old->pid != (uint32_t)plan->pid &&
+           (old->set_id == plan->set_id || (old->pid != (uint32_t)plan->pid &&
                                             written > plan->since && written <= jlt_date_now()));
 }
 
@@ -172,7 +172,7 @@ static int write_head(jlt_file *file, const jlt_profile_plan *plan) {
     jlt_profile_head head = {.header.version = JLT_PROFILE_VERSION,
                              .record.type = JLT_RECORD_HEAD,
                              .id = plan->id,
-                             .family = plan->family,
+                             .set_id = plan->set_id,
                              .pid = (uint32_t)plan->pid,
                              .role = plan->role};
     memcpy(head.header.magic, JLT_PROFILE_MAGIC, sizeof head.header.magic);
@@ -248,7 +248,7 @@ int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *wish) {
         if (error == EBUSY && tries == 0 && plan.role == JLT_ROLE_PROCESS && old.pid &&
             old.role == JLT_ROLE_PROCESS && jlt_process_descends_from((pid_t)old.pid)) {
             plan.role = JLT_ROLE_MEMBER;
-            plan.family = old.family;
+            plan.set_id = old.set_id;
         }
     }
     free(usual);

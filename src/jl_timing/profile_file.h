@@ -47,7 +47,7 @@ typedef struct jlt_profile_plan {
     bool apart;            /* the name holds the id even if the pattern does not */
     uint64_t since;        /* a profile that was written after this date is not replaced */
     jlt_profile_role role; /* a process becomes a member if an ancestor has its path */
-    uint64_t id, family;
+    uint64_t id, set_id;
     const char *folder; /* with what the file lacks; NULL for the file's own folder */
     const char *entry;  /* the only file of that folder that belongs to it, or NULL */
 } jlt_profile_plan;

@@ -74,7 +74,7 @@ typedef enum jlt_profile_role {
 typedef struct jlt_profile_head {
     jlt_profile_header header;
     jlt_record_header record;
-    uint64_t id, family; /* random; a process shares its family with its members */
+    uint64_t id, set_id; /* random; the members of a set share the second */
     uint32_t pid, role;
     uint32_t error, unwritten; /* why a write failed, and how many of a recording's did */
 } jlt_profile_head;

@@ -64,7 +64,7 @@ static bool create_recording(jlt_collector *c, const char *pattern, uint64_t id)
                              .since = jlt_process_launch_date(),
                              .role = JLT_ROLE_RECORDING,
                              .id = id,
-                             .family = id,
+                             .set_id = id,
                              .folder = c->scratch.profiles};
     int error = c->pattern && c->state && (c->each_pattern || !each)
                     ? jlt_writer_create(&c->all, &plan)

@@ -59,7 +59,7 @@ static char *without_id(const char *path, uint64_t pid) {
 /* Version 1 does not say, and its first file may have been begun a moment after another. */
 static bool is_member(const jlt_profile_identity *file, const jlt_profile_identity *first) {
     if (file->head.header.version > 1 || first->head.header.version > 1)
-        return file->head.family == first->head.family;
+        return file->head.set_id == first->head.set_id;
     return file->date >= first->date || file->parent_pid == first->pid ||
            file->parent_pid == first->parent_pid || file->pid == first->parent_pid;
 }

@@ -7,33 +7,34 @@
 #include <string.h>
 #include <unistd.h>
 
-/* What the map must answer, by looking at every stay. */
-static const jlt_stay *find_slowly(const jlt_stay *stays, size_t count, uint64_t address,
-                                   uint64_t time) {
-    const jlt_stay *latest = NULL;
-    for (const jlt_stay *stay = stays; stay < stays + count; stay++)
-        if (stay->start <= address && address < stay->end && stay->from <= time &&
-            (!latest || stay->from > latest->from ||
-             (stay->from == latest->from && stay->order > latest->order)))
-            latest = stay;
+/* What the map must answer, by looking at every placement. */
+static const jlt_placement *find_slowly(const jlt_placement *placements, size_t count,
+                                        uint64_t address, uint64_t time) {
+    const jlt_placement *latest = NULL;
+    for (const jlt_placement *placement = placements; placement < placements + count; placement++)
+        if (placement->start <= address && address < placement->end && placement->from <= time &&
+            (!latest || placement->from > latest->from ||
+             (placement->from == latest->from && placement->order > latest->order)))
+            latest = placement;
     return latest && time < latest->until ? latest : NULL;
 }
 
-TEST(the_map_agrees_with_a_search_of_all_stays) {
+TEST(the_map_agrees_with_a_search_of_all_placements) {
     uint64_t seed = 1;
     for (size_t count = 0; count < 60; count++) {
-        jlt_stay stays[60];
+        jlt_placement placements[60];
         for (size_t i = 0; i < count; i++) {
             uint64_t start = 1 + test_random(&seed) % 40, from = 1 + test_random(&seed) % 20;
             uint64_t end = start + test_random(&seed) % 20;
-            stays[i] = (jlt_stay){start, end, from, i % 3 ? UINT64_MAX : from + i % 7, i, i};
+            placements[i] =
+                (jlt_placement){start, end, from, i % 3 ? UINT64_MAX : from + i % 7, i, i};
         }
-        jlt_code_map *map = jlt_code_map_create(stays, count);
+        jlt_code_map *map = jlt_code_map_create(placements, count);
         size_t wrong = 0;
         for (uint64_t address = 0; address < 64; address++)
             for (uint64_t time = 0; time < 30; time++)
                 wrong += jlt_code_map_find(map, address, time) !=
-                         find_slowly(stays, count, address, time);
+                         find_slowly(placements, count, address, time);
         ck_assert_uint_eq(wrong, 0);
         jlt_code_map_free(map);
     }
@@ -47,7 +48,7 @@ static void patch(int offset, const char *bytes) {
     test_output("printf '%s' | dd of=d bs=1 seek=%d conv=notrunc", bytes, offset);
 }
 
-TEST(a_move_ends_a_stay_and_keeps_the_lines) {
+TEST(a_move_ends_a_placement_and_keeps_the_lines) {
     copy_fixture();
     jlt_jitdump dump;
     ck_assert(jlt_jitdump_read("d", &dump));
@@ -56,7 +57,7 @@ TEST(a_move_ends_a_stay_and_keeps_the_lines) {
     ck_assert_str_eq(mover->name, "mover()");
     ck_assert_int_eq(jlt_jitdump_line(&dump, mover, 0)->line, 1);
     ck_assert_int_eq(jlt_jitdump_line(&dump, mover, 14)->line, 5);
-    const jlt_stay *before = jlt_code_map_find(dump.map, mover->address, dump.first_time);
+    const jlt_placement *before = jlt_code_map_find(dump.map, mover->address, dump.first_time);
     ck_assert_uint_eq(before->function, 0);
     ck_assert_ptr_null(jlt_code_map_find(dump.map, mover->address, before->until));
     ck_assert_uint_eq(jlt_code_map_find(dump.map, mover->address + 6414, before->until)->function,

@@ -165,7 +165,7 @@ static void find_recompiled(findings *f, jlt_sum_list recompiled) {
 
 static void find_repeated(findings *f, const jlt_waste *waste) {
     const jlt_sum *sum = greatest(f, waste->repeated, NULL, UINT64_MAX);
-    bool files = jlt_dataset_find(f->view->dataset, JLT_INPUT_TRACE);
+    bool files = jlt_dataset_count_hosts(f->view->dataset) <= f->view->dataset->file_count;
     if (sum && waste->repeated_ns >= f->rollup->matched_ns / WASTED_PART)
         jlt_printer_say(
             next(f), LEAD, "Compiling %s again in other %s takes %s. The costliest is %s, in %s.",
