@@ -11,6 +11,7 @@
 enum { JLT_NAME_PARTS = 3 };
 
 /* Parts that a kind of name does not use are empty. */
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): a subject's kind is no tag of the union
 typedef struct jlt_name {
     union {
         const char *parts[JLT_NAME_PARTS];

@@ -134,7 +134,10 @@ int jlt_scratch_open(const char *target, char **scratch) {
 static int open_scratch(jlt_output *output, const char *path) {
     if ((access(path, F_OK) != 0 && errno != ENOENT) || !(output->path = jlt_path_follow(path)))
         return -1;
-    return jlt_scratch_open(output->path, &output->scratch);
+    char *scratch = NULL;
+    int fd = jlt_scratch_open(output->path, &scratch);
+    output->scratch = scratch;
+    return fd;
 }
 
 /* Opening a pipe that nobody reads fails at once instead of hanging the host. */

@@ -38,7 +38,8 @@ int jlt_file_adopt(jlt_file *file, int fd, char *path) {
 
 /* Hosts close descriptors that are not theirs, and the number may now be one of their own files. */
 static bool is_ours(const jlt_file *file, int fd, struct stat *info) {
-    return fstat(fd, info) == 0 && info->st_dev == file->device && info->st_ino == file->inode;
+    return fd >= 0 && fstat(fd, info) == 0 && info->st_dev == file->device &&
+           info->st_ino == file->inode;
 }
 
 int jlt_file_check(jlt_file *file) {

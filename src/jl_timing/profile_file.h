@@ -57,7 +57,7 @@ typedef struct jlt_profile_plan {
  * is live, or of the same run, the new one gets the id in its name. After a failure the file is
  * not open, but its path may be set: the caller closes it either way.
  */
-int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *plan);
+int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *wish);
 
 /* What to tell the user of a profile that did not get its usual path. It takes the one that it got.
  */

@@ -42,7 +42,7 @@ static jlt_straggler describe(pid_t pid) {
                     has_item(pid, "maps", '\n', contains, "/libjl_timing_julia.so");
     FILE *file = open_proc(pid, "comm");
     if (file && fgets(found.name, sizeof found.name, file))
-        found.name[strcspn(found.name, "\n")] = '\0';
+        *strchrnul(found.name, '\n') = '\0';
     if (file)
         fclose(file);
     return found;

@@ -21,7 +21,7 @@ static void keep_only_own_files(jlt_collector *collector, int line) {
     for (int i = 0; i < FIRST_SPARE - LINE; i++)
         *kept[i] = dup2(*kept[i], LINE + i);
     int nothing = open("/dev/null", O_RDWR);
-    for (int fd = 0; fd < LINE; fd++)
+    for (int fd = 0; nothing >= 0 && fd < LINE; fd++)
         dup2(nothing, fd);
     closefrom(FIRST_SPARE);
 }

@@ -6,7 +6,7 @@
 
 enum { JLT_JOB_OK, JLT_JOB_FAILED };
 
-int jlt_plugin_opt(const jlt_plugin_job *job);
-int jlt_plugin_run(const jlt_plugin_job *job);
+int jlt_plugin_opt(const jlt_plugin_job *given);
+int jlt_plugin_run(const jlt_plugin_job *given);
 
 #endif
