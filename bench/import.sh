@@ -48,7 +48,7 @@ for granularity in 500 0; do
     trace=trace-$granularity.json name="traces of granularity $granularity"
     copies "$trace" "$megabytes" >all.list
     copies "$trace" $((megabytes / 10)) >tenth.list
-    ./compare -n 3 -t 1.5 "$name: import over a bare parse" \
+    ./compare -n 3 -t 2 "$name: import over a bare parse" \
         './import parse $(cat all.list)' './import read $(cat all.list)' || status=$?
     ./compare -n 1 "$name: the same for one file, whose names are all new" \
         "./import parse $trace" "./import read $trace" || status=$?

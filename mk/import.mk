@@ -10,9 +10,13 @@ bench-import: | $(if $(filter bench,$(MAKECMDGOALS)),bench-julia, \
 bench-import: $(addprefix $(BUILD)/bench/,compare import trace-0.json trace-500.json)
 	@bench/import.sh $(BUILD)
 
-$(BUILD)/bench/import: $(BUILD)/obj/bench/import.o $(PROFILE_OBJS) \
-		$(call objects,$(addprefix src/analysis/,dataset.c gaps.c grid.c text_table.c import/*.c) src/symbols/*.c) \
-		 $(BUILD)/lib/libjl_timing.a
+# From an archive, the linker takes only what the importers need, so LLVM stays out of the figures.
+$(BUILD)/bench/importers.a: $(ANALYSIS_OBJS) $(LAUNCH_OBJS) $(PROFILE_OBJS) $(MAP_OBJS) \
+		$(call objects,src/symbols/*.c)
+	$(call step,AR) rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/bench/import: $(BUILD)/obj/bench/import.o $(BUILD)/bench/importers.a \
+		$(BUILD)/lib/libjl_timing.a
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) $^ -lyajl -lcsv -lutf8proc -liberty -lz -lzstd -o $@
 
 $(BUILD)/bench/trace-%.json: test/workloads/regex.cpp $(CONFIG)

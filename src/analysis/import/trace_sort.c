@@ -1,5 +1,5 @@
 /* An external merge sort: batches are sorted in memory, and merged from a file if several. */
-#include "analysis/import/timeline.h"
+#include "analysis/import/trace_sort.h"
 
 #include "analysis/import/input.h"
 
@@ -9,7 +9,7 @@
 enum { INDEX_BITS = 16, BATCH = 1 << INDEX_BITS, WINDOW = 128 };
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, UNDER_A_MICROSECOND_BITS = 9 };
 
-struct jlt_timeline {
+struct jlt_event_sorter {
     size_t size;      /* of the batch in memory */
     uint64_t spilled; /* events in the file: whole batches, and at last a part of one */
     FILE *file;       /* kept from trace to trace: writing over pages is cheaper than adding them */
@@ -17,18 +17,18 @@ struct jlt_timeline {
     uint64_t keys[2][BATCH]; /* thread and start, coarsely, above an index into `events` */
 };
 
-jlt_timeline *jlt_timeline_create(void) {
-    return calloc(1, sizeof(jlt_timeline));
+jlt_event_sorter *jlt_event_sorter_create(void) {
+    return calloc(1, sizeof(jlt_event_sorter));
 }
 
-void jlt_timeline_clear(jlt_timeline *timeline) {
-    timeline->size = timeline->spilled = 0;
+void jlt_event_sorter_clear(jlt_event_sorter *sorter) {
+    sorter->size = sorter->spilled = 0;
 }
 
-void jlt_timeline_free(jlt_timeline *timeline) {
-    if (timeline && timeline->file)
-        fclose(timeline->file);
-    free(timeline);
+void jlt_event_sorter_free(jlt_event_sorter *sorter) {
+    if (sorter && sorter->file)
+        fclose(sorter->file);
+    free(sorter);
 }
 
 /* Of two events with the same start and end, the later in the file is the parent. */
@@ -52,9 +52,9 @@ static unsigned bits_of(uint64_t value) {
 }
 
 /* Returns how many bits the keys use. */
-static unsigned make_keys(jlt_timeline *timeline) {
+static unsigned make_keys(jlt_event_sorter *sorter) {
     uint64_t first = UINT64_MAX, last = 0, threads = 0;
-    for (const jlt_trace_event *e = timeline->events; e < timeline->events + timeline->size; e++) {
+    for (const jlt_trace_event *e = sorter->events; e < sorter->events + sorter->size; e++) {
         first = e->start < first ? e->start : first;
         last = e->start > last ? e->start : last;
         threads |= e->thread;
@@ -63,25 +63,25 @@ static unsigned make_keys(jlt_timeline *timeline) {
     while (bits_of((last - first) >> shift) + bits_of(threads) + INDEX_BITS > 64)
         shift++;
     unsigned time_bits = bits_of((last - first) >> shift);
-    for (size_t i = 0; i < timeline->size; i++) {
-        const jlt_trace_event *e = &timeline->events[i];
+    for (size_t i = 0; i < sorter->size; i++) {
+        const jlt_trace_event *e = &sorter->events[i];
         uint64_t key = (uint64_t)e->thread << time_bits | (e->start - first) >> shift;
-        timeline->keys[0][i] = key << INDEX_BITS | i;
+        sorter->keys[0][i] = key << INDEX_BITS | i;
     }
     return time_bits + bits_of(threads) + INDEX_BITS;
 }
 
-static void sort_ties(jlt_timeline *timeline, uint64_t *keys, size_t size) {
+static void sort_ties(jlt_event_sorter *sorter, uint64_t *keys, size_t size) {
     enum { FEW = 16 };
     if (size > FEW) {
-        qsort_r(keys, size, sizeof *keys, compare_keys, timeline->events);
+        qsort_r(keys, size, sizeof *keys, compare_keys, sorter->events);
         return;
     }
     for (size_t i = 1; i < size; i++) {
         uint64_t key = keys[i];
         size_t at = i;
         for (; at > 0 &&
-               precedes(&timeline->events[key % BATCH], &timeline->events[keys[at - 1] % BATCH]);
+               precedes(&sorter->events[key % BATCH], &sorter->events[keys[at - 1] % BATCH]);
              at--)
             keys[at] = keys[at - 1];
         keys[at] = key;
@@ -89,11 +89,10 @@ static void sort_ties(jlt_timeline *timeline, uint64_t *keys, size_t size) {
 }
 
 /* A radix sort, since qsort alone would cost a third of what parsing the JSON does. */
-static const uint64_t *sort_batch(jlt_timeline *timeline) {
-    uint64_t *keys = timeline->keys[0], *spare = timeline->keys[1];
-    size_t size = timeline->size;
-    for (unsigned shift = INDEX_BITS, bits = make_keys(timeline); shift < bits;
-         shift += DIGIT_BITS) {
+static const uint64_t *sort_batch(jlt_event_sorter *sorter) {
+    uint64_t *keys = sorter->keys[0], *spare = sorter->keys[1];
+    size_t size = sorter->size;
+    for (unsigned shift = INDEX_BITS, bits = make_keys(sorter); shift < bits; shift += DIGIT_BITS) {
         uint32_t places[DIGITS + 1] = {0};
         for (size_t i = 0; i < size; i++)
             places[(keys[i] >> shift) % DIGITS + 1]++;
@@ -108,45 +107,45 @@ static const uint64_t *sort_batch(jlt_timeline *timeline) {
     for (size_t first = 0, end; first < size; first = end) {
         for (end = first + 1; end < size && keys[end] / BATCH == keys[first] / BATCH;)
             end++;
-        sort_ties(timeline, keys + first, end - first);
+        sort_ties(sorter, keys + first, end - first);
     }
     return keys;
 }
 
-static int spill(jlt_timeline *timeline) {
-    if (!timeline->file && !(timeline->file = jlt_scratch_file()))
+static int spill(jlt_event_sorter *sorter) {
+    if (!sorter->file && !(sorter->file = jlt_scratch_file()))
         return errno;
-    if (fseeko(timeline->file, (off_t)(timeline->spilled * sizeof(jlt_trace_event)), SEEK_SET))
+    if (fseeko(sorter->file, (off_t)(sorter->spilled * sizeof(jlt_trace_event)), SEEK_SET))
         return errno;
-    const uint64_t *keys = sort_batch(timeline);
+    const uint64_t *keys = sort_batch(sorter);
     jlt_trace_event block[8 * WINDOW];
-    for (size_t i = 0; i < timeline->size;) {
+    for (size_t i = 0; i < sorter->size;) {
         size_t size = 0;
-        while (size < sizeof block / sizeof *block && i < timeline->size)
-            block[size++] = timeline->events[keys[i++] % BATCH];
-        if (fwrite(block, sizeof *block, size, timeline->file) != size)
+        while (size < sizeof block / sizeof *block && i < sorter->size)
+            block[size++] = sorter->events[keys[i++] % BATCH];
+        if (fwrite(block, sizeof *block, size, sorter->file) != size)
             return errno;
     }
-    timeline->spilled += timeline->size;
-    timeline->size = 0;
-    return fflush(timeline->file) == 0 ? 0 : errno;
+    sorter->spilled += sorter->size;
+    sorter->size = 0;
+    return fflush(sorter->file) == 0 ? 0 : errno;
 }
 
-int jlt_timeline_add(jlt_timeline *timeline, const jlt_trace_event *event) {
+int jlt_event_sorter_add(jlt_event_sorter *sorter, const jlt_trace_event *event) {
     /* Times cannot tell whether an empty event ends one span or starts the next. The order can. */
-    for (size_t i = timeline->size; i > 0 && event->start < event->end; i--) {
-        jlt_trace_event *before = &timeline->events[i - 1];
+    for (size_t i = sorter->size; i > 0 && event->start < event->end; i--) {
+        jlt_trace_event *before = &sorter->events[i - 1];
         if (before->start != event->end || before->end != event->end ||
             before->thread != event->thread)
             break;
         before->closing = true;
     }
-    int error = timeline->size == BATCH ? spill(timeline) : 0;
+    int error = sorter->size == BATCH ? spill(sorter) : 0;
     if (error)
         return error;
-    jlt_trace_event *added = &timeline->events[timeline->size];
+    jlt_trace_event *added = &sorter->events[sorter->size];
     *added = *event;
-    added->serial = (uint32_t)(timeline->spilled + timeline->size++);
+    added->serial = (uint32_t)(sorter->spilled + sorter->size++);
     added->closing = false;
     return 0;
 }
@@ -161,10 +160,10 @@ static const jlt_trace_event *head(const batch_cursor *cursor) {
     return &cursor->window[cursor->at % WINDOW];
 }
 
-static int fill(const jlt_timeline *timeline, batch_cursor *cursor) {
+static int fill(const jlt_event_sorter *sorter, batch_cursor *cursor) {
     uint64_t left = cursor->end - cursor->at;
     size_t bytes = (left < WINDOW ? left : WINDOW) * sizeof *cursor->window;
-    ssize_t got = pread(fileno(timeline->file), cursor->window, bytes,
+    ssize_t got = pread(fileno(sorter->file), cursor->window, bytes,
                         (off_t)(cursor->at * sizeof *cursor->window));
     return got < 0 ? errno : (size_t)got < bytes ? EIO : 0;
 }
@@ -180,24 +179,24 @@ static void sift_down(batch_cursor **heap, size_t size, size_t at) {
     }
 }
 
-static int merge(const jlt_timeline *timeline, bool (*visit)(const jlt_trace_event *, void *),
+static int merge(const jlt_event_sorter *sorter, bool (*visit)(const jlt_trace_event *, void *),
                  void *context) {
-    size_t size = (timeline->spilled + BATCH - 1) / BATCH;
+    size_t size = (sorter->spilled + BATCH - 1) / BATCH;
     batch_cursor *cursors = calloc(size, sizeof *cursors);
     batch_cursor **heap = calloc(size, sizeof(batch_cursor *));
     int error = cursors && heap ? 0 : ENOMEM;
     for (size_t i = size; !error && i-- > 0;) {
         heap[i] = &cursors[i];
         heap[i]->at = i * BATCH;
-        heap[i]->end = i + 1 < size ? (i + 1) * BATCH : timeline->spilled;
-        error = fill(timeline, heap[i]);
+        heap[i]->end = i + 1 < size ? (i + 1) * BATCH : sorter->spilled;
+        error = fill(sorter, heap[i]);
         sift_down(heap, size, i);
     }
     while (!error && size > 0 && visit(head(heap[0]), context)) {
         if (++heap[0]->at == heap[0]->end)
             heap[0] = heap[--size];
         else if (heap[0]->at % WINDOW == 0)
-            error = fill(timeline, heap[0]);
+            error = fill(sorter, heap[0]);
         sift_down(heap, size, 0);
     }
     free(cursors);
@@ -205,14 +204,14 @@ static int merge(const jlt_timeline *timeline, bool (*visit)(const jlt_trace_eve
     return error;
 }
 
-int jlt_timeline_each(jlt_timeline *timeline, bool (*visit)(const jlt_trace_event *, void *),
-                      void *context) {
-    if (timeline->spilled) {
-        int error = spill(timeline);
-        return error ? error : merge(timeline, visit, context);
+int jlt_event_sorter_each(jlt_event_sorter *sorter, bool (*visit)(const jlt_trace_event *, void *),
+                          void *context) {
+    if (sorter->spilled) {
+        int error = spill(sorter);
+        return error ? error : merge(sorter, visit, context);
     }
-    const uint64_t *keys = sort_batch(timeline);
-    for (size_t i = 0; i < timeline->size && visit(&timeline->events[keys[i] % BATCH], context);)
+    const uint64_t *keys = sort_batch(sorter);
+    for (size_t i = 0; i < sorter->size && visit(&sorter->events[keys[i] % BATCH], context);)
         i++;
     return 0;
 }
