@@ -37,6 +37,8 @@ int main(int argc, char **argv) {
         else if (!jlt_dataset_add(dataset, argv[i]))
             errx(1, "%s: %s", argv[i], dataset->error);
     }
+    if (strcmp(argv[1], "parse") != 0 && dataset->file_count != (size_t)argc - 2)
+        errx(1, "only %zu of %d files were read", dataset->file_count, argc - 2);
     struct rusage usage;
     if (strcmp(argv[1], "memory") == 0 && getrusage(RUSAGE_SELF, &usage) == 0)
         printf("%ld\n", usage.ru_maxrss);

@@ -6,9 +6,14 @@ cd "$1/bench"
 megabytes=${2:-1000}
 status=0
 
-# Names a file as often as it takes to reach that many MB.
+# Lists as many copies of a file as it takes to reach that many MB. A file that is only named again,
+# or linked, would be read once.
 copies() {
-    yes "$1" | head -n $(($2 * 1000000 / $(wc -c <"$1") + 1)) | tr '\n' ' '
+    mkdir -p copies
+    for i in $(seq $(($2 * 1000000 / $(wc -c <"$1") + 1))); do
+        [ -e "copies/$i.json" ] || cp "$1" "copies/$i.json"
+        echo "copies/$i.json"
+    done
 }
 
 # LABEL PART WHOLE LIMIT
@@ -46,6 +51,7 @@ csv() {
 
 for granularity in 500 0; do
     trace=trace-$granularity.json name="traces of granularity $granularity"
+    rm -rf copies
     copies "$trace" "$megabytes" >all.list
     copies "$trace" $((megabytes / 10)) >tenth.list
     ./compare -n 3 -t 2 "$name: import over a bare parse" \
@@ -57,6 +63,7 @@ for granularity in 500 0; do
     ratio "$name: memory over their size" "$(xargs ./import memory <all.list)" \
         $((megabytes * 1000)) 0.25
 done
+rm -r copies
 
 long_trace 500000 >short.json
 long_trace 5000000 >long.json
