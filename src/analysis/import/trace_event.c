@@ -45,13 +45,12 @@ static bool read_unit(jlt_trace_state *state, const jlt_event_fields *fields, ui
     size_t size = function_in(&text, fields->detail_size);
     if (!size)
         return true;
-    jlt_detail *symbol = jlt_detail_intern(&state->details, JLT_ROLE_SYMBOL, text, size);
-    if (!symbol)
+    if (!(*id = jlt_detail_intern(&state->details, JLT_ROLE_SYMBOL, text, size)))
         return false;
+    jlt_detail *symbol = jlt_detail_get(&state->details, *id);
     if (fields->kind->role == JLT_ROLE_UNIT)
         symbol->defined_in = state->serial;
     symbol->is_module |= fields->kind->on_module;
-    *id = symbol->id;
     return true;
 }
 
@@ -71,9 +70,8 @@ static bool read_detail(jlt_trace_state *state, const jlt_event_fields *fields,
     /* Passes may give the module's name as if it were a function's. This marks it. */
     if (role == JLT_ROLE_MODULE && !read_unit(state, fields, &event->detail))
         return false;
-    const jlt_detail *detail =
-        jlt_detail_intern(&state->details, role, fields->detail, fields->detail_size);
-    return detail && (event->detail = detail->id);
+    event->detail = jlt_detail_intern(&state->details, role, fields->detail, fields->detail_size);
+    return event->detail != 0;
 }
 
 static bool sort_event(jlt_trace_reader *r, const jlt_trace_event *event) {

@@ -200,17 +200,15 @@ static bool count_functions(jlt_span_builder *b) {
 /* Named as in the trace, or else after the file. */
 static jlt_subject module_of(const jlt_trace_reader *r) {
     jlt_details *details = &r->state->details;
-    jlt_detail *module;
-    if (r->last_module.detail) {
-        module = jlt_detail_get(details, r->last_module.detail);
-    } else {
+    uint32_t id = r->last_module.detail;
+    if (!id) {
         const char *name = basename(r->input->run->path), *dot = strrchr(name, '.');
         if (dot && strcasecmp(dot, ".gz") == 0)
             dot = memrchr(name, '.', (size_t)(dot - name)) ?: dot;
-        module = jlt_detail_intern(details, JLT_ROLE_MODULE, name,
-                                   dot ? (size_t)(dot - name) : strlen(name));
+        id = jlt_detail_intern(details, JLT_ROLE_MODULE, name,
+                               dot ? (size_t)(dot - name) : strlen(name));
     }
-    return module ? jlt_detail_subject(module, r->input->dataset) : JLT_NO_SUBJECT;
+    return id ? jlt_detail_subject(jlt_detail_get(details, id), r->input->dataset) : JLT_NO_SUBJECT;
 }
 
 bool jlt_trace_add_spans(jlt_trace_reader *reader) {

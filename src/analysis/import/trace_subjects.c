@@ -6,16 +6,17 @@
 
 #include <libiberty/demangle.h>
 
-jlt_detail *jlt_detail_intern(jlt_details *details, jlt_role role, const char *text, size_t size) {
-    jlt_detail *detail = jlt_map_at(&details->by_text[role], text, size, sizeof *detail);
-    if (!detail || detail->id)
-        return detail;
-    jlt_put_bytes(&details->by_id, &detail, sizeof(jlt_detail *));
-    if (details->by_id.failed)
-        return NULL;
-    detail->id = (uint32_t)JLT_ITEM_COUNT(details->by_id, jlt_detail *);
-    detail->role = role;
-    return detail;
+uint32_t jlt_detail_intern(jlt_details *details, jlt_role role, const char *text, size_t size) {
+    uint32_t *id = jlt_map_at(&details->by_text[role], text, size, sizeof *id);
+    if (!id)
+        return 0;
+    if (!*id) {
+        jlt_detail detail = {.text = jlt_map_key(id), .role = role};
+        jlt_put_bytes(&details->by_id, &detail, sizeof detail);
+        if (!details->by_id.failed)
+            *id = (uint32_t)JLT_ITEM_COUNT(details->by_id, jlt_detail);
+    }
+    return *id;
 }
 
 void jlt_details_clear(jlt_details *details) {
@@ -83,7 +84,7 @@ static jlt_symbol names_of(jlt_role role, const char *text, const jlt_demanglers
 jlt_subject jlt_detail_subject(jlt_detail *detail, jlt_dataset *dataset) {
     if (detail->subject)
         return detail->subject;
-    const char *text = jlt_map_key(detail);
+    const char *text = detail->text;
     char *path = NULL;
     if (detail->role == JLT_ROLE_HEADER) {
         if (!(text = path = strdup(text)))
