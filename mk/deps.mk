@@ -4,7 +4,7 @@ LLVM_MAJOR := $(patsubst llvm-config-%,%,$(filter llvm-config-%,$(LLVM_CONFIG)))
 BUILD_PACKAGES := gcc libc6-dev binutils pkg-config systemtap-sdt-dev
 BUILD_PACKAGES += $(if $(HAVE_LLVM),g++ $(LLVM_MAJOR:%=llvm-%-dev) libgc-dev)
 BUILD_PACKAGES += libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
-BUILD_PACKAGES += libxxhash-dev libopenblas0-serial
+BUILD_PACKAGES += libxxhash-dev
 BUILD_PACKAGES += libyajl-dev libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
 BUILD_PACKAGES += libzstd-dev
 

@@ -14,7 +14,8 @@ EMBED(jlt_prelude_collections, "prelude/collections.jl");
 EMBED(jlt_prelude_matrices, "prelude/matrices.jl");
 EMBED(jlt_prelude_products, "prelude/products.jl");
 EMBED(jlt_prelude_concatenation, "prelude/concatenation.jl");
-EMBED(jlt_prelude_sums, "prelude/sums.jl");
+EMBED(jlt_prelude_float_sum, "prelude/float_sum.jl");
+EMBED(jlt_prelude_reductions, "prelude/reductions.jl");
 
 const jlt_embedded jlt_prelude[] = {{"prelude/core.jl", jlt_prelude_core},
                                     {"prelude/numbers.jl", jlt_prelude_numbers},
@@ -24,5 +25,6 @@ const jlt_embedded jlt_prelude[] = {{"prelude/core.jl", jlt_prelude_core},
                                     {"prelude/matrices.jl", jlt_prelude_matrices},
                                     {"prelude/products.jl", jlt_prelude_products},
                                     {"prelude/concatenation.jl", jlt_prelude_concatenation},
-                                    {"prelude/sums.jl", jlt_prelude_sums},
+                                    {"prelude/float_sum.jl", jlt_prelude_float_sum},
+                                    {"prelude/reductions.jl", jlt_prelude_reductions},
                                     {0}};

@@ -75,7 +75,7 @@ static void define_base(jlt_compiler *c) {
         for (const jlt_builtin *builtin = tables[i]; builtin->name; builtin++)
             define_function(c, builtin->name)->builtin = builtin;
     const jlt_intrinsic *const intrinsics[] = {jlt_number_intrinsics, jlt_object_intrinsics,
-                                               jlt_array_intrinsics, jlt_sum_intrinsics};
+                                               jlt_array_intrinsics};
     for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
         for (const jlt_intrinsic *each = intrinsics[i]; each->name; each++)
             define_function(c, each->name)->intrinsic = each;

@@ -1,6 +1,7 @@
 /* What ccall can reach. */
 #include "jl_timing/jl_timing.h"
 #include "runtime/builtins.h"
+#include "runtime/cpu.h"
 #include "runtime/math.h"
 
 #include <dlfcn.h>
@@ -14,12 +15,11 @@ typedef struct native {
 } native;
 
 static const native for_prelude[] = {
-    OWN(jlt_math_sin),     OWN(jlt_math_cos),      OWN(jlt_math_exp),
-    OWN(jlt_math_log),     OWN(jlt_math_pow),      OWN(jlt_math_pow_int),
-    OWN(jlt_math_sum),     OWN(jlt_math_sinf),     OWN(jlt_math_cosf),
-    OWN(jlt_math_expf),    OWN(jlt_math_logf),     OWN(jlt_math_powf),
-    OWN(jlt_math_sumf),    OWN(jlt_math_pow_intf), OWN(jlt_runtime_now),
-    OWN(jlt_math_product), OWN(jlt_math_productf), {0},
+    OWN(jlt_math_sin),    OWN(jlt_math_cos),         OWN(jlt_math_exp),
+    OWN(jlt_math_log),    OWN(jlt_math_pow),         OWN(jlt_math_pow_int),
+    OWN(jlt_math_sinf),   OWN(jlt_math_cosf),        OWN(jlt_math_expf),
+    OWN(jlt_math_logf),   OWN(jlt_math_powf),        OWN(jlt_math_pow_intf),
+    OWN(jlt_runtime_now), OWN(jlt_cpu_vector_bytes), {0},
 };
 
 static const native of_library[] = {

@@ -1,4 +1,4 @@
-/* The elementary functions and sums give Julia's bits. */
+/* The elementary functions give Julia's bits. */
 #include "runtime/math.h"
 #include "language/language.h"
 
@@ -58,13 +58,12 @@ static double random_number(uint64_t *seed) {
     }
 }
 
-static FILE *ask_julia(const char *options, const char *task, const void *data, size_t size) {
+static FILE *ask_julia(const void *data, size_t size) {
     const char *julia = need_julia();
     FILE *file = create_program("numbers");
     ck_assert_uint_eq(fwrite(data, size, 1, file), 1);
     ck_assert_int_eq(fclose(file), 0);
-    test_output("%s %s " TEST_SOURCE_DIR "/test/language/compute.jl %s numbers", julia, options,
-                task);
+    test_output("%s " TEST_SOURCE_DIR "/test/language/compute.jl numbers", julia);
     file = fopen("numbers.out", "rb");
     ck_assert_ptr_nonnull(file);
     return file;
@@ -94,7 +93,7 @@ TEST(functions_are_julias) {
         if (i % 16 && inputs[i].y != rint(inputs[i].y))
             inputs[i].x = fabs(inputs[i].x);
     }
-    FILE *answers = ask_julia("", "functions", inputs, sizeof inputs);
+    FILE *answers = ask_julia(inputs, sizeof inputs);
     for (int i = 0; i < MATH_INPUTS; i++) {
         input in = inputs[i];
         ASSERT_NEXT(jlt_math_sin(in.x));
@@ -111,27 +110,5 @@ TEST(functions_are_julias) {
         ASSERT_NEXT(jlt_math_pow_intf((float)in.x, in.n));
     }
     ck_assert_int_eq(fclose(answers), 0);
-}
-END_TEST
-
-/* Julia is told which CPU to compile for, so the result does not depend on the one at hand. */
-TEST(sums_are_julias_for_each_size_of_vector) {
-    enum { COUNT = 4200 };
-    static double doubles[COUNT];
-    static float floats[COUNT];
-    uint64_t seed = 8;
-    for (int i = 0; i < COUNT; i++) {
-        doubles[i] = ldexp(random_unit(&seed), i % 8);
-        floats[i] = (float)doubles[i];
-    }
-    for (int size = 16; size <= jlt_math_vector_size(); size *= 2) {
-        const char *cpu = size == 16 ? "-C x86-64" : size == 32 ? "-C sandybridge" : "-C znver4";
-        FILE *answers = ask_julia(cpu, "sums", doubles, sizeof doubles);
-        for (input in = {.x = size}; in.n <= COUNT; in.n++) {
-            ASSERT_NEXT(jlt_math_sum_with(size, doubles, in.n));
-            ASSERT_NEXT(jlt_math_sumf_with(size, floats, in.n));
-        }
-        ck_assert_int_eq(fclose(answers), 0);
-    }
 }
 END_TEST

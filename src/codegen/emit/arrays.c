@@ -62,7 +62,6 @@ JLT_EMITTER(set_element) {
 }
 
 const jlt_intrinsic jlt_array_intrinsics[] = {
-    {"__data", jlt_gives_int, get_header, {offsetof(jlt_array, data)}, NULL},
     {"__length", jlt_gives_int, get_header, {offsetof(jlt_array, length)}, NULL},
     {"__capacity", jlt_gives_int, get_header, {offsetof(jlt_array, capacity)}, NULL},
     {"__rows", jlt_gives_int, get_header, {offsetof(jlt_array, rows)}, NULL},

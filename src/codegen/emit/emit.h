@@ -31,7 +31,6 @@ typedef struct jlt_intrinsic {
 } jlt_intrinsic;
 
 /* Each ends with a NULL name. */
-extern const jlt_intrinsic jlt_number_intrinsics[], jlt_object_intrinsics[], jlt_array_intrinsics[],
-    jlt_sum_intrinsics[];
+extern const jlt_intrinsic jlt_number_intrinsics[], jlt_object_intrinsics[], jlt_array_intrinsics[];
 
 #endif

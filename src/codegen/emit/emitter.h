@@ -35,8 +35,6 @@ typedef struct jlt_emitter {
     const jlt_place *place; /* the user's code that is being emitted; NULL in the prelude's own */
     bool may_recurse;       /* the module calls other generated code, or itself */
     size_t struct_stores;   /* into arrays, so far */
-    const jlt_type *summed; /* the array's, if the module works out a term of sum(f, a) */
-    bool is_summand_plain;  /* the program's own part of that term holds no surprise */
     JLT_LIST(jlt_noted_call) calls;
 } jlt_emitter;
 
@@ -130,20 +128,6 @@ void jlt_emit_line(jlt_emitter *e, const jlt_place *place);
 
 void jlt_emit_note_call(jlt_emitter *e, LLVMValueRef call, jlt_subject routine, jlt_entered how);
 void jlt_emit_instrument(jlt_emitter *e);
-
-/* ---- sums.c and summand.c ------------------------------------------------------------------ */
-
-/*
- * For a module with `summed`. The verdict is the number of running sums that Julia keeps: negative
- * if it fuses the term's product, and 0 if unknown. It is reached before the module is
- * instrumented.
- */
-int jlt_emit_judge_sum(jlt_emitter *e);
-void jlt_emit_factors(jlt_emitter *e, int verdict);
-
-/* The verdict on the first operand of `use`, in simplified code whose last argument is the element.
- */
-int jlt_summand_judge(jlt_runtime *rt, LLVMValueRef use, const jlt_type *source, bool is_plain);
 
 /* ---- body.c, calls.c and module.c ---------------------------------------------------------- */
 

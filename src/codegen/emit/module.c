@@ -168,11 +168,8 @@ jlt_emitted jlt_emit_module(jlt_compiler *c, jlt_instance *instance) {
                      i == 0 && e.may_recurse);
     emit_entry(&e, emitted.entry);
     jlt_emit_lines_end(&e);
-    int verdict = e.summed ? jlt_emit_judge_sum(&e) : 0;
     if (c->rt->is_instrumented)
         jlt_emit_instrument(&e);
-    if (e.summed)
-        jlt_emit_factors(&e, verdict);
     LLVMDisposeBuilder(e.builder);
     LLVMDisposeBuilder(e.prologue);
     return emitted;

@@ -107,8 +107,7 @@ static jlt_instr *lower_call_node(lowerer *l, const jlt_node *node) {
     if (l->method->constructs &&
         is_named(callee->kind == JLT_NODE_CURLY ? jlt_node_child(callee, 0) : callee, "new"))
         return lower_new(l, node);
-    if ((is_named(callee, "__static_type") || is_named(callee, "__dispatches")) &&
-        l->method->module == &l->c->base) {
+    if (is_named(callee, "__static_type") && l->method->module == &l->c->base) {
         l->unexecuted = true;
         jlt_instr *value = lower_child(l, node, 1);
         l->unexecuted = false;

@@ -14,7 +14,7 @@ __narrow(x::__Wide) = x.hi + x.lo
 # a + b and what its rounding lost. The first form needs `a` to be the larger.
 __ordered_sum(a, b) = __Wide(a + b, a - (a + b) + b)
 __exact_sum(a, b) = abs(a) < abs(b) ? __ordered_sum(b, a) : __ordered_sum(a, b)
-__product_error(a, b) = __multiply_add(a, Float64(b), -(a * b))
+__product_error(a, b) = ccall(:fma, Float64, (Float64, Float64, Float64), a, Float64(b), -(a * b))
 __is_ordinary(x) = 0 < abs(x) < Inf
 
 # With `count` zeroes at the end of `hi`, its product with a number of that many bits is exact.

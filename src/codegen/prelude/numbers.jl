@@ -79,10 +79,6 @@ __checked(a::T, ::S) where {T,S} = __promote_numbers(T, S)(a)
 *(::Bool, x::AbstractFloat) = __raise("unsupported: a Bool * a ", typeof(x))
 *(x::AbstractFloat, b::Bool) = b * x
 
-__multiply_add(a, b, c) = a * b + c
-__multiply_add(a::Float64, b, c) = ccall(:fma, Float64, (Float64, Float64, Float64), a, b, c)
-__multiply_add(a::Float32, b, c) = ccall(:fmaf, Float32, (Float32, Float32, Float32), a, b, c)
-
 /(a::T, b::T) where {T<:__Real} = T <: __Float ? __div(a, b) : Float64(a) / Float64(b)
 /(a::T, b::S) where {T<:__Real,S<:__Real} =
     Union{T,S} <: Integer ? Float64(a) / Float64(b) : __div(__with(a, b), __with(b, a))

@@ -1,4 +1,5 @@
-# ---- Products of matrices. Each adds up its terms as Julia's LinearAlgebra does.
+# ---- Products of matrices. Floats are added in order. For other numbers, the operations and their
+# order are those of Julia's LinearAlgebra, since overflow or a program's own methods can show them.
 
 *(a::Matrix{<:Number}, b::AbstractArray{<:Number}) = __product(a, b, nothing, __static_type(a[1] * b[1] + a[1] * b[1]))
 *(a::Vector{<:Number}, b::Matrix{<:Number}) = __reshaped(a, length(a), 1) * b
@@ -9,32 +10,29 @@
     n == size(b, 1) || __raise("DimensionMismatch: the sizes are ", size(a), " and ", size(b))
     c = __product_array(R, b, rows, columns)
     (n == 0 || length(c) == 0 || scale !== nothing && iszero(scale)) && return __filled(c, zero(R))
-    by_blas = scale !== nothing ? T === S === R && R <: __Float :
+    # Where Julia calls BLAS, it converts the elements first and skips no zeros.
+    in_floats = scale !== nothing ? T === S === R && R <: __Float :
         b isa Vector ? T === R && R <: __Float : b isa Matrix && Union{T,S} <: __Float
-    if !by_blas
-        (scale === nothing || scale == one(scale)) && return __add_products(c, a, b)
-        b isa Matrix && __plain_size(R) > 16 || return __add_products(c, a, b * scale)
-        return convert(typeof(c), __add_products(c, a, b) * scale)
-    end
-    if b isa Matrix && rows == n == columns && 2 <= n <= 3
-        for j in 1:n, i in 1:n
-            term = a[i, 1] * b[1, j] + a[i, 2] * b[2, j]
-            term = n == 3 ? term + a[i, 3] * b[3, j] : term
-            c[i, j] = scale === nothing ? term : term * scale
-        end
-    else
-        __blas(c, convert(Matrix{R}, a), convert(typeof(c), b), R(scale === nothing ? 1 : scale)) ||
-            __raise("unsupported: a product of float matrices without OpenBLAS; install libopenblas.so.0")
-    end
-    c
+    in_floats && return __float_product(c, a, b, scale)
+    (scale === nothing || scale == one(scale)) && return __add_products(c, a, b)
+    b isa Matrix && __plain_size(R) > 16 || return __add_products(c, a, b * scale)
+    convert(typeof(c), __add_products(c, a, b) * scale)
 end
 __product_array(::Type{R}, b, rows, columns) where {R} = b isa AbstractVector ? __array(R, rows) : __array(R, rows, columns)
 __product_array(::Nothing, b, rows, columns) = __raise("unsupported: a matrix product whose element type is not inferred")
 
-__blas(c::Array{Float64}, a, b, scale) = ccall(:jlt_math_product, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float64),
-    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
-__blas(c::Array{Float32}, a, b, scale) = ccall(:jlt_math_productf, Bool, (Int64, Int64, Int64, Cint, Cint, Cint, Float32),
-    __data(c), __data(a), __data(b), size(a, 1), size(a, 2), b isa Vector ? 0 : size(b, 2), scale)
+function __float_product(c::Array{R}, a, b, scale) where {R}
+    rows, n, columns = size(a, 1), size(a, 2), size(b, 2)
+    # Only Julia's formulas for 2×2 and 3×3 matrices do not start from 0.0, so only they give -0.0.
+    __filled(c, b isa Matrix && rows == n == columns && 2 <= n <= 3 ? -zero(R) : zero(R))
+    for j in 1:columns, k in 1:n
+        factor = R(b[k+(j-1)*n])
+        for i in 1:rows
+            c[i, j] += a[i, k] * factor
+        end
+    end
+    scale === nothing ? c : c * R(scale)
+end
 
 function __add_products(c::Vector, a, b)
     for i in 1:length(c)
@@ -50,7 +48,9 @@ function __add_products(c::Matrix{R}, a, b) where {R}
     for j in 1:size(b, 2), i in 1:size(a, 1)
         total = is_small ? zero(R) : zero(a[i, 1] * b[1, j] + a[i, 1] * b[1, j])
         for k in 1:size(a, 2)
-            is_small && iszero(b[k, j]) || (total = __multiply_add(promote(a[i, k], b[k, j], total)...))
+            is_small && iszero(b[k, j]) && continue
+            x, y, before = promote(a[i, k], b[k, j], total)
+            total = x * y + before
         end
         c[i, j] = total
     end
@@ -69,7 +69,7 @@ function ^(a::Matrix{T}, n::__Bits) where {T<:Number}
     n == 0 ? one(a) : __power(a[:, :], n)
 end
 
-# ---- Chains. Julia regroups three or four factors to save steps, which changes their rounding.
+# ---- Chains. Julia regroups three or four factors to save steps, which overflow can show.
 
 const __RealMatrix = Matrix{<:Real}
 const __RealArray = AbstractArray{<:Real}

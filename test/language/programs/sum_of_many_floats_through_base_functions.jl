@@ -1,4 +1,7 @@
 v = [(-1)^i / i for i in 1:100]
-println(sum(sin, v), " ", sum(log, 1:100), " ", sum(abs, v) == sum(map(abs, v)), " ", sum(identity, v) == sum(v))
+near(x, y) = abs(x - y) < 1e-13 * abs(y)
+println(near(sum(sin, v), -0.5458219289673144), " ", near(sum(log, 1:100), 363.7393755555636))
+println(near(sum(x -> x * sin(x), v), 1.4628781200204675), " ", sum(identity, v) == sum(v))
 
-# expect: -0.5458219289673144 363.7393755555636 true true
+# expect: true true
+# expect: true true

@@ -1,6 +1,6 @@
 # generate.jl FIRST[:LAST] writes a random program of the subset for each seed: SEED.jl, with
 # Julia's output in SEED.out and its kind of error in SEED.error. With `sums` after the seeds, each
-# program is a sum of floats, or matrix products, and Julia must run with its optimiser on.
+# program is a sum of floats, or matrix products, to be compared to a tolerance.
 #
 # Each statement runs as it is written, and a call that fails is set aside. One of those ends the
 # program. Only the top level prints, so a call that was set aside leaves no trace.
@@ -71,7 +71,7 @@ include("sums.jl")
 bounds = parse.(Int, split(ARGS[1], ':'))
 for seed in first(bounds):last(bounds)
     p = Program(seed)
-    "sums" in ARGS ? (seed % 16 == 15 ? write_products(p) : write_sums(p)) :
+    "sums" in ARGS ? (seed % 4 == 3 ? write_products(p) : write_sums(p)) :
     seed % 8 == 7 ? write_ranges(p) : isodd(seed) ? write_arithmetic(p) : write_dispatch(p)
     write("$seed.error", end_with_failure(p))
     write("$seed.jl", take!(p.source))

@@ -1,4 +1,13 @@
-# Random sums and matrix products of floats, whose rounding follows the CPU and Julia's optimiser.
+# Random sums and matrix products of floats, whose order of additions is open. Each line of output is
+# a tuple: a tolerance, and a result whose floats may differ from Julia's by that much.
+
+# `magnitude` is the same call on absolute values, and `unit` the relative error of one operation.
+function print_roughly(p, call, magnitude, unit)
+    size = evaluate(p, "Float64(maximum($magnitude; init = 0.0))")
+    bound = size isa Exception ? NaN : parse(Float64, size)
+    print_call(p, "($(isfinite(bound) ? 100 * unit * bound : 0.0), $call)")
+end
+
 function summand(p, depth, forms)
     if depth == 0
         return one_in(p, 3) ? pick(p, ["0.3", "1.7", "2", "3", "c", "d", "k", "WEIGHT"]) : "x"
@@ -38,12 +47,14 @@ function write_sums(p)
     term = summand(p, pick(p, 1:4), pick(p, [1:12, 1:20, 8:20]))
     if element != "x" && one_in(p, 2)
         term = "x"
-    elseif one_in(p, 6) # two factors of one shape, which LLVM may work out side by side
-        factor = summand(p, pick(p, 1:2), 1:16)
-        term = "$factor * $(replace(factor, r"\bx\b" => pick(p, ["(x + c)", "d", "(x * d)"]); count = 1))"
     end
     define(p, "total(n, c, d, k) = sum(($element,) -> $term, $source)")
-    print_call(p, "[total(n, 0.9, -2.3, 3) for n in (16, 17, 18, 19, 33, 34, 35, 50, 66, 67, 130, 333, 2051)]")
+    include_string(p.scope, "terms(n, c, d, k) = map(($element,) -> $term, $source)")
+    narrow = evaluate(p, "any(x -> x isa Float32, terms(67, 0.9, -2.3, 3))") == "true"
+    for n in (15, 16, 19, 35, 67, 333, 2051)
+        arguments = "($n, 0.9, -2.3, 3)"
+        print_roughly(p, "total$arguments", "sum(abs, terms$arguments)", eps(narrow ? Float32 : Float64))
+    end
 end
 
 # Julia hands some of these to BLAS, and has loops of its own for the others.
@@ -69,6 +80,8 @@ function write_products(p)
             number = pick(p, ["0.3", "1.7", "3", "1", "0.0", "0.7f0", "true", "Int8(5)"])
             insert!(factors, pick(p, [1, 1, 2, length(factors) + 1, length(factors) + 1]), number)
         end
-        print_call(p, join(factors, " * "))
+        call = join(factors, " * ")
+        narrow = contains(call, r"Float32|f0")
+        print_roughly(p, call, join(["abs.($factor)" for factor in factors], " * "), eps(narrow ? Float32 : Float64))
     end
 end
