@@ -1,0 +1,107 @@
+/* Deciding which hooks are safe in this Julia, and saying what they leave out. */
+#include "hooks/julia/compile_total.h"
+#include "hooks/julia/frames.h"
+#include "hooks/julia/hooks.h"
+#include "hooks/julia/host.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+__attribute__((visibility("default"))) void jlt_julia_attach(void);
+
+static atomic_uint fired;
+static unsigned expected;
+static pid_t attached_in;
+
+void hooks_fired(hook_group group) {
+    if (!(atomic_load_explicit(&fired, memory_order_relaxed) & 1U << group))
+        fired |= 1U << group;
+}
+
+static const julia_version *identify(const char **release) {
+    int (*major)(void), (*minor)(void);
+    const char *(*text)(void);
+    const host_import imports[] = {
+        {"jl_ver_major", &major}, {"jl_ver_minor", &minor}, {"jl_ver_string", &text}};
+    if (host_import_all(imports, sizeof imports / sizeof *imports))
+        return NULL;
+    *release = text();
+    return version_of_julia(major(), minor());
+}
+
+static void install_for_julia(const julia_version *version, const char *release) {
+    if (!version) {
+        HOST_NOT_COVERED("this Julia",
+                         "Julia %s is not a version that jl_timing knows. Not covered: inference, "
+                         "codegen and the names of instances.",
+                         release);
+        return;
+    }
+    if (version->limits)
+        host_note("%s", version->limits);
+    inference_install(version);
+    codegen_install(version);
+    image_install(version);
+    expected |= 1U << HOOK_INFERENCE | 1U << HOOK_CODEGEN;
+}
+
+static void install_for_llvm(int major) {
+    const julia_version *version = version_with_llvm(major);
+    if (!version) {
+        HOST_NOT_COVERED(
+            "this LLVM",
+            "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.", major);
+        return;
+    }
+    if (!module_install(version))
+        return;
+    passes_install(version);
+    backend_install();
+    expected |= 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
+}
+
+static bool is_x86_64(void) {
+#ifdef __x86_64__
+    return true;
+#else
+    return false;
+#endif
+}
+
+void jlt_julia_attach(void) {
+    if (!is_x86_64() || !host_open()) {
+        HOST_NOT_COVERED("this Julia", "Julia is not timed: %s.",
+                         is_x86_64() ? "it has not loaded libjulia-codegen"
+                                     : "the hooks need x86-64");
+        return;
+    }
+    const char *release = "(unknown)";
+    const julia_version *version = identify(&release);
+    char llvm[16];
+    snprintf(llvm, sizeof llvm, "%d", host_llvm_version());
+    jlt_fact_add("julia", release);
+    jlt_fact_add("llvm", llvm);
+
+    frames_install();
+    compile_total_install();
+    install_for_julia(version, release);
+    install_for_llvm(host_llvm_version());
+    attached_in = getpid();
+}
+
+/* This runs before the recorder's own destructor. */
+__attribute__((destructor(102))) static void detach(void) {
+    static const char *const names[] = {"inference", "codegen", "IR optimisation",
+                                        "machine-code generation"};
+    if (attached_in != getpid())
+        return;
+    frames_finish();
+    /* Any of them may rightly stay silent in a run that compiles next to nothing. */
+    enum { ENOUGH_NS = 50 * 1000 * 1000 };
+    if (!(fired & 1U << HOOK_CODEGEN) && compile_total_ns() < ENOUGH_NS)
+        return;
+    for (unsigned group = 0; group < sizeof names / sizeof *names; group++)
+        if (expected & ~fired & 1U << group)
+            host_note("The hook for %s never fired: either Julia did none, or it is not covered.",
+                      names[group]);
+}

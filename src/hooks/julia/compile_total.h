@@ -1,0 +1,21 @@
+/* Compares what we timed with Julia's own compile total, the one that @time reports. */
+#ifndef JLT_HOOKS_JULIA_COMPILE_TOTAL_H
+#define JLT_HOOKS_JULIA_COMPILE_TOTAL_H
+
+#include <stdint.h>
+
+void compile_total_install(void);
+
+/* Julia's figure as last seen. */
+uint64_t compile_total_ns(void);
+
+/* We timed this much of what Julia's total counts. */
+void compile_total_add_timed(uint64_t ns);
+
+/*
+ * This thread had no block open from `since` until `now`. What Julia has counted and no block has
+ * covered lies in such gaps, and is reported as an unattributed span at the end of this one.
+ */
+void compile_total_report_rest(uint64_t since, uint64_t now);
+
+#endif

@@ -1,0 +1,165 @@
+#include "hooks/julia/frames.h"
+
+#include "hooks/julia/compile_total.h"
+#include "hooks/julia/host.h"
+
+#include <errno.h>
+
+jlt_subject frames_own_subject;
+static jlt_subject collections;
+static uint64_t (*time_in_collections)(void);
+static void *(*running_task)(void);
+
+static _Thread_local struct {
+    frame *frames;
+    size_t depth, capacity;
+    void *task;
+    uint64_t start, last; /* of the outermost frame; of the last change */
+    uint64_t collections_seen;
+} here;
+
+size_t frames_depth(void) {
+    return here.depth;
+}
+
+frame *frames_at(size_t depth) {
+    return depth ? &here.frames[depth - 1] : NULL;
+}
+
+frame *frames_top(frame_kind kind) {
+    frame *top = frames_at(here.depth);
+    return top && top->kind == kind ? top : NULL;
+}
+
+size_t frames_find(frame_kind kind, const void *key) {
+    size_t depth = here.depth;
+    while (depth && (frames_at(depth)->kind != kind || (key && frames_at(depth)->key != key)))
+        depth--;
+    return depth;
+}
+
+/* Inference and emission stand still while another thread collects. LLVM's passes go on. */
+static uint64_t report_wait(uint64_t now) {
+    uint64_t total = time_in_collections ? time_in_collections() : 0;
+    uint64_t wait = total - here.collections_seen;
+    here.collections_seen = total;
+    if (!wait || !(frames_top(FRAME_INFERENCE) || frames_top(FRAME_INFERENCE_ROOT) ||
+                   frames_top(FRAME_CODEGEN)))
+        return 0;
+    wait = wait < now - here.last ? wait : now - here.last;
+    jlt_block_end_at(jlt_block_begin_at(ZONE("GC", "waiting"), collections, now - wait), now);
+    return wait;
+}
+
+static uint64_t tick(void) {
+    uint64_t now = jlt_now();
+    now = now > here.last ? now : here.last;
+    uint64_t wait = report_wait(now);
+    if (here.depth)
+        frames_at(here.depth)->self_ns += now - here.last - wait;
+    return here.last = now;
+}
+
+uint64_t frames_take_interval(uint64_t *start) {
+    uint64_t now = jlt_now();
+    bool waited = now > here.last && report_wait(now);
+    *start = here.last;
+    here.last = now > here.last ? now : here.last;
+    return waited ? 0 : here.last - *start;
+}
+
+static bool make_room(void) {
+    if (here.depth < here.capacity)
+        return true;
+    int saved_errno = errno;
+    size_t capacity = 2 * here.capacity + 16;
+    frame *frames = realloc(here.frames, capacity * sizeof *frames);
+    errno = saved_errno;
+    if (frames) {
+        here.frames = frames;
+        here.capacity = capacity;
+    }
+    return frames != NULL;
+}
+
+size_t frames_push(frame item, jlt_zone zone) {
+    if (!make_room())
+        return jlt_block_begin(0, JLT_NO_SUBJECT); /* dropped, and counted */
+    uint64_t idle_since = here.last, now = tick();
+    if (here.depth == 0) {
+        compile_total_report_rest(idle_since, now);
+        here.start = now;
+        here.task = running_task ? running_task() : NULL;
+    }
+    item.block = jlt_block_begin_at(zone, item.subject, now);
+    here.frames[here.depth] = item;
+    return ++here.depth;
+}
+
+static void end_at(size_t depth, uint64_t time) {
+    frame_kind outermost = here.frames[0].kind;
+    for (; here.depth >= depth; here.depth--)
+        jlt_block_end_at(frames_at(here.depth)->block, time);
+    if (here.depth == 0 && outermost != FRAME_COLLECTION && outermost != FRAME_IMAGE_WRITE)
+        compile_total_add_timed(time - here.start);
+}
+
+void frames_pop(size_t depth) {
+    if (depth && depth <= here.depth)
+        end_at(depth, tick());
+}
+
+__attribute__((noinline)) static void touch_stack(void) {
+    enum { PAGE = 4096, NEEDED = 8 * PAGE };
+    volatile char room[NEEDED];
+    for (int at = NEEDED - 1; at > 0; at -= PAGE)
+        room[at] = 0;
+    (void)room;
+}
+
+/* What was left is ended when it was last seen, so that it is not charged for the run time. */
+void frames_arrive(const void *stack) {
+    touch_stack();
+    if (here.depth && running_task && running_task() != here.task)
+        end_at(1, here.last);
+    for (size_t depth = here.depth; depth; depth--) {
+        const void *owner = frames_at(depth)->stack;
+        if (owner && (uintptr_t)owner > (uintptr_t)stack)
+            break;
+        if (owner)
+            end_at(depth, here.last);
+    }
+}
+
+static void collection_starts(int full) {
+    (void)full;
+    jlt_zone zone = here.depth ? ZONE("GC", "during compile") : ZONE("GC", "at run time");
+    frames_push((frame){.kind = FRAME_COLLECTION, .subject = collections}, zone);
+}
+
+static void collection_ends(int full) {
+    (void)full;
+    frames_pop(frames_find(FRAME_COLLECTION, NULL));
+}
+
+void frames_install(void) {
+    frames_own_subject = jlt_subject_intern("[jl_timing]", NULL, NULL, 0);
+    collections = jlt_subject_intern("[collections]", NULL, NULL, 0);
+    void (*before)(void (*)(int), int), (*after)(void (*)(int), int);
+    const host_import imports[] = {{"jl_gc_set_cb_pre_gc", &before},
+                                   {"jl_gc_set_cb_post_gc", &after},
+                                   {"jl_gc_total_hrtime", &time_in_collections},
+                                   {"jl_get_pgcstack", &running_task}};
+    const char *missing = host_import_all(imports, sizeof imports / sizeof *imports);
+    if (missing) {
+        host_note("Not covered: collections. This build of Julia lacks %s.", missing);
+        return;
+    }
+    before(collection_starts, true);
+    after(collection_ends, true);
+}
+
+void frames_finish(void) {
+    frames_pop(1);
+    compile_total_report_rest(here.last, jlt_now());
+}

@@ -1,0 +1,80 @@
+/*
+ * The stack of what Julia's compiler is doing on this thread. Each frame is an open block. Julia
+ * does not always say when it leaves one, so frames are known by a key and ended with any that
+ * were left above them.
+ */
+#ifndef JLT_HOOKS_JULIA_FRAMES_H
+#define JLT_HOOKS_JULIA_FRAMES_H
+
+#include "jl_timing/jl_timing.h"
+
+typedef enum frame_kind {
+    FRAME_INFERENCE_ROOT, /* one call into inference */
+    FRAME_INFERENCE,      /* one instance */
+    FRAME_ENTRY,          /* LLVM's work for an entry point */
+    FRAME_CODEGEN,
+    FRAME_IMAGE_COLLECT, /* inference and emission for a package image */
+    FRAME_IMAGE_WRITE,   /* LLVM's work on it, which Julia's own total leaves out */
+    FRAME_COLLECTION,
+} frame_kind;
+
+typedef struct frame {
+    frame_kind kind;
+    const void *key;
+    const void *stack; /* an address in the C frame that contains this one, or NULL */
+    jlt_subject subject;
+    jlt_block block;
+    uint64_t self_ns;
+    double weight;  /* FRAME_INFERENCE in a cycle: Julia's figure for it */
+    bool recompile; /* FRAME_CODEGEN */
+} frame;
+
+/* Hooks the collector. Without it, frames still work. */
+void frames_install(void);
+
+/* At exit: ends this thread's frames and reports what is left of Julia's total. */
+void frames_finish(void);
+
+/*
+ * Call this first in a hook that runs on a task's stack, passing an address in the hook's frame.
+ * Julia throws StackOverflowError by jumping out of a signal handler, so this makes any overflow
+ * happen now and not under one of our locks. It also ends frames that an exception has left.
+ */
+void frames_arrive(const void *stack);
+
+/* Frames count from 1, and 0 is none. A pointer to one lasts until the next push. */
+size_t frames_depth(void);
+frame *frames_at(size_t depth);
+
+/* The innermost frame, if it is of this kind. */
+frame *frames_top(frame_kind kind);
+
+/* The depth of the innermost frame of this kind, and with this key unless that is NULL. */
+size_t frames_find(frame_kind kind, const void *key);
+
+/* Returns the new frame's depth, or 0 if there is no room, which the recorder counts. */
+size_t frames_push(frame item, jlt_zone zone);
+
+/* Ends the frame at `depth` and all above it. 0 is ignored. */
+void frames_pop(size_t depth);
+
+/*
+ * Returns the time since this thread's last change of frame, and where it began. The caller
+ * reports it in blocks of its own.
+ */
+uint64_t frames_take_interval(uint64_t *start);
+
+/* For the rest of the scope, the time is our own cost. */
+#define FRAMES_OWN_COST(zone) JL_TIMING_ON(OVERHEAD, zone, frames_own_subject)
+extern jlt_subject frames_own_subject;
+
+/* The zone of these two literals, looked up once. */
+#define ZONE(subsystem, name)                                                                      \
+    ({                                                                                             \
+        static _Atomic jlt_zone zone_;                                                             \
+        if (!zone_)                                                                                \
+            zone_ = jlt_zone_intern(subsystem, name);                                              \
+        (jlt_zone) zone_;                                                                          \
+    })
+
+#endif

@@ -1,0 +1,20 @@
+/* The groups of hooks. Each notes what it cannot install, and works without the others. */
+#ifndef JLT_HOOKS_JULIA_HOOKS_H
+#define JLT_HOOKS_JULIA_HOOKS_H
+
+#include "hooks/julia/versions.h"
+
+/* Hooks that have fired, for telling at exit which never did. */
+typedef enum hook_group { HOOK_INFERENCE, HOOK_CODEGEN, HOOK_PASSES, HOOK_BACK_END } hook_group;
+void hooks_fired(hook_group group);
+
+void inference_install(const julia_version *known);
+void codegen_install(const julia_version *known);
+void image_install(const julia_version *version);
+
+/* These need only the facts about LLVM. The last two also need the first to have succeeded. */
+bool module_install(const julia_version *version);
+void passes_install(const julia_version *version);
+void backend_install(void);
+
+#endif

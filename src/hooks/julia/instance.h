@@ -1,0 +1,24 @@
+/* Julia's method instances as subjects. */
+#ifndef JLT_HOOKS_JULIA_INSTANCE_H
+#define JLT_HOOKS_JULIA_INSTANCE_H
+
+#include "hooks/julia/objects.h"
+#include "jl_timing/jl_timing.h"
+
+/* The MethodInstance that a value is or belongs to, or NULL. Any Julia object may be passed. */
+object instance_of(object value);
+
+/* "Main.stencil!(Vector{Float64}, Val{24})" with its method's place. NULL gives no subject. */
+jlt_subject instance_subject(object instance);
+
+/* Did it once have code that a definition has since invalidated? `current` may be NULL. */
+bool instance_was_invalidated(object instance, object current);
+
+/* The top-level statement that Julia is running. The file is NULL if that is not known. */
+typedef struct julia_place {
+    const char *file;
+    int line;
+} julia_place;
+julia_place instance_toplevel_place(void);
+
+#endif

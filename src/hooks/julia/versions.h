@@ -1,0 +1,45 @@
+/* Everything that differs between the releases of Julia, and of the LLVM that each one brings. */
+#ifndef JLT_HOOKS_JULIA_VERSIONS_H
+#define JLT_HOOKS_JULIA_VERSIONS_H
+
+#include <stdbool.h>
+
+/* Symbols of Julia's go without the i that libjulia-internal puts before them. NULL is none. */
+typedef struct julia_version {
+    int minor; /* of Julia 1.x */
+    int llvm;
+
+    /* Calls from the runtime to the code generator. */
+    const char *compile_instance; /* (MethodInstance, world): all phases for an entry point */
+    const char *compile_code;     /* (CodeInstance): LLVM's work for an entry point */
+    const char *emit_code;        /* (CodeInstance, source): one instance's IR */
+
+    /* The code generator gets each instance's source by jl_uncompress_ir or jl_type_infer. */
+    bool before_emit_gets_source;
+    /*
+     * Otherwise, for a package image: a ccall as each instance joins the queue, a call as the
+     * emission of one starts, and the next call, which is given its argument types.
+     */
+    const char *image_queue, *image_emit_starts, *image_emit_types;
+
+    /* How the code generator waits for the threads that write a package image. */
+    const char *join_thread;
+
+    /* Inference takes and gives back a reservation for each instance. */
+    bool has_engine;
+    /* Otherwise: its cache look-up, and the field that is set while it infers an instance. */
+    const char *cache_lookup, *inferring_field;
+
+    /* llvm::StandardInstrumentations: its constructor, and registerCallbacks. */
+    const char *instrumentation_create, *instrumentation_register;
+
+    const char *limits; /* a note for the summary */
+} julia_version;
+
+/* NULL if it is not known. */
+const julia_version *version_of_julia(int major, int minor);
+
+/* A release with that LLVM, for the facts about LLVM alone. NULL if there is none. */
+const julia_version *version_with_llvm(int major);
+
+#endif

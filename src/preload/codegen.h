@@ -1,9 +1,0 @@
-#ifndef JLT_PRELOAD_CODEGEN_H
-#define JLT_PRELOAD_CODEGEN_H
-
-#include "preload/objects.h"
-
-/* The code generator turns to this MethodInstance or CodeInstance, and so is done with the last. */
-void codegen_pick_up(object value);
-
-#endif
