@@ -17,8 +17,8 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 
 RECORDER_OBJS := $(call objects,src/jl_timing/*.c)
 # libjl_timing_llvm takes what the timed calls need. The rest of src/pipeline is jlt's alone.
-TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c watch.c zones.c \
-	subjects.c compile_facts.c schedule.c segment.c timed_class.c bridge_*.cpp) src/symbols/*.c src/symbols/*.cpp)
+TIMED_LLVM_OBJS := $(call objects,$(addprefix src/pipeline/,timed_calls.c compile_facts.c bridge_*.cpp) \
+	src/passes/*.c src/symbols/*.c src/symbols/*.cpp src/map/*.c src/jl_timing/subject_kind.c)
 PIPELINE_OBJS := $(filter-out $(TIMED_LLVM_OBJS),$(call objects,src/pipeline/*.c src/pipeline/*.cpp))
 FRONTEND_OBJS := $(call objects,src/codegen/*.c src/codegen/*/*.c src/runtime/*.c)
 MAP_OBJS := $(call objects,src/map/*.c)

@@ -2,7 +2,6 @@
 
 #include <llvm-c/Core.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { BEFORE, AFTER };
 
@@ -26,46 +25,38 @@ static uint64_t count_instructions(LLVMValueRef function) {
     return count;
 }
 
-/* Half a list would show functions as deleted, so without memory only the module is reported. */
-static void make_room(jlt_ir_sizes *sizes, LLVMModuleRef module) {
-    size_t room = sizes->count + 1;
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
-        room++;
-    jlt_ir_size *larger = reallocarray(sizes->functions, room, sizeof *larger);
-    if (larger) {
-        sizes->functions = larger;
+/* Symbols that demangle alike share a subject, and so a size. */
+static void add_function(jlt_ir_sizes *sizes, LLVMValueRef function, int side, uint64_t count) {
+    const jlt_pass_subjects *of = sizes->subjects;
+    jlt_subject subject = of->of_function ? of->of_function(of->context, function) : of->module;
+    if (!subject || subject == sizes->module.subject)
+        return;
+    jlt_ir_size *size = jlt_map_at(&sizes->functions, &subject, sizeof subject, sizeof *size);
+    if (size) {
+        size->subject = subject;
+        size->instructions[side] += count;
     } else {
+        /* Half a list would show functions as deleted, so only the module is reported. */
         sizes->subjects = NULL;
-        sizes->count = 0;
+        jlt_map_clear(&sizes->functions);
     }
 }
 
 static void count_module(jlt_ir_sizes *sizes, LLVMModuleRef module, int side) {
-    if (sizes->subjects)
-        make_room(sizes, module);
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
         uint64_t count = count_instructions(f);
         sizes->module.instructions[side] += count;
-        if (!count || !sizes->subjects)
-            continue;
-        jlt_ir_size size = {.subject = jlt_subjects_find(sizes->subjects, f)};
-        size.instructions[side] = count;
-        if (size.subject != sizes->module.subject)
-            sizes->functions[sizes->count++] = size;
+        if (count && sizes->subjects)
+            add_function(sizes, f, side, count);
     }
 }
 
 void jlt_ir_sizes_begin(jlt_ir_sizes *sizes, LLVMModuleRef module, jlt_subject owner,
-                        jlt_subjects *subjects) {
+                        const jlt_pass_subjects *subjects) {
     *sizes = (jlt_ir_sizes){.module.subject = jlt_profile_is_open() ? owner : JLT_NO_SUBJECT,
                             .subjects = subjects};
     if (sizes->module.subject)
         count_module(sizes, module, BEFORE);
-}
-
-static int compare_subjects(const void *a, const void *b) {
-    jlt_subject x = ((const jlt_ir_size *)a)->subject, y = ((const jlt_ir_size *)b)->subject;
-    return (x > y) - (x < y);
 }
 
 static void report(const jlt_ir_size *size) {
@@ -77,16 +68,7 @@ void jlt_ir_sizes_end(jlt_ir_sizes *sizes, LLVMModuleRef module) {
         return;
     count_module(sizes, module, AFTER);
     report(&sizes->module);
-
-    /* This brings together the two counts of a function, and symbols that demangle alike. */
-    if (sizes->count)
-        qsort(sizes->functions, sizes->count, sizeof *sizes->functions, compare_subjects);
-    for (size_t i = 0; i < sizes->count;) {
-        jlt_ir_size sum = {.subject = sizes->functions[i].subject};
-        for (; i < sizes->count && sizes->functions[i].subject == sum.subject; i++)
-            for (int side = BEFORE; side <= AFTER; side++)
-                sum.instructions[side] += sizes->functions[i].instructions[side];
-        report(&sum);
-    }
-    free(sizes->functions);
+    for (jlt_ir_size *each = jlt_map_first(&sizes->functions); each; each = jlt_map_next(each))
+        report(each);
+    jlt_map_clear(&sizes->functions);
 }

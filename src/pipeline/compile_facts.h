@@ -2,7 +2,7 @@
 #ifndef JLT_PIPELINE_COMPILE_FACTS_H
 #define JLT_PIPELINE_COMPILE_FACTS_H
 
-#include "pipeline/subjects.h"
+#include "passes/passes.h"
 
 /* Adds the facts `llvm` and, unless `passes` is NULL, `pipeline`. Repeats are kept once. */
 void jlt_note_llvm(const char *passes);
@@ -15,9 +15,8 @@ typedef struct jlt_ir_size {
 
 typedef struct jlt_ir_sizes {
     jlt_ir_size module;
-    jlt_ir_size *functions;
-    size_t count;
-    jlt_subjects *subjects; /* NULL if the functions are not listed */
+    jlt_map functions;                 /* jlt_ir_size, by subject */
+    const jlt_pass_subjects *subjects; /* NULL if the functions are not listed */
 } jlt_ir_sizes;
 
 /*
@@ -25,7 +24,7 @@ typedef struct jlt_ir_sizes {
  * counts again and reports both figures. A function that is gone, or new, has 0 on that side.
  */
 void jlt_ir_sizes_begin(jlt_ir_sizes *sizes, LLVMModuleRef module, jlt_subject owner,
-                        jlt_subjects *subjects);
+                        const jlt_pass_subjects *subjects);
 void jlt_ir_sizes_end(jlt_ir_sizes *sizes, LLVMModuleRef module);
 
 #endif

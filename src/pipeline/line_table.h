@@ -1,18 +1,21 @@
-/* Reads the line table of an object that LLVM has just emitted. */
+/* Source lines for the code log, from the DWARF of an object that LLVM has just emitted. */
 #ifndef JLT_PIPELINE_LINE_TABLE_H
 #define JLT_PIPELINE_LINE_TABLE_H
 
-#include "jl_timing/bytes.h"
 #include "jl_timing/jl_timing.h"
 
-/* All zero is an empty table. */
-typedef struct jlt_line_table {
-    jlt_buffer lines; /* jlt_code_line */
-    jlt_buffer paths; /* char *, for each file */
-} jlt_line_table;
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-/* Takes a .debug_line section of DWARF 4. Any other, or a lack of memory, gives fewer lines. */
-void jlt_line_table_read(jlt_line_table *table, const void *section, size_t size);
-void jlt_line_table_clear(jlt_line_table *table);
+/*
+ * jlt_code_load for the object's one section of code, which now lies at `address`. Lines are read
+ * only if the log wants them. Bad DWARF, or a lack of memory, gives fewer lines.
+ */
+jlt_code_id jlt_code_load_with_lines(jlt_subject subject, const void *address, size_t size,
+                                     const char *object, size_t object_size);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

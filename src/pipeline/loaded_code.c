@@ -39,29 +39,6 @@ static void tell_gdb(gdb_entry *entry, uint32_t action) {
     pthread_mutex_unlock(&lock);
 }
 
-/* ---- The code log -------------------------------------------------------------------------- */
-
-static void read_lines(const char *object, jlt_line_table *table) {
-    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)object;
-    const ElfW(Shdr) *sections = (const ElfW(Shdr) *)(object + header->e_shoff);
-    const char *names = object + sections[header->e_shstrndx].sh_offset;
-    for (size_t i = 0; i < header->e_shnum; i++)
-        if (strcmp(names + sections[i].sh_name, ".debug_line") == 0)
-            jlt_line_table_read(table, object + sections[i].sh_offset, sections[i].sh_size);
-}
-
-static jlt_code_id log_code(const char *object, jlt_subject subject, const void *start,
-                            size_t size) {
-    jlt_line_table table = {0};
-    if (jlt_code_wanted() & JLT_CODE_LINES)
-        read_lines(object, &table);
-    jlt_code_id id =
-        jlt_code_load(subject, start, size, NULL, (const jlt_code_line *)table.lines.data,
-                      table.lines.size / sizeof(jlt_code_line));
-    jlt_line_table_clear(&table);
-    return id;
-}
-
 /* ---- Objects ------------------------------------------------------------------------------- */
 
 struct jlt_loaded_code {
@@ -107,7 +84,8 @@ void jlt_loaded_code_announce(jlt_loaded_code *code, const char *symbol, const v
     ElfW(Shdr) *text = &sections[function->st_shndx];
     const char *start = (const char *)address - function->st_value;
     if (jlt_code_wanted())
-        code->id = log_code(code->object, subject, start, text->sh_size);
+        code->id =
+            jlt_code_load_with_lines(subject, start, text->sh_size, code->object, code->entry.size);
     text->sh_addr = (uintptr_t)start;
     tell_gdb(&code->entry, GDB_REGISTER);
     code->announced = true;

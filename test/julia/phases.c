@@ -52,6 +52,16 @@ TIMING_LOOP_TEST(back_end_counts_equal_llvms_own_trace, 2) {
     ck_assert_uint_ge(seen, 4);
 }
 
+TIMING_LOOP_TEST(managers_are_the_zone_pipeline_as_with_a_linked_llvm, 2) {
+    test_write_file("s.jl", TOTAL "total(ones(3))\n");
+    test_output(RECORD "--quiet --csv t.csv -- %s s.jl", stock_julia(_i));
+    const char *rows = test_output("grep -F '" SUM "' t.csv");
+    test_assert_contains(rows, ",LLVM_OPT,pipeline,1,");
+    test_assert_contains(rows, ",LLVM_EMIT,pipeline,1,");
+    ck_assert_str_eq(
+        test_run("grep -E ',LLVM_(OPT|EMIT),\"?[^,<]*Pass ?(Manager|Adaptor)[,<]' t.csv").out, "");
+}
+
 TIMING_LOOP_TEST(the_machine_code_is_unchanged, 2) {
     test_write_file("s.jl", TOTAL "using InteractiveUtils\ntotal(ones(3))\n"
                                   "code_native(total, (Vector{Float64},); dump_module = false)\n");

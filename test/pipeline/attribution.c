@@ -63,6 +63,23 @@ TIMING_TEST(a_manager_is_a_block_only_where_that_moves_time) {
 }
 END_TEST
 
+TIMING_TEST(what_the_back_end_does_between_passes_is_the_functions_pipeline) {
+    unit u = unit_parse(two_loops);
+    jlt_clock_set(ticking_clock);
+    jlt_start();
+    unit_emit(&u);
+    jlt_row all = figures("sum", "LLVM_EMIT", NULL),
+            between = figures("sum", "LLVM_EMIT", "pipeline");
+    uint64_t passes = all.count - between.count;
+    ck_assert_uint_gt(passes, 50);
+    /* Each pass reads the clock twice, so there is a gap before each, and one after the last. */
+    ck_assert_uint_eq(all.self_ns - between.self_ns, 10 * passes);
+    ck_assert_uint_eq(between.self_ns, 10 * (passes + between.count));
+    ck_assert_uint_eq(between.total_ns, all.self_ns);
+    unit_free(&u);
+}
+END_TEST
+
 TIMING_TEST(a_delay_in_an_ir_pass_shows_in_its_row_alone) {
     unit u = plant_delay();
     unit_optimise(&u, "function(instcombine,transform-warning,simplifycfg)");

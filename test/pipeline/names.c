@@ -1,7 +1,7 @@
 #include "symbols/llvm_demanglers.h"
 #include "symbols/symbol.h"
 
-#include "pipeline/zones.h"
+#include "passes/zones.h"
 #include "support/test.h"
 #include "symbols/family.h"
 

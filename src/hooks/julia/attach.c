@@ -21,9 +21,9 @@ void hooks_fired(hook_group group) {
 static const julia_version *identify(const char **release) {
     int (*major)(void), (*minor)(void);
     const char *(*text)(void);
-    const host_import imports[] = {
+    const elf_import imports[] = {
         {"jl_ver_major", &major}, {"jl_ver_minor", &minor}, {"jl_ver_string", &text}};
-    if (host_import_all(imports, sizeof imports / sizeof *imports))
+    if (HOST_IMPORT(imports))
         return NULL;
     *release = text();
     return version_of_julia(major(), minor());
@@ -45,19 +45,14 @@ static void install_for_julia(const julia_version *version, const char *release)
     expected |= 1U << HOOK_INFERENCE | 1U << HOOK_CODEGEN;
 }
 
-static void install_for_llvm(int major) {
-    const julia_version *version = version_with_llvm(major);
-    if (!version) {
+static void install_for_llvm(void) {
+    if (!julia_llvm.version)
         HOST_NOT_COVERED(
             "this LLVM",
-            "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.", major);
-        return;
-    }
-    if (!module_install(version))
-        return;
-    passes_install(version);
-    backend_install();
-    expected |= 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
+            "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.",
+            julia_llvm.major);
+    else if (module_install())
+        expected |= 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
 }
 
 static bool is_x86_64(void) {
@@ -78,14 +73,14 @@ void jlt_julia_attach(void) {
     const char *release = "(unknown)";
     const julia_version *version = identify(&release);
     char llvm[16];
-    snprintf(llvm, sizeof llvm, "%d", host_llvm_version());
+    snprintf(llvm, sizeof llvm, "%d", julia_llvm.major);
     jlt_fact_add("julia", release);
     jlt_fact_add("llvm", llvm);
 
     frames_install();
     compile_total_install();
     install_for_julia(version, release);
-    install_for_llvm(host_llvm_version());
+    install_for_llvm();
     attached_in = getpid();
 }
 

@@ -140,7 +140,7 @@ void codegen_install(const julia_version *known) {
         host_hook(HOST_CODEGEN, "jl_uncompress_ir", uncompress, &real_uncompress, emission);
         host_hook(HOST_CODEGEN, "jl_type_infer", infer, &real_infer, emission);
     }
-    if (!version_with_llvm(host_llvm_version()) || functions_open())
+    if (!julia_llvm.version || functions_open())
         return;
     host_hook(HOST_CODEGEN,
               "_ZN4llvm8FunctionC1EPNS_12FunctionTypeENS_11GlobalValue12LinkageTypesEjRKNS_"

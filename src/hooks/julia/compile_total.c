@@ -12,9 +12,9 @@ static _Atomic uint64_t covered, reported;
 
 void compile_total_install(void) {
     void (*enable)(void);
-    const host_import imports[] = {{"jl_cumulative_compile_timing_enable", &enable},
-                                   {"jl_cumulative_compile_time_ns", &julia_total}};
-    const char *missing = host_import_all(imports, sizeof imports / sizeof *imports);
+    const elf_import imports[] = {{"jl_cumulative_compile_timing_enable", &enable},
+                                  {"jl_cumulative_compile_time_ns", &julia_total}};
+    const char *missing = HOST_IMPORT(imports);
     if (missing) {
         host_note("Not covered: Julia's own total. This build of Julia lacks %s.", missing);
         return;

@@ -2,6 +2,7 @@
 
 #include "hooks/julia/compile_total.h"
 #include "hooks/julia/host.h"
+#include "jl_timing/bytes.h"
 
 #include <errno.h>
 
@@ -11,8 +12,8 @@ static uint64_t (*time_in_collections)(void);
 static void *(*running_task)(void);
 
 static _Thread_local struct {
-    frame *frames;
-    size_t depth, capacity;
+    jlt_buffer frames; /* all that were ever needed, of which `depth` are open */
+    size_t depth;
     void *task;
     uint64_t start, last; /* of the outermost frame; of the last change */
     uint64_t collections_seen;
@@ -23,7 +24,7 @@ size_t frames_depth(void) {
 }
 
 frame *frames_at(size_t depth) {
-    return depth ? &here.frames[depth - 1] : NULL;
+    return depth ? &JLT_ITEMS(here.frames, frame)[depth - 1] : NULL;
 }
 
 frame *frames_top(frame_kind kind) {
@@ -69,17 +70,12 @@ uint64_t frames_take_interval(uint64_t *start) {
 }
 
 static bool make_room(void) {
-    if (here.depth < here.capacity)
-        return true;
     int saved_errno = errno;
-    size_t capacity = 2 * here.capacity + 16;
-    frame *frames = realloc(here.frames, capacity * sizeof *frames);
+    here.frames.failed = false;
+    if (here.depth == JLT_ITEM_COUNT(here.frames, frame))
+        jlt_put_bytes(&here.frames, &(frame){0}, sizeof(frame));
     errno = saved_errno;
-    if (frames) {
-        here.frames = frames;
-        here.capacity = capacity;
-    }
-    return frames != NULL;
+    return !here.frames.failed;
 }
 
 size_t frames_push(frame item, jlt_zone zone) {
@@ -92,12 +88,12 @@ size_t frames_push(frame item, jlt_zone zone) {
         here.task = running_task ? running_task() : NULL;
     }
     item.block = jlt_block_begin_at(zone, item.subject, now);
-    here.frames[here.depth] = item;
-    return ++here.depth;
+    *frames_at(++here.depth) = item;
+    return here.depth;
 }
 
 static void end_at(size_t depth, uint64_t time) {
-    frame_kind outermost = here.frames[0].kind;
+    frame_kind outermost = frames_at(1)->kind;
     for (; here.depth >= depth; here.depth--)
         jlt_block_end_at(frames_at(here.depth)->block, time);
     if (here.depth == 0 && outermost != FRAME_COLLECTION && outermost != FRAME_IMAGE_WRITE)
@@ -146,11 +142,11 @@ void frames_install(void) {
     frames_own_subject = jlt_subject_intern("[jl_timing]", NULL, NULL, 0);
     collections = jlt_subject_intern("[collections]", NULL, NULL, 0);
     void (*before)(void (*)(int), int), (*after)(void (*)(int), int);
-    const host_import imports[] = {{"jl_gc_set_cb_pre_gc", &before},
-                                   {"jl_gc_set_cb_post_gc", &after},
-                                   {"jl_gc_total_hrtime", &time_in_collections},
-                                   {"jl_get_pgcstack", &running_task}};
-    const char *missing = host_import_all(imports, sizeof imports / sizeof *imports);
+    const elf_import imports[] = {{"jl_gc_set_cb_pre_gc", &before},
+                                  {"jl_gc_set_cb_post_gc", &after},
+                                  {"jl_gc_total_hrtime", &time_in_collections},
+                                  {"jl_get_pgcstack", &running_task}};
+    const char *missing = HOST_IMPORT(imports);
     if (missing) {
         host_note("Not covered: collections. This build of Julia lacks %s.", missing);
         return;

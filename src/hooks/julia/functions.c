@@ -3,33 +3,24 @@
 #include "hooks/julia/host.h"
 
 #include <errno.h>
-#include <stdatomic.h>
+#include <pthread.h>
 #include <string.h>
 
-static struct {
-    const char *(*name)(LLVMValueRef, size_t *);
-    LLVMValueRef (*first)(LLVMModuleRef), (*next)(LLVMValueRef);
-    LLVMBool (*is_declaration)(LLVMValueRef);
-    unsigned (*size)(LLVMValueRef);
-} llvm;
+static const jlt_llvm_calls *const llvm = &julia_llvm.calls;
+static unsigned (*count_instructions)(LLVMValueRef);
 
-enum { PAGE_SIZE = 1 << 12, PAGE_COUNT = 1 << 16 };
-static function_facts *_Atomic pages[PAGE_COUNT];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static jlt_map facts_by_number;
 
 const char *functions_open(void) {
-    const host_import imports[] = {
-        {"LLVMGetValueName2", &llvm.name},
-        {"LLVMGetFirstFunction", &llvm.first},
-        {"LLVMGetNextFunction", &llvm.next},
-        {"LLVMIsDeclaration", &llvm.is_declaration},
-        {"_ZNK4llvm8Function19getInstructionCountEv", &llvm.size},
-    };
-    return host_import_all(imports, sizeof imports / sizeof *imports);
+    const elf_import imports[] = {
+        {"_ZNK4llvm8Function19getInstructionCountEv", &count_instructions}};
+    return julia_llvm.missing ? julia_llvm.missing : HOST_IMPORT(imports);
 }
 
 const char *function_name(LLVMValueRef function) {
     size_t length;
-    const char *name = llvm.name(function, &length);
+    const char *name = llvm->GetValueName2(function, &length);
     return length ? name : "";
 }
 
@@ -44,8 +35,7 @@ static const char *parse(const char *name, size_t *number) {
         !(is_code_name(name) || strncmp(name, "jfptr_", 6) == 0))
         return NULL;
     for (*number = 0, at++; *at >= '0' && *at <= '9'; at++)
-        if ((*number = *number * 10 + (size_t)(*at - '0')) >= (size_t)PAGE_SIZE * PAGE_COUNT)
-            return NULL;
+        *number = *number * 10 + (size_t)(*at - '0');
     return at;
 }
 
@@ -53,24 +43,24 @@ void function_set(LLVMValueRef function, jlt_subject subject, bool recompile) {
     size_t number;
     if (!parse(function_name(function), &number))
         return;
-    function_facts *page = pages[number / PAGE_SIZE];
-    if (!page) {
-        int saved_errno = errno;
-        function_facts *fresh = calloc(PAGE_SIZE, sizeof *fresh);
-        if (atomic_compare_exchange_strong(&pages[number / PAGE_SIZE], &page, fresh))
-            page = fresh;
-        else
-            free(fresh);
-        errno = saved_errno;
-    }
-    if (page && !page[number % PAGE_SIZE].subject)
-        page[number % PAGE_SIZE] = (function_facts){.subject = subject, .recompile = recompile};
+    int saved_errno = errno;
+    pthread_mutex_lock(&lock);
+    function_facts *facts = jlt_map_at(&facts_by_number, &number, sizeof number, sizeof *facts);
+    if (facts && !facts->subject)
+        *facts = (function_facts){.subject = subject, .recompile = recompile};
+    pthread_mutex_unlock(&lock);
+    errno = saved_errno;
 }
 
 function_facts *function_get(LLVMValueRef function) {
     size_t number;
-    function_facts *page = parse(function_name(function), &number) ? pages[number / PAGE_SIZE] : 0;
-    return page && page[number % PAGE_SIZE].subject ? &page[number % PAGE_SIZE] : NULL;
+    if (!parse(function_name(function), &number))
+        return NULL;
+    pthread_mutex_lock(&lock);
+    function_facts *facts = jlt_map_find(&facts_by_number, &number, sizeof number);
+    facts = facts && facts->subject ? facts : NULL;
+    pthread_mutex_unlock(&lock);
+    return facts;
 }
 
 bool function_is_main(LLVMValueRef function) {
@@ -80,19 +70,19 @@ bool function_is_main(LLVMValueRef function) {
 }
 
 static LLVMValueRef with_body(LLVMValueRef function) {
-    while (function && llvm.is_declaration(function))
-        function = llvm.next(function);
+    while (function && llvm->IsDeclaration(function))
+        function = llvm->GetNextFunction(function);
     return function;
 }
 
 LLVMValueRef function_first(LLVMModuleRef module) {
-    return with_body(llvm.first(module));
+    return with_body(llvm->GetFirstFunction(module));
 }
 
 LLVMValueRef function_next(LLVMValueRef function) {
-    return with_body(llvm.next(function));
+    return with_body(llvm->GetNextFunction(function));
 }
 
 uint32_t function_size(LLVMValueRef function) {
-    return llvm.size(function);
+    return count_instructions(function);
 }

@@ -12,9 +12,7 @@ void inference_install(const julia_version *known);
 void codegen_install(const julia_version *known);
 void image_install(const julia_version *version);
 
-/* These need only the facts about LLVM. The last two also need the first to have succeeded. */
-bool module_install(const julia_version *version);
-void passes_install(const julia_version *version);
-void backend_install(void);
+/* LLVM's passes, in any release of Julia whose LLVM is known. False if none are timed. */
+bool module_install(void);
 
 #endif

@@ -1,18 +1,10 @@
-/*
- * Julia's libraries in this process: finding their symbols and redirecting their calls.
- *
- * Calls are redirected by rewriting the importing library's address table, not by exporting
- * symbols. That reaches only the caller that is meant, and shows at once when a hook is missing.
- */
+/* Julia's libraries in this process: finding their symbols and redirecting their calls. */
 #ifndef JLT_HOOKS_JULIA_HOST_H
 #define JLT_HOOKS_JULIA_HOST_H
 
-#include "jl_timing/jl_timing.h"
+#include "hooks/elf/elf.h"
+#include "hooks/llvm/host_llvm.h"
 #include "jl_timing/names.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 typedef enum host_part {
     HOST_RUNTIME, /* libjulia-internal */
@@ -31,30 +23,22 @@ typedef uintptr_t host_word;
 #define HOST_ARGUMENTS first, second, third, fourth, a5, a6, a7, a8, a9, a10
 typedef void *host_function(HOST_PARAMETERS);
 
-/* False if the code generator is not loaded. */
+/* Sets julia_llvm. False if the code generator is not loaded. */
 bool host_open(void);
+extern host_llvm julia_llvm;
 
 /* A symbol of Julia's or of its LLVM's, or NULL. */
 void *host_symbol(const char *name);
 
-/* Looks up each name and stores it in the pointer at `to`. Returns the first missing, or NULL. */
-typedef struct host_import {
-    const char *name;
-    void *to;
-} host_import;
-const char *host_import_all(const host_import *imports, size_t count);
-
-/* The major version of Julia's LLVM, or 0. */
-int host_llvm_version(void);
+/* Fills in an array of elf_import. Gives the first missing name, or NULL. */
+#define HOST_IMPORT(imports)                                                                       \
+    elf_import_all(host_symbol, imports, sizeof(imports) / sizeof *(imports))
 
 /*
  * Sends the part's calls of `name` to `hook`, and stores the real function in the pointer at
  * `real`. If it cannot, it notes that `purpose` is not covered. A NULL name is left alone.
  */
 bool host_hook(host_part part, const char *name, void *hook, void *real, const char *purpose);
-
-/* Stores a pointer in a loaded library, also where that is read-only after relocation. */
-bool host_write(void **slot, void *value);
 
 /* Says what is not covered: in the profile if there is one, and otherwise on stderr. */
 void host_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

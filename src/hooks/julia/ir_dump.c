@@ -18,9 +18,9 @@ void dump_install(void) {
     const char *path = secure_getenv("JL_TIMING_DUMP_IR"), *text = getenv("JL_TIMING_DUMP_MATCH");
     if (!path || !*path)
         return;
-    const host_import imports[] = {{"LLVMPrintModuleToString", &print_module},
-                                   {"LLVMDisposeMessage", &dispose_message}};
-    const char *missing = host_import_all(imports, sizeof imports / sizeof *imports);
+    const elf_import imports[] = {{"LLVMPrintModuleToString", &print_module},
+                                  {"LLVMDisposeMessage", &dispose_message}};
+    const char *missing = HOST_IMPORT(imports);
     if (missing)
         host_note("No IR is saved: Julia's LLVM lacks %s.", missing);
     else if ((match = strdup(text ? text : "")))
@@ -55,7 +55,7 @@ static int write_module(LLVMModuleRef module, const char *path, const char *stag
     fprintf(output.stream,
             "; This is the %s IR, from Julia's LLVM %d. Julia has its own pipeline and passes,\n"
             "; so the timings of a replay with opt or llc are not Julia's.\n",
-            stage, host_llvm_version());
+            stage, julia_llvm.major);
     char *text = print_module(module);
     fputs(text, output.stream);
     dispose_message(text);

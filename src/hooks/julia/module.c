@@ -14,35 +14,30 @@
 
 #include <stdatomic.h>
 
-static host_function *real_create_instrumentation, *real_compile, *real_run_legacy;
-static const char *(*module_identifier)(LLVMModuleRef, size_t *);
+static host_function *real_create_instrumentation, *real_register_callbacks, *real_compile,
+    *real_run_legacy;
 static int (*julia_has_started)(void);
 static atomic_bool writing_image;
 
 static _Thread_local struct {
     LLVMModuleRef module;
-    module_stage stage;
-    jlt_block compile, phase;
+    enum { MODULE_NONE, MODULE_OPTIMISING, MODULE_EMITTING } stage;
+    jlt_block compile;
     jlt_subject subject;
-    bool shared, recompile;
+    bool shared; /* it holds several instances; otherwise all passes go to the one subject */
+    bool recompile;
     uint64_t size_before;
-    uint64_t set_up_at; /* when Julia began to build the pipeline */
+    uint64_t set_up_at;   /* when Julia began to build the pipeline */
+    jlt_pass_timer timer; /* running unless the stage is MODULE_NONE */
 } here;
-
-module_stage module_stage_now(void) {
-    return here.stage;
-}
-
-bool module_is_shared(void) {
-    return here.shared;
-}
 
 void module_set_image(bool writing) {
     writing_image = writing;
 }
 
-jlt_subject module_subject_of(LLVMValueRef function) {
-    const function_facts *facts = here.shared ? function_get(function) : NULL;
+static jlt_subject subject_of_function(void *unused, LLVMValueRef function) {
+    (void)unused;
+    const function_facts *facts = function_get(function);
     return facts ? facts->subject : JLT_NO_SUBJECT;
 }
 
@@ -63,8 +58,13 @@ static void note_cause(jlt_subject subject, bool recompile) {
                           place.file, place.line);
 }
 
-jlt_block module_begin_compile(LLVMValueRef function) {
-    const function_facts *facts = here.shared ? function_get(function) : NULL;
+/*
+ * In a shared module, an instance's COMPILE span surrounds its machine-code passes, the one stretch
+ * of LLVM's work that is all its own.
+ */
+static jlt_block begin_compile(void *unused, LLVMValueRef function) {
+    (void)unused;
+    const function_facts *facts = function_get(function);
     if (!facts || !function_is_main(function))
         return 0;
     jlt_block block = jlt_block_begin(ZONE("COMPILE", "compile"), facts->subject);
@@ -79,10 +79,8 @@ static jlt_subject subject_of_module(LLVMModuleRef module) {
     if (!julia_has_started())
         return jlt_subject_intern("[start-up]", NULL, NULL, 0);
     size_t length;
-    const char *name = module_identifier(module, &length);
-    char text[256];
-    snprintf(text, sizeof text, "[module %.*s]", (int)(length < 200 ? length : 200), name);
-    return jlt_subject_intern(text, NULL, NULL, 0);
+    const char *name = julia_llvm.calls.GetModuleIdentifier(module, &length);
+    return jlt_subject_of_module(name, length);
 }
 
 static void identify(LLVMModuleRef module) {
@@ -113,13 +111,25 @@ static uint64_t measure(LLVMModuleRef module, bool optimised) {
     return sum;
 }
 
-void module_close(void) {
-    if (here.module) {
-        jlt_block_end(here.phase);
-        jlt_block_end(here.compile);
-    }
-    here.module = NULL;
+static void begin_stage(jlt_pass_kind kind, uint64_t start) {
+    jlt_pass_subjects subjects = {.module = here.subject,
+                                  .of_function = here.shared ? subject_of_function : NULL,
+                                  .begin_machine_code = here.shared ? begin_compile : NULL};
+    jlt_pass_timer_begin(&here.timer, kind, subjects, start);
+    here.stage = kind == JLT_PASS_EMIT ? MODULE_EMITTING : MODULE_OPTIMISING;
+}
+
+static void end_stage(void) {
+    if (here.stage != MODULE_NONE)
+        jlt_pass_timer_end(&here.timer);
     here.stage = MODULE_NONE;
+}
+
+void module_close(void) {
+    end_stage();
+    if (here.module)
+        jlt_block_end(here.compile);
+    here.module = NULL;
     here.set_up_at = 0;
 }
 
@@ -155,12 +165,12 @@ static void *create_instrumentation(HOST_PARAMETERS) {
     return real_create_instrumentation(HOST_ARGUMENTS);
 }
 
-void module_pass_begins(LLVMModuleRef module) {
+/* The first pass opens the module. Some builds of Julia inline the call of the pass manager. */
+static void outermost_pass_begins(LLVMModuleRef module) {
+    hooks_fired(HOOK_PASSES);
     if (here.module == module || here.stage == MODULE_EMITTING)
         return;
-    uint64_t start = open_module(module);
-    here.phase = jlt_block_begin_at(ZONE("LLVM_OPT", "pipeline"), here.subject, start);
-    here.stage = MODULE_OPTIMISING;
+    begin_stage(JLT_PASS_OPT, open_module(module));
     if (!will_be_emitted())
         return;
     FRAMES_OWN_COST(notes);
@@ -170,14 +180,35 @@ void module_pass_begins(LLVMModuleRef module) {
     dump_module(module, false);
 }
 
-void module_pass_ends(void) {
+static void outermost_pass_ends(void) {
     if (here.stage == MODULE_OPTIMISING && !will_be_emitted())
         module_close();
 }
 
+/* StandardInstrumentations::registerCallbacks(this, callbacks, analyses) */
+static void *register_callbacks(HOST_PARAMETERS) {
+    static atomic_flag noted = ATOMIC_FLAG_INIT;
+    void *result = real_register_callbacks(HOST_ARGUMENTS);
+    if (!jlt_pass_callbacks_add(&julia_llvm.callbacks, second) && !atomic_flag_test_and_set(&noted))
+        HOST_NOT_COVERED("single IR passes",
+                         "Not covered: single IR passes. LLVM's callbacks are not laid out as "
+                         "expected, or JULIA_LLVM_ARGS has filled them.");
+    return result;
+}
+
+static void note_back_end(bool timed) {
+    static atomic_flag noted = ATOMIC_FLAG_INIT;
+    if (timed && here.stage == MODULE_EMITTING)
+        hooks_fired(HOOK_BACK_END);
+    if (!timed && !atomic_flag_test_and_set(&noted))
+        HOST_NOT_COVERED(
+            "single back-end passes",
+            "Not covered: single back-end passes. LLVM's classes are not as expected.");
+}
+
 static void begin_emit(LLVMModuleRef module) {
     if (here.module == module) {
-        jlt_block_end(here.phase);
+        end_stage();
         FRAMES_OWN_COST(notes);
         uint64_t size_after = measure(module, true);
         if (is_one_compile())
@@ -186,8 +217,7 @@ static void begin_emit(LLVMModuleRef module) {
     } else {
         open_module(module);
     }
-    here.phase = jlt_block_begin(ZONE("LLVM_EMIT", "pipeline"), here.subject);
-    here.stage = MODULE_EMITTING;
+    begin_stage(JLT_PASS_EMIT, jlt_now());
 }
 
 static void *end_emit(void *result) {
@@ -210,21 +240,26 @@ static void *run_legacy(HOST_PARAMETERS) {
     return end_emit(real_run_legacy(HOST_ARGUMENTS));
 }
 
-bool module_install(const julia_version *version) {
-    const host_import imports[] = {{"LLVMGetModuleIdentifier", &module_identifier},
-                                   {"jl_is_initialized", &julia_has_started}};
+bool module_install(void) {
+    const elf_import imports[] = {{"jl_is_initialized", &julia_has_started}};
     const char *missing = functions_open();
-    if (missing || (missing = host_import_all(imports, sizeof imports / sizeof *imports))) {
+    if (missing || (missing = HOST_IMPORT(imports))) {
         HOST_NOT_COVERED("LLVM's passes",
                          "Not covered: LLVM's passes. This build of Julia lacks %s.", missing);
         return false;
     }
     dump_install();
-    host_hook(HOST_CODEGEN, version->instrumentation_create, create_instrumentation,
+    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_create, create_instrumentation,
               &real_create_instrumentation, "building each pipeline");
     host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", compile, &real_compile,
               "back-end passes");
     host_hook(HOST_CODEGEN, "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_legacy,
               &real_run_legacy, "the back-end passes of package images");
+    julia_llvm.callbacks.outermost_begins = outermost_pass_begins;
+    julia_llvm.callbacks.outermost_ends = outermost_pass_ends;
+    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_register, register_callbacks,
+              &real_register_callbacks, "single IR passes");
+    if (!host_llvm_hook_back_end(note_back_end))
+        note_back_end(false);
     return true;
 }

@@ -35,7 +35,7 @@ static size_t offsets[FIELD_COUNT];
 static bool ready;
 
 static const char *import(void) {
-    const host_import imports[] = {
+    const elf_import imports[] = {
         {"jl_typeof", &julia.type_of},
         {"jl_symbol", &julia.symbol},
         {"jl_module_name", &julia.module_name},
@@ -66,7 +66,7 @@ static const char *import(void) {
         {"jl_char_type", &julia.types[IS_CHAR]},
         {"jl_typeofbottom_type", &julia.types[IS_BOTTOM]},
     };
-    return host_import_all(imports, sizeof imports / sizeof *imports);
+    return HOST_IMPORT(imports);
 }
 
 static bool find_offset(object type, const char *field, size_t *offset) {

@@ -31,8 +31,8 @@ static void *emit_starts(HOST_PARAMETERS) {
 }
 
 static void *emit_types(HOST_PARAMETERS) {
-    const object *queue = (const object *)here.queue.data;
-    for (size_t i = here.next; here.starting && i < here.queue.size / sizeof(object); i++) {
+    const object *queue = JLT_ITEMS(here.queue, object);
+    for (size_t i = here.next; here.starting && i < JLT_ITEM_COUNT(here.queue, object); i++) {
         object method = object_get(queue[i], INSTANCE_DEF);
         if (object_get(queue[i], INSTANCE_TYPES) == first && object_kind_of(method) == IS_METHOD &&
             object_name(object_get(method, METHOD_NAME)) == here.starting) {

@@ -1,4 +1,4 @@
-/* Everything that differs between the releases of Julia, and of the LLVM that each one brings. */
+/* Everything that differs between the releases of Julia. */
 #ifndef JLT_HOOKS_JULIA_VERSIONS_H
 #define JLT_HOOKS_JULIA_VERSIONS_H
 
@@ -7,7 +7,6 @@
 /* Symbols of Julia's go without the i that libjulia-internal puts before them. NULL is none. */
 typedef struct julia_version {
     int minor; /* of Julia 1.x */
-    int llvm;
 
     /* Calls from the runtime to the code generator. */
     const char *compile_instance; /* (MethodInstance, world): all phases for an entry point */
@@ -25,21 +24,15 @@ typedef struct julia_version {
     /* How the code generator waits for the threads that write a package image. */
     const char *join_thread;
 
-    /* Inference takes and gives back a reservation for each instance. */
+    /* Inference calls jl_engine_reserve as an instance starts, and jl_engine_fulfill at its end. */
     bool has_engine;
     /* Otherwise: its cache look-up, and the field that is set while it infers an instance. */
     const char *cache_lookup, *inferring_field;
-
-    /* llvm::StandardInstrumentations: its constructor, and registerCallbacks. */
-    const char *instrumentation_create, *instrumentation_register;
 
     const char *limits; /* a note for the summary */
 } julia_version;
 
 /* NULL if it is not known. */
 const julia_version *version_of_julia(int major, int minor);
-
-/* A release with that LLVM, for the facts about LLVM alone. NULL if there is none. */
-const julia_version *version_with_llvm(int major);
 
 #endif

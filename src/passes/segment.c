@@ -1,4 +1,4 @@
-#include "pipeline/segment.h"
+#include "passes/segment.h"
 
 #include <link.h>
 

@@ -1,6 +1,6 @@
 /* Where the loader put a constant. */
-#ifndef JLT_PIPELINE_SEGMENT_H
-#define JLT_PIPELINE_SEGMENT_H
+#ifndef JLT_PASSES_SEGMENT_H
+#define JLT_PASSES_SEGMENT_H
 
 #include <stdbool.h>
 #include <stdint.h>

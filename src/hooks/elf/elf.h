@@ -1,0 +1,32 @@
+/* The ELF objects that are loaded in this process: finding their symbols, and patching them. */
+#ifndef JLT_HOOKS_ELF_H
+#define JLT_HOOKS_ELF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Does the name of the file, without its folder, start with `prefix`? */
+bool elf_is_named(const char *path, const char *prefix);
+
+/* A handle for dlsym on a library that is loaded already, or NULL. */
+void *elf_library_named(const char *prefix);
+void *elf_library_holding(const void *address, const char **path);
+
+/* Stores each symbol's address in the pointer at `to`. Returns the first missing name, or NULL. */
+typedef struct elf_import {
+    const char *name;
+    void *to;
+} elf_import;
+const char *elf_import_all(void *(*find)(const char *name), const elf_import *imports,
+                           size_t count);
+
+/*
+ * Points the GOT entries for `name` at `hook`, in each object whose path `is_wanted`. Unlike an
+ * exported symbol, that reaches only the callers that are meant. False if there was no such entry.
+ */
+bool elf_patch_got(bool (*is_wanted)(const char *path), const char *name, void *hook);
+
+/* Stores a pointer in a loaded object, also where that is read-only after relocation. */
+bool elf_write_pointer(void **slot, void *value);
+
+#endif
