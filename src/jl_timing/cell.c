@@ -216,20 +216,24 @@ void jlt_cell_read(const jlt_cell *cell, jlt_row *row, jlt_histogram *histogram)
         }
         return;
     }
-    row->count = row->total_ns = row->self_ns = row->min_ns = row->max_ns = 0;
+    uint64_t count = 0, total = 0, self = 0, min = UINT64_MAX, max = 0;
     for (jlt_cursor log = log_of(cell); log.at < log.end;) {
         jlt_sample sample = read_entry(&log);
-        row->total_ns += sample.total;
-        row->self_ns += sample.self;
+        total += sample.total;
+        self += sample.self;
         if (sample.partial)
             continue;
-        if (row->count++ == 0 || sample.duration < row->min_ns)
-            row->min_ns = sample.duration;
-        if (sample.duration > row->max_ns)
-            row->max_ns = sample.duration;
+        count++;
+        min = sample.duration < min ? sample.duration : min;
+        max = sample.duration > max ? sample.duration : max;
         if (histogram)
             jlt_histogram_add(histogram, jlt_bucket_of(sample.duration), 1);
     }
+    row->count = count;
+    row->total_ns = total;
+    row->self_ns = self;
+    row->min_ns = count ? min : 0;
+    row->max_ns = max;
 }
 
 uint64_t jlt_cell_count(const jlt_cell *cell) {

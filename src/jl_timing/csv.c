@@ -1,6 +1,7 @@
 #include "jl_timing/output.h"
 #include "jl_timing/snapshot.h"
 
+#include <endian.h>
 #include <string.h>
 
 /* Apostrophes before a formula count too, so that taking one off always restores the text. */
@@ -35,33 +36,44 @@ static void put_next_text(jlt_buffer *line, const char *text) {
     jlt_csv_put_text(line, text);
 }
 
-enum { MOST_NUMBERS = 8 };
-
 /*
- * Each with a leading comma. printf would take most of the time of a dump. Most rows hold one span,
- * whose figures are all the same, so the digits of the last one are used again.
+ * The eight decimal digits of a value below 10^8, one to a byte, the first in the lowest. Each step
+ * splits all fields in two at once, dividing by a multiplication and a shift.
  */
-static void put_numbers(jlt_buffer *line, const uint64_t *values, size_t count) {
-    enum { WIDEST = 24 };
-    /* It is filled from the end. Copies have one size, and so run over into the room in front. */
-    char text[(MOST_NUMBERS + 1) * WIDEST], *at = text + sizeof text, last[WIDEST];
-    size_t width = 0;
-    for (size_t i = count; i--;) {
-        char *end = at;
-        if (width && values[i] == values[i + 1]) {
-            memcpy(end - WIDEST, last, WIDEST);
-            at -= width;
-            continue;
-        }
+JLT_INLINE uint64_t eight_digits(uint64_t value) {
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* With printf, or a loop whose length the CPU cannot predict, digits take most of a dump's time. */
+JLT_INLINE char *write_digits(char *at, uint64_t value, bool padded) {
+    uint64_t digits = eight_digits(value);
+    unsigned zeros = padded ? 0 : (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    uint64_t text = htole64((digits + 0x3030303030303030) >> 8 * zeros);
+    memcpy(at, &text, sizeof text);
+    return at + sizeof text - zeros;
+}
+
+enum { MOST_NUMBERS = 8, NUMBER_BYTES = 21 };
+
+/* Each with a leading comma. It may write up to 7 bytes past the end, which it returns. */
+static char *write_numbers(char *at, const uint64_t *values, size_t count) {
+    const uint64_t e8 = 100000000;
+    for (size_t i = 0; i < count; i++) {
         uint64_t value = values[i];
-        do
-            *--at = (char)('0' + value % 10);
-        while (value /= 10);
-        *--at = ',';
-        width = (size_t)(end - at);
-        memcpy(last, end - WIDEST, WIDEST);
+        *at++ = ',';
+        if (JLT_UNLIKELY(value >= e8 * e8))
+            at = write_digits(at, value / (e8 * e8), false);
+        if (JLT_UNLIKELY(value >= e8))
+            at =
+                write_digits(write_digits(at, value / e8 % e8, value >= e8 * e8), value % e8, true);
+        else
+            at = write_digits(at, value, false);
     }
-    jlt_put_bytes(line, at, (size_t)(text + sizeof text - at));
+    return at;
 }
 
 enum { ZONE_BITS = 11, ZONE_SLOTS = 1 << ZONE_BITS };
@@ -81,13 +93,15 @@ typedef struct writer {
 
 static bool write_row(const jlt_row *row, void *context) {
     writer *w = context;
+    char numbers[MOST_NUMBERS * NUMBER_BYTES + 8], *end;
     if (row->instance != w->instance) {
         w->instance = row->instance;
         w->line.size = 0;
         jlt_csv_put_text(&w->line, row->instance);
         put_next_text(&w->line, row->method);
         put_next_text(&w->line, row->file);
-        put_numbers(&w->line, &(uint64_t){(uint64_t)row->line}, 1);
+        end = write_numbers(numbers, &(uint64_t){(uint64_t)row->line}, 1);
+        jlt_put_bytes(&w->line, numbers, (size_t)(end - numbers));
         w->subject_size = w->line.size;
     }
     struct zone_cells *cells = &w->zones[jlt_table_home((uint32_t)(uintptr_t)row->zone, ZONE_BITS)];
@@ -100,11 +114,12 @@ static bool write_row(const jlt_row *row, void *context) {
     w->line.size = w->subject_size;
     jlt_put_bytes(&w->line, cells->text.data, cells->text.size);
     const uint64_t figures[MOST_NUMBERS] = JLT_CSV_FIGURES(row);
-    put_numbers(&w->line, figures, MOST_NUMBERS);
-    jlt_put_bytes(&w->line, "\n", 1);
+    end = write_numbers(numbers, figures, MOST_NUMBERS);
+    *end++ = '\n';
+    jlt_put_bytes(&w->line, numbers, (size_t)(end - numbers));
     if (w->line.failed || cells->text.failed)
         w->error = ENOMEM;
-    else if (fwrite(w->line.data, 1, w->line.size, w->out) != w->line.size)
+    else if (fwrite_unlocked(w->line.data, 1, w->line.size, w->out) != w->line.size)
         w->error = errno ? errno : EIO;
     return !w->error;
 }
@@ -127,12 +142,14 @@ int jlt_csv_write(const jlt_snapshot *snapshot, FILE *out) {
     if (!w)
         return ENOMEM;
     w->out = out;
+    flockfile(out);
     fputs("instance,method,file,line,subsystem,zone,"
           "count,total_ns,self_ns,min_ns,max_ns,p50_ns,p90_ns,p99_ns\n",
           out);
     int error = write_missing(&snapshot->missing, out)
                     ? jlt_snapshot_each(snapshot, JLT_BY_CELL, write_row, w)
                     : ENOMEM;
+    funlockfile(out);
     error = error ? error : w->error;
     for (size_t i = 0; i < ZONE_SLOTS; i++)
         free(w->zones[i].text.data);

@@ -15,11 +15,6 @@ JLT_INLINE uint64_t key_of(jlt_subject subject, jlt_zone zone) {
 __attribute__((noinline)) static bool add_sample(jlt_fold *fold, jlt_table *table,
                                                  jlt_subject subject, jlt_zone zone,
                                                  const jlt_sample *sample) {
-    /* A subject that comes twice in a row is likely to stay for a run of passes. */
-    fold->streak = subject == fold->last_subject ? fold->streak + 1 : 1;
-    fold->last_subject = subject;
-    if (fold->streak == 2)
-        jlt_table_prefetch(table, subject);
     jlt_cell *cell = jlt_table_cell(table, subject, zone);
     if (!cell || !jlt_cell_add(cell, sample))
         return false;

@@ -31,8 +31,6 @@ enum { JLT_FOLD_SLOTS = 256, JLT_FOLD_CACHE_SLOTS = 64 };
 typedef struct jlt_fold {
     uint64_t time;
     uint32_t depth;
-    jlt_subject last_subject;           /* that went to the table, */
-    uint32_t streak;                    /* and how many times in a row */
     uint16_t innermost[JLT_FOLD_SLOTS]; /* by zone: the depth of its innermost open block */
     /* The sums of hot cells, which spare the table's two look-ups. */
     struct jlt_fold_cached {

@@ -118,14 +118,19 @@ static bool visit_cells(walk *w, const entry *subject) {
     uint64_t *keys = calloc(of->used + 1U, 2 * sizeof *keys);
     if (!keys)
         return false;
+    /* A free slot's key is overwritten by the next. A test would be mispredicted half the time. */
     size_t size = 0;
-    JLT_EACH_CELL(of, cell) {
-        keys[size++] = (uint64_t)w->ranks[cell->zone] << 32 | (uint64_t)(cell - of->cells);
+    for (size_t slot = 0; slot < (size_t)1 << of->bits; slot++) {
+        keys[size] = (uint64_t)w->ranks[of->cells[slot].zone] << 32 | slot;
+        size += of->cells[slot].zone != 0;
     }
     const uint64_t *sorted = sort_keys(keys, keys + size, size);
+    jlt_row row = named_row(subject->name, zone_name(w->snapshot, 0));
     for (size_t i = 0; i < size; i++) {
         const jlt_cell *cell = &of->cells[(uint32_t)sorted[i]];
-        jlt_row row = named_row(subject->name, zone_name(w->snapshot, cell->zone));
+        const jlt_name *zone = zone_name(w->snapshot, cell->zone);
+        row.subsystem = zone->zone.subsystem;
+        row.zone = zone->zone.name;
         jlt_cell_read(cell, &row, w->histogram);
         offer(w, &row);
     }

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BITS = 3, PIPELINE_BITS = 6, PREFETCH_BITS = 9, LAST_BITS = 26 };
-enum { CACHE_LINE_BYTES = 64 };
+enum { FIRST_BITS = 3, PIPELINE_BITS = 6, LAST_PIPELINE_BITS = 9, LAST_BITS = 26 };
 
 /* Ids are dense and the hash spreads them evenly, which allows a load of 15/16. */
 static bool is_full(uint32_t used, uint32_t bits) {
@@ -34,7 +33,7 @@ static unsigned pipeline_bits(jlt_table *table, jlt_subject subject) {
     uint32_t used = jlt_table_subject_slot(table, table->last_in_pipeline)->used;
     table->last_in_pipeline = subject;
     unsigned bits = PIPELINE_BITS;
-    while (bits < PREFETCH_BITS && used && is_full(used - 1, bits))
+    while (bits < LAST_PIPELINE_BITS && used && is_full(used - 1, bits))
         bits++;
     return bits;
 }
@@ -85,14 +84,6 @@ jlt_cell *jlt_table_cell(jlt_table *table, jlt_subject subject, jlt_zone zone) {
     cell->zone = zone;
     of->used++;
     return cell;
-}
-
-void jlt_table_prefetch(const jlt_table *table, jlt_subject subject) {
-    const jlt_subject_cells *of = table->subjects ? jlt_table_subject_slot(table, subject) : NULL;
-    if (!of || !of->cells || of->bits > PREFETCH_BITS)
-        return;
-    for (size_t at = 0; at < sizeof(jlt_cell) << of->bits; at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)of->cells + at, 1);
 }
 
 bool jlt_tally_add(jlt_tally *tally, uint32_t id, uint64_t amount) {

@@ -44,9 +44,6 @@ typedef struct jlt_table {
 /* Finds or adds a cell, which stays where it is until the next call. NULL when out of memory. */
 jlt_cell *jlt_table_cell(jlt_table *table, jlt_subject subject, jlt_zone zone);
 
-/* Loads a subject's cells into the cache, which costs far less at once than miss by miss. */
-void jlt_table_prefetch(const jlt_table *table, jlt_subject subject);
-
 /* These return false when out of memory, having done all that they could. */
 bool jlt_table_merge(jlt_table *into, const jlt_table *from);
 bool jlt_table_absorb(jlt_table *into, jlt_table *from); /* empties `from`, reusing its memory */

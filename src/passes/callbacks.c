@@ -102,6 +102,16 @@ static callback *const callbacks[LIST_COUNT] = {
     [BEFORE_ANALYSIS] = before_analysis, [AFTER_ANALYSIS] = after,
 };
 
+/* LLVM's own callback for optnone functions holds one pointer and has no destructor, like ours. */
+static bool is_small_callback(const uintptr_t *words, bool direct) {
+    if (direct)
+        return words[STORAGE_WORDS] && !words[STORAGE_WORDS + 1];
+    /* LLVM 19 puts it on the heap, and stores its address, size and alignment. */
+    bool on_heap = words[1] == sizeof(void *) && words[2] == sizeof(void *);
+    uintptr_t flags = words[STORAGE_WORDS] & FLAG_MASK;
+    return flags == STORED_INLINE || (!flags && on_heap);
+}
+
 bool jlt_pass_callbacks_add(const jlt_pass_callbacks *ours, void *instrumentation_callbacks) {
     if (!ours->module_type[0] || !ours->function_type[0])
         return false;
@@ -114,10 +124,7 @@ bool jlt_pass_callbacks_add(const jlt_pass_callbacks *ours, void *instrumentatio
             return false;
         lists[i] = list;
     }
-    /* LLVM's own callback for optnone functions is small and has no destructor, like ours. */
-    const uintptr_t *model = &lists[SHOULD_RUN]->room[STORAGE_WORDS];
-    if (!lists[SHOULD_RUN]->size ||
-        (direct ? !model[0] || model[1] : (model[0] & FLAG_MASK) != STORED_INLINE))
+    if (!lists[SHOULD_RUN]->size || !is_small_callback(lists[SHOULD_RUN]->room, direct))
         return false;
 
     for (int i = 0; i < LIST_COUNT; i++) {
