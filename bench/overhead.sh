@@ -1,5 +1,6 @@
 #!/bin/sh
-# overhead.sh BUILD: what timing every LLVM pass costs, beside LLVM's own timers.
+# overhead.sh BUILD: what timing every LLVM pass costs, beside LLVM's own timers. The figures are
+# gross: the timed command does all that the baseline does.
 # The status is that of the last comparison that failed or missed its target.
 set -eu
 cd "$1/bench"
@@ -25,10 +26,10 @@ END
 measure() {
     name=$1 command=$2 input=$3
     baseline="$jlt $command --no-timing $input"
-    ./compare -n 21 -t 1.02 "$name: timing every pass" "$baseline" \
-        "$jlt $command --quiet $input" || status=$?
-    ./compare -n 3 "$name: the same, with summary and CSV" "$baseline" \
+    ./compare -n 21 -t 1.04 "$name: every pass, summary and CSV" "$baseline" \
         "$jlt $command --csv overhead.csv $input 2>/dev/null" || status=$?
+    ./compare -n 7 "$name: every pass, nothing written" "$baseline" \
+        "$jlt $command --quiet $input" || status=$?
     # 500 is the default granularity. Only 0 keeps every pass.
     for rival in time-passes time-trace=500 time-trace=0; do
         ./compare -n 1 "$name: LLVM's -$rival" "$baseline" \

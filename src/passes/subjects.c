@@ -56,8 +56,13 @@ jlt_pass_subjects jlt_subjects_from_symbols(jlt_symbol_subjects *symbols, LLVMMo
     jlt_subject subject = only ? subject_of_function(symbols, only) : JLT_NO_SUBJECT;
     if (subject)
         return (jlt_pass_subjects){.module = subject};
+    /* Nearly all will be needed, and demangling them between passes costs 0.3% of a compile more.
+     */
+    const jlt_llvm_calls *llvm = symbols->llvm;
+    for (LLVMValueRef f = llvm->GetFirstFunction(module); f; f = llvm->GetNextFunction(f))
+        subject_of_function(symbols, f);
     size_t length;
-    const char *name = symbols->llvm->GetModuleIdentifier(module, &length);
+    const char *name = llvm->GetModuleIdentifier(module, &length);
     return (jlt_pass_subjects){.module = jlt_subject_of_module(name, length),
                                .of_function = subject_of_function,
                                .context = symbols};

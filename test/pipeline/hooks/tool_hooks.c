@@ -44,12 +44,12 @@ static bool run_back_end(void *self, LLVMModuleRef module) {
     return changed;
 }
 
-static bool is_program(const char *path) {
-    return !*path;
+static bool uses_llvm(const char *path) {
+    return !elf_is_named(path, "libLLVM");
 }
 
 static bool hook(const char *name, void *with, void *real) {
-    return (*(void **)real = dlsym(RTLD_DEFAULT, name)) && elf_patch_got(is_program, name, with);
+    return (*(void **)real = dlsym(RTLD_DEFAULT, name)) && elf_patch_got(uses_llvm, name, with);
 }
 
 __attribute__((constructor)) static void attach(void) {
