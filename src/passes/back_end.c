@@ -48,6 +48,9 @@ typedef struct string_ref {
 /* runOnModule and the like. Only those for loops and regions take a third argument. */
 typedef bool run_method(pass *self, void *unit, void *third);
 
+/* These calls of C++ methods go through C's types for them, which clang's UBSan would refuse. */
+#define CALLS_METHODS __attribute__((no_sanitize("undefined")))
+
 /* ---- Timed classes ------------------------------------------------------------------------- */
 
 /* A vtable does not say how long it is. The longest, an assembly printer's, has about 100 slots. */
@@ -64,7 +67,7 @@ typedef struct timed_class {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jlt_map classes; /* by vtable and pass id, which together decide a pass's name */
 
-static bool timed_run(pass *self, void *unit, void *third) {
+CALLS_METHODS static bool timed_run(pass *self, void *unit, void *third) {
     const timed_class *timed = (void *)((char *)self->vtable - offsetof(timed_class, slots));
     jlt_pass_timer *timer = jlt_current_pass_timer;
     if (!timer)
@@ -102,7 +105,7 @@ static bool is_timed(const jlt_pass_slots *slots, const pass *self) {
     return self->vtable[run_slot_of(slots, self)] == (void *)timed_run;
 }
 
-static void time_pass(const jlt_pass_slots *slots, pass *self, bool is_manager) {
+CALLS_METHODS static void time_pass(const jlt_pass_slots *slots, pass *self, bool is_manager) {
     const void *key[] = {(const void *)self->vtable, self->id};
     timed_class *timed = jlt_map_at(&classes, (const void *)key, sizeof key, sizeof *timed);
     if (timed && !timed->run && copy_vtable(timed, self->vtable)) {
@@ -121,7 +124,8 @@ static void time_pass(const jlt_pass_slots *slots, pass *self, bool is_manager) 
 /* ---- Walking the managers ------------------------------------------------------------------ */
 
 /* The manager with the most passes is the one that makes machine code. */
-static void time_passes(const jlt_pass_slots *slots, const manager *owner, jlt_pass_timer *timer) {
+CALLS_METHODS static void time_passes(const jlt_pass_slots *slots, const manager *owner,
+                                      jlt_pass_timer *timer) {
     const manager *largest = timer->machine_code_manager;
     if (!largest || owner->count > largest->count)
         timer->machine_code_manager = owner;

@@ -78,6 +78,7 @@ LLVMValueRef jlt_pass_function(const jlt_pass_timer *timer);
 // clang-format on
 
 typedef struct jlt_llvm_calls {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a field
 #define JLT_LLVM_CALL(name) __typeof__(&LLVM##name) name;
     JLT_LLVM_CALLS(JLT_LLVM_CALL)
 #undef JLT_LLVM_CALL

@@ -45,10 +45,11 @@ static jlt_subject subject_of(const jlt_pass_subjects *subjects, LLVMValueRef fu
 }
 
 void jlt_pass_enter_zone(jlt_pass_timer *timer, jlt_zone zone, LLVMValueRef function) {
-    if (++timer->depth >= JLT_MAX_PASS_DEPTH)
+    size_t depth = timer->depth++;
+    if (depth >= JLT_MAX_PASS_DEPTH - 1)
         return;
-    frame *next = &timer->frames[timer->depth];
-    const frame *parent = next - 1;
+    const frame *parent = &timer->frames[depth];
+    frame *next = &timer->frames[depth + 1];
     /* While work on a function goes on, its address cannot pass to another. */
     jlt_subject subject =
         function == parent->function ? parent->subject : subject_of(&timer->subjects, function);
@@ -94,7 +95,7 @@ void jlt_pass_join_group(jlt_pass_timer *timer, LLVMValueRef function, const voi
         pop(timer);
     }
     /* A group is never the last frame, which stands in for all that are deeper. */
-    if (!function || timer->depth + 2 >= JLT_MAX_PASS_DEPTH)
+    if (!function || timer->depth >= JLT_MAX_PASS_DEPTH - 2)
         return;
     jlt_block around = manager == timer->machine_code_manager && timer->subjects.begin_machine_code
                            ? timer->subjects.begin_machine_code(timer->subjects.context, function)

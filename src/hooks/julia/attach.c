@@ -46,7 +46,9 @@ static void install_for_julia(const julia_version *version, const char *release)
 }
 
 static void install_for_llvm(void) {
-    if (!julia_llvm.version)
+    /* Earlier, Julia optimised with the legacy pass manager, which would read as the back end. */
+    enum { FIRST_LLVM = 15 };
+    if (!julia_llvm.version || julia_llvm.major < FIRST_LLVM)
         HOST_NOT_COVERED(
             "this LLVM",
             "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.",
