@@ -17,11 +17,11 @@ static int account_of_subject(const jlt_name *subject) {
 }
 
 static int account_of_zone(const jlt_name *zone, int otherwise) {
-    if (strcmp(zone->zone.subsystem, "GC") == 0)
-        return strcmp(zone->zone.name, "during compile") == 0 ? COLLECTIONS : ACCOUNTS;
-    if (strcmp(zone->zone.subsystem, "UNATTRIBUTED") == 0)
+    if (strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_GC) == 0)
+        return strcmp(zone->zone.name, JLT_ZONE_GC_IN_COMPILE) == 0 ? COLLECTIONS : ACCOUNTS;
+    if (strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_UNATTRIBUTED) == 0)
         return UNATTRIBUTED;
-    return strcmp(zone->zone.subsystem, "OVERHEAD") == 0 ? OURS : otherwise;
+    return strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_OVERHEAD) == 0 ? OURS : otherwise;
 }
 
 static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS + 1]) {
@@ -40,7 +40,7 @@ static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS +
 void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     static const char *const labels[ACCOUNTS] = {"in instances", "in whole modules",
                                                  "in collections", "unattributed", "in jl_timing"};
-    int64_t counted = jlt_snapshot_counter(snapshot, "Julia's compile total (ns)");
+    int64_t counted = jlt_snapshot_counter(snapshot, JLT_COUNTER_JULIA_COMPILE_NS);
     if (counted <= 0)
         return;
     uint64_t total = (uint64_t)counted, ns[ACCOUNTS + 1] = {0};

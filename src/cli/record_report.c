@@ -35,7 +35,7 @@ static void explain_empty(const record_request *request, const jlt_dataset *data
         explain_no_profile(request);
     else
         cli_error("nothing was recorded: %s ran, but no compile or other block was timed%s",
-                  jlt_runs_have_fact(dataset, "julia") ? "Julia" : "a host of libjl_timing",
+                  jlt_runs_have_fact(dataset, JLT_FACT_JULIA) ? "Julia" : "a host of libjl_timing",
                   subsystems && *subsystems ? "; JL_TIMING_SUBSYSTEMS may have switched them off"
                                             : "");
 }
@@ -54,13 +54,13 @@ static void print_profiles(const jlt_buffer *paths) {
 }
 
 static void print_dumps(const record_request *request, const jlt_dataset *dataset) {
-    int64_t saved = jlt_snapshot_counter(&dataset->figures, "IR files saved");
+    int64_t saved = jlt_snapshot_counter(&dataset->figures, JLT_COUNTER_IR_FILES);
     if (saved > 0 && !request->quiet)
         fprintf(stderr, "Saved %s IR file%s in %s\n", jlt_figure_count((uint64_t)saved).text,
                 saved == 1 ? "" : "s", request->dump_ir);
     else if (saved > 0)
         return;
-    else if (!jlt_runs_have_fact(dataset, "julia"))
+    else if (!jlt_runs_have_fact(dataset, JLT_FACT_JULIA))
         cli_error("no IR was saved: --dump-ir works on Julia only");
     else if (request->match)
         cli_error("no IR was saved: nothing that Julia compiled matched '%s'", request->match);

@@ -2,6 +2,7 @@
 #ifndef JLT_NAMES_H
 #define JLT_NAMES_H
 
+#include "jl_timing/known_names.h"
 #include "jl_timing/subject_kind.h"
 
 #include <stdatomic.h>
@@ -64,11 +65,8 @@ bool jlt_zone_is_compile(const jlt_name *zone);
 /* Is it one of the three whose zones are LLVM's passes? */
 bool jlt_subsystem_holds_passes(const char *subsystem);
 
-/* Keys of facts that have a meaning. Each of the last two means that some work went untimed. */
-#define JLT_FACT_COMMAND "command"
-#define JLT_FACT_NOTE "note"
-#define JLT_FACT_SWITCHED_OFF "switched off"
-#define JLT_FACT_NOT_COVERED "not covered"
+/* The name of a subject of this process. */
+const jlt_name *jlt_subject_name(uint32_t subject);
 
 /* These numbers are stored in profiles. */
 typedef enum jlt_name_kind {

@@ -60,6 +60,10 @@ static void set_zone_flags(jlt_zone zone) {
         jlt_zone_table[zone] = flags;
 }
 
+const jlt_name *jlt_subject_name(uint32_t subject) {
+    return jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], subject);
+}
+
 uint32_t jlt_registry_intern(jlt_name_kind kind, jlt_name name) {
     jlt_name_set *set = &jlt_registry.of[kind];
     jlt_registry_lock();

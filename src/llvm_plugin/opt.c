@@ -1,11 +1,11 @@
 /* jlt opt: LLVM on one file of IR. */
 #include "llvm_plugin/jobs.h"
+#include "passes/passes.h"
 #include "pipeline/compile_facts.h"
 #include "pipeline/fatal_error.h"
 #include "pipeline/ir_file.h"
 #include "pipeline/jl_timing_llvm.h"
 #include "pipeline/machine.h"
-#include "pipeline/subjects.h"
 
 #include <ctype.h>
 #include <llvm-c/BitWriter.h>

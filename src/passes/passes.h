@@ -12,9 +12,8 @@
 
 #include "jl_timing/jl_timing.h"
 #include "map/map.h"
+#include "passes/llvm_c.h"
 #include "symbols/symbol.h"
-
-#include <llvm-c/Core.h>
 
 /* The subsystems LLVM_OPT, LLVM_ANALYSIS and LLVM_EMIT. */
 typedef enum jlt_pass_kind { JLT_PASS_OPT, JLT_PASS_ANALYSIS, JLT_PASS_EMIT } jlt_pass_kind;
@@ -69,20 +68,6 @@ void jlt_pass_leave(jlt_pass_timer *timer);
 LLVMValueRef jlt_pass_function(const jlt_pass_timer *timer);
 
 /* ---- Subjects from symbols, for a host that has no names of its own ------------------------ */
-
-/* X(NAME) stands for the LLVM-C call LLVMNAME. */
-// clang-format off
-#define JLT_LLVM_CALLS(X)                                                                          \
-    X(GetModuleIdentifier) X(GetFirstFunction) X(GetNextFunction) X(IsDeclaration) X(GetLinkage)   \
-    X(GetValueName2) X(GetDebugLocFilename) X(GetDebugLocLine)
-// clang-format on
-
-typedef struct jlt_llvm_calls {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a field
-#define JLT_LLVM_CALL(name) __typeof__(&LLVM##name) name;
-    JLT_LLVM_CALLS(JLT_LLVM_CALL)
-#undef JLT_LLVM_CALL
-} jlt_llvm_calls;
 
 /* Set the first two fields and zero the map. Clear the map when the module is done. */
 typedef struct jlt_symbol_subjects {

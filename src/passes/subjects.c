@@ -42,7 +42,7 @@ static jlt_subject subject_of_function(void *context, LLVMValueRef function) {
 static LLVMValueRef only_definition(const jlt_llvm_calls *llvm, LLVMModuleRef module) {
     LLVMValueRef only = NULL;
     for (LLVMValueRef f = llvm->GetFirstFunction(module); f; f = llvm->GetNextFunction(f)) {
-        if (llvm->IsDeclaration(f) || llvm->GetLinkage(f) == LLVMAvailableExternallyLinkage)
+        if (llvm->IsDeclaration(f) || llvm->GetLinkage(f) == JLT_AVAILABLE_EXTERNALLY)
             continue;
         if (only)
             return NULL;

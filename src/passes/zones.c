@@ -1,5 +1,6 @@
 #include "passes/zones.h"
 
+#include "jl_timing/known_names.h"
 #include "passes/segment.h"
 #include "symbols/passes.h"
 
@@ -20,7 +21,7 @@ static struct cached {
     _Atomic jlt_zone zone; /* written last */
 } cache[SLOTS];
 
-static const char pipeline[] = "pipeline";
+static const char pipeline[] = JLT_ZONE_PIPELINE;
 
 static jlt_zone intern(jlt_pass_kind kind, const char *name, size_t length) {
     static const char *const subsystems[] = {[JLT_PASS_OPT] = "LLVM_OPT",

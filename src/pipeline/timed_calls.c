@@ -21,6 +21,7 @@ typedef struct timed_call {
 } timed_call;
 
 static void begin(timed_call *call, jlt_pass_kind kind, LLVMModuleRef module, jlt_subject subject) {
+    _Static_assert((int)LLVMAvailableExternallyLinkage == JLT_AVAILABLE_EXTERNALLY, "llvm_c.h");
 #define LINKED(name) LLVM##name,
     static const jlt_llvm_calls linked = {JLT_LLVM_CALLS(LINKED)};
     call->symbols = (jlt_symbol_subjects){.llvm = &linked, .demanglers = &jlt_llvm_demanglers};

@@ -118,7 +118,7 @@ bool jlt_dataset_counts_compiles(const jlt_dataset *dataset) {
     for (jlt_zone zone = 1; zone <= jlt_name_count(zones); zone++)
         if (jlt_zone_is_compile(jlt_name_get(zones, zone)))
             return true;
-    return jlt_runs_have_fact(dataset, "julia") || !works_on_instances(dataset);
+    return jlt_runs_have_fact(dataset, JLT_FACT_JULIA) || !works_on_instances(dataset);
 }
 
 jlt_checker *jlt_checker_create(const jlt_dataset *dataset) {

@@ -24,14 +24,15 @@ static const struct {
     {"DebugType", {.subsystem = "CODEGEN"}},
     {"DebugFunction", {.subsystem = "CODEGEN"}},
     {"Debug*Variable", {.subsystem = "CODEGEN"}},
-    {"Backend", {.stage = JLT_STAGE_OPT, .zone = "pipeline"}},
-    {"Optimizer", {.stage = JLT_STAGE_OPT, .zone = "pipeline", .marks_passes = true}},
-    {"LTO", {.stage = JLT_STAGE_OPT, .zone = "pipeline"}},
-    {"PerFunctionPasses", {.stage = JLT_STAGE_OPT, .zone = "pipeline", .marks_passes = true}},
-    {"PerModulePasses", {.stage = JLT_STAGE_OPT, .zone = "pipeline", .marks_passes = true}},
-    {"CodeGenPasses", {.stage = JLT_STAGE_EMIT, .zone = "pipeline", .marks_passes = true}},
-    {"OptModule", {.role = JLT_ROLE_MODULE, .zone = "pipeline"}},
-    {"OptFunction", {.role = JLT_ROLE_SYMBOL, .zone = "pipeline"}},
+    {"Backend", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
+    {"Optimizer", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
+    {"LTO", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
+    {"PerFunctionPasses",
+     {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
+    {"PerModulePasses", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
+    {"CodeGenPasses", {.stage = JLT_STAGE_EMIT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
+    {"OptModule", {.role = JLT_ROLE_MODULE, .zone = JLT_ZONE_PIPELINE}},
+    {"OptFunction", {.role = JLT_ROLE_SYMBOL, .zone = JLT_ZONE_PIPELINE}},
     {"RunPass", {.role = JLT_ROLE_PASS}},
     {"RunLoopPass", {.role = JLT_ROLE_PASS}},
     {"FunctionToLoopPassAdaptor*", {.role = JLT_ROLE_UNIT, .stage = JLT_STAGE_LOOPS}},
@@ -69,12 +70,13 @@ static jlt_event_kind kind_of_event(const char *name) {
     }
     kind.on_module = kind.role == JLT_ROLE_MODULE || fnmatch("ModuleTo*Adaptor", name, 0) == 0;
     if (jlt_pass_only_runs_passes(name))
-        kind.zone = "pipeline";
+        kind.zone = JLT_ZONE_PIPELINE;
     return kind;
 }
 
 static jlt_event_kind kind_of_pass(const char *name) {
-    return (jlt_event_kind){.zone = fnmatch("* Pass Manager", name, 0) == 0 ? "pipeline" : NULL};
+    return (jlt_event_kind){.zone =
+                                fnmatch("* Pass Manager", name, 0) == 0 ? JLT_ZONE_PIPELINE : NULL};
 }
 
 static jlt_event_kind *intern(jlt_event_kinds *kinds, jlt_map *map, const char *name, size_t size,

@@ -70,7 +70,7 @@ bool jlt_outliers_find(const jlt_rollup *rollup, const jlt_history *histories,
         cells.failed |= peers[zone].failed;
         /* "pipeline" is no pass: it holds LLVM's set-up, which the first instance pays for. */
         if (count >= JLT_OUTLIER_PEERS &&
-            strcmp(jlt_rollup_zone(rollup, zone)->zone.name, "pipeline") != 0) {
+            strcmp(jlt_rollup_zone(rollup, zone)->zone.name, JLT_ZONE_PIPELINE) != 0) {
             found->judged = true;
             judge(rollup, (peer *)peers[zone].data, count, &cells);
         }

@@ -114,7 +114,7 @@ static void add_label(jlt_grid *grid, jlt_group by, const jlt_name *on, const jl
         jlt_grid_textf(grid, "%s (%s)", zone->zone.name, zone->zone.subsystem);
     else if (by != JLT_BY_CELL)
         jlt_grid_text(grid, name);
-    else if (strcmp(zone->zone.name, "pipeline") == 0) /* several subsystems have one */
+    else if (strcmp(zone->zone.name, JLT_ZONE_PIPELINE) == 0) /* several subsystems have one */
         jlt_grid_textf(grid, "%s pipeline on %s", zone->zone.subsystem, name);
     else
         jlt_grid_textf(grid, "%s on %s", zone->zone.name, name);

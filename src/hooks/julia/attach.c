@@ -76,7 +76,7 @@ void jlt_julia_attach(void) {
     const julia_version *version = identify(&release);
     char llvm[16];
     snprintf(llvm, sizeof llvm, "%d", julia_llvm.major);
-    jlt_fact_add("julia", release);
+    jlt_fact_add(JLT_FACT_JULIA, release);
     jlt_fact_add("llvm", llvm);
 
     frames_install();

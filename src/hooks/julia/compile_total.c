@@ -22,7 +22,7 @@ void compile_total_install(void) {
     /* The switch counts its users, so @time and the program's own calls work as before. */
     enable();
     unattributed = jlt_subject_intern("[unattributed]", NULL, NULL, 0);
-    total_counter = jlt_counter_intern("Julia's compile total (ns)");
+    total_counter = jlt_counter_intern(JLT_COUNTER_JULIA_COMPILE_NS);
 }
 
 uint64_t compile_total_ns(void) {
@@ -48,6 +48,7 @@ void compile_total_report_rest(uint64_t since, uint64_t now) {
         return;
     length = length < now - since ? length : now - since;
     if (atomic_compare_exchange_strong(&covered, &known, known + length))
-        jlt_block_end_at(
-            jlt_block_begin_at(ZONE("UNATTRIBUTED", "compile"), unattributed, now - length), now);
+        jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_UNATTRIBUTED, "compile"),
+                                            unattributed, now - length),
+                         now);
 }

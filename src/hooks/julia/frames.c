@@ -48,7 +48,8 @@ static uint64_t report_wait(uint64_t now) {
                    frames_top(FRAME_CODEGEN)))
         return 0;
     wait = wait < now - here.last ? wait : now - here.last;
-    jlt_block_end_at(jlt_block_begin_at(ZONE("GC", "waiting"), collections, now - wait), now);
+    jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_GC, "waiting"), collections, now - wait),
+                     now);
     return wait;
 }
 
@@ -129,7 +130,8 @@ void frames_arrive(const void *stack) {
 
 static void collection_starts(int full) {
     (void)full;
-    jlt_zone zone = here.depth ? ZONE("GC", "during compile") : ZONE("GC", "at run time");
+    jlt_zone zone = here.depth ? ZONE(JLT_SUBSYSTEM_GC, JLT_ZONE_GC_IN_COMPILE)
+                               : ZONE(JLT_SUBSYSTEM_GC, "at run time");
     frames_push((frame){.kind = FRAME_COLLECTION, .subject = collections}, zone);
 }
 

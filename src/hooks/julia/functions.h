@@ -8,7 +8,7 @@
 
 #include "jl_timing/jl_timing.h"
 
-#include <llvm-c/Types.h>
+#include "passes/llvm_c.h"
 
 typedef struct function_facts {
     jlt_subject subject;

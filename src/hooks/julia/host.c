@@ -69,7 +69,7 @@ void host_note(const char *format, ...) {
     va_end(arguments);
     const char *profile = getenv("JL_TIMING_PROFILE");
     if (profile && *profile)
-        jlt_fact_add("note", text);
+        jlt_fact_add(JLT_FACT_NOTE, text);
     else
         jlt_warn("%s", text);
 }

@@ -2,8 +2,9 @@
 
 #include "hooks/julia/functions.h"
 #include "hooks/julia/host.h"
+#include "jl_timing/guest.h"
+#include "jl_timing/names.h"
 #include "jl_timing/output.h"
-#include "jl_timing/registry.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -31,8 +32,7 @@ static const char *wanted_instance(LLVMValueRef function) {
     const function_facts *facts = function_is_main(function) ? function_get(function) : NULL;
     if (!facts)
         return NULL;
-    const char *name =
-        jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], facts->subject)->subject.instance;
+    const char *name = jlt_subject_name(facts->subject)->subject.instance;
     return strstr(name, match) ? name : NULL;
 }
 
@@ -89,6 +89,6 @@ void dump_module(LLVMModuleRef module, bool optimised) {
     if (error)
         host_note("Some IR was not saved in %s: %s.", folder, strerror(error));
     else
-        jlt_counter_add(jlt_counter_intern("IR files saved"), 1);
+        jlt_counter_add(jlt_counter_intern(JLT_COUNTER_IR_FILES), 1);
     errno = saved_errno;
 }

@@ -2,7 +2,7 @@
 #ifndef JLT_HOOKS_JULIA_IR_DUMP_H
 #define JLT_HOOKS_JULIA_IR_DUMP_H
 
-#include <llvm-c/Types.h>
+#include "passes/llvm_c.h"
 #include <stdbool.h>
 
 void dump_install(void);

@@ -4,8 +4,9 @@
 #include "hooks/julia/functions.h"
 #include "hooks/julia/host.h"
 #include "jl_timing/bytes.h"
+#include "jl_timing/guest.h"
+#include "jl_timing/names.h"
 #include "jl_timing/perf_format.h"
-#include "jl_timing/registry.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -50,8 +51,7 @@ static void write_pairs(const char *to, LLVMModuleRef module) {
         if (!facts)
             continue;
         jlt_put_string(&pairs, function_name(each));
-        jlt_put_string(
-            &pairs, jlt_name_get(&jlt_registry.of[JLT_SUBJECTS], facts->subject)->subject.instance);
+        jlt_put_string(&pairs, jlt_subject_name(facts->subject)->subject.instance);
     }
     int error = pairs.failed ? ENOMEM : append(to, &pairs);
     free(pairs.data);

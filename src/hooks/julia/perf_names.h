@@ -3,7 +3,7 @@
 #ifndef JLT_HOOKS_JULIA_PERF_NAMES_H
 #define JLT_HOOKS_JULIA_PERF_NAMES_H
 
-#include <llvm-c/Types.h>
+#include "passes/llvm_c.h"
 
 /* For a module that the JIT is about to emit. Does nothing unless Julia is writing a jitdump. */
 void perf_names_add(LLVMModuleRef module);
