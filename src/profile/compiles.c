@@ -161,7 +161,8 @@ bool jlt_compiles_each(const jlt_compiles *compiles, jlt_compile_visitor *visit,
     if (!heap)
         return count == 0;
     for (size_t i = count; i--;) {
-        heap[i] = (front){.rest = {batches[i].data, batches[i].data + batches[i].size}, .batch = i};
+        heap[i] = (front){.rest = {batches[i].data, batches[i].data + batches[i].size, false},
+                          .batch = i};
         decode(&heap[i]);
         sift_down(heap, count, i);
     }

@@ -29,7 +29,7 @@ static const char *const slips[][2] = {
     {"record --profile 1.jl -- true", "a program"},
 };
 
-LOOP_TEST(a_file_of_another_kind_is_not_replaced, sizeof slips / sizeof *slips) {
+LLVM_LOOP_TEST(a_file_of_another_kind_is_not_replaced, sizeof slips / sizeof *slips) {
     make_files();
     test_result result = test_run("cd in && " TEST_JLT " %s", slips[_i][0]);
     ck_assert_int_eq(result.status, 1);
@@ -48,7 +48,7 @@ static const char *const repeats[] = {
     "export --format html -o out.html r1.jlt",
 };
 
-TIMING_LOOP_TEST(a_command_replaces_its_own_earlier_result, sizeof repeats / sizeof *repeats) {
+LLVM_TIMING_LOOP_TEST(a_command_replaces_its_own_earlier_result, sizeof repeats / sizeof *repeats) {
     make_files();
     test_output("cd in && " TEST_JLT " %1$s && " TEST_JLT " %1$s", repeats[_i]);
 }

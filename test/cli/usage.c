@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-TEST(the_version_names_llvm) {
-    test_assert_contains(test_output(TEST_JLT " --version"), "(LLVM ");
+TEST(the_version_names_llvm_or_says_that_there_is_none) {
+    test_assert_contains(test_output(TEST_JLT " --version"),
+                         JLT_WITH_LLVM ? "(LLVM " : "(without LLVM)");
 }
 
 TEST(every_listed_command_has_help_and_refuses_an_unknown_option) {

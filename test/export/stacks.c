@@ -173,7 +173,7 @@ TIMING_TEST(past_the_limit_the_sums_stay_whole_and_the_lack_is_told) {
     test_assert_contains(test_run(EXPORT "chrome -o t.json t.jlt").err, "missing from the trace");
 }
 
-TEST(the_stacks_of_a_clang_trace_sum_to_its_table) {
+LLVM_TEST(the_stacks_of_a_clang_trace_sum_to_its_table) {
     test_write_file("t.c", "int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\n");
     test_need_program(TEST_LLVM_BINDIR "/clang");
     test_output(TEST_LLVM_BINDIR "/clang -O2 -ftime-trace -ftime-trace-granularity=0 -c t.c");

@@ -11,7 +11,7 @@
 
 static void add_sample(jlt_dataset *dataset, const char *name, const jlt_sample *sample) {
     jlt_subject subject =
-        jlt_name_intern(&dataset->names.of[JLT_SUBJECTS], (jlt_name){.subject = {name, name}});
+        jlt_name_intern(&dataset->names.of[JLT_SUBJECTS], (jlt_name){.subject = {name, name, ""}});
     jlt_zone zone = jlt_name_intern(&dataset->names.of[JLT_ZONES], (jlt_name){.zone = {"A", "b"}});
     ck_assert(jlt_cell_add(jlt_table_cell(&dataset->figures.table, subject, zone), sample));
 }

@@ -241,7 +241,7 @@ LOOP_TEST(a_header_has_its_shortest_path, COUNT_OF(paths)) {
 }
 END_TEST
 
-TIMING_TEST(zones_have_the_subsystems_of_jlt_opt) {
+LLVM_TIMING_TEST(zones_have_the_subsystems_of_jlt_opt) {
     write_source();
     test_output(TEST_LLVM_BINDIR "/clang++ -O2 -c a.cpp -ftime-trace -ftime-trace-granularity=0");
     test_output(TEST_LLVM_BINDIR "/clang++ -O2 -c a.cpp -emit-llvm -Xclang -disable-llvm-passes");
@@ -253,7 +253,7 @@ TIMING_TEST(zones_have_the_subsystems_of_jlt_opt) {
 }
 END_TEST
 
-TEST(the_command_reads_microsoft_and_recent_manglings) {
+LLVM_TEST(the_command_reads_microsoft_and_recent_manglings) {
     test_output("sed 's/_Z3twoi/?two@ns@@YAHH@Z/; s/_Z3onei/_Z1fITniLi1EEvv/' " FIXTURES
                 "clang22.json >a.json");
     char *csv = test_output(CSV_OF "a.json");

@@ -72,7 +72,7 @@ TIMING_LOOP_TEST(errors_inside_the_compiler_leave_no_block_open, 2) {
     ck_assert_ptr_null(strstr(stacks, "still open"));
 }
 
-TIMING_LOOP_TEST(saved_ir_is_valid_and_disowns_a_replay, 2) {
+LLVM_TIMING_LOOP_TEST(saved_ir_is_valid_and_disowns_a_replay, 2) {
     test_write_file("s.jl", "@noinline wanted(x) = x + time(); @noinline other(x) = x - time()\n"
                             "wanted(1); other(1)\n");
     test_output(RECORD "--quiet --dump-ir ir --match wanted -- %s s.jl", stock_julia(_i));

@@ -2,10 +2,20 @@
 #include "jl_timing/jl_timing.h"
 #include "support/test.h"
 
+#if JLT_WITH_LLVM
+#define WITH_LLVM "WITH_LLVM=1 "
+#define LLVM_LIBRARIES                                                                             \
+    " libjl_timing_llvm.a libjl_timing_llvm.so libjl_timing_llvm.so.0 "                            \
+    "libjl_timing_llvm.so." JLT_VERSION
+#else
+#define WITH_LLVM "WITH_LLVM=0 "
+#define LLVM_LIBRARIES ""
+#endif
+
 /* -o all keeps the build as it is, whatever its configuration. */
 #define MAKE                                                                                       \
     "env -u MAKEFLAGS -u PREFIX -u LIBDIR -u DESTDIR make -s -o all -C '" TEST_SOURCE_DIR          \
-    "' BUILD=\"$(realpath --relative-to='" TEST_SOURCE_DIR "' '" TEST_BUILD_DIR "')\" "
+    "' BUILD=\"$(realpath --relative-to='" TEST_SOURCE_DIR "' '" TEST_BUILD_DIR "')\" " WITH_LLVM
 
 /* This check of clang's reads the bytes before compiled code, which may not be mapped. */
 #ifdef __clang__
@@ -14,7 +24,7 @@
 #define CC TEST_CC
 #endif
 
-TIMING_TEST(an_installation_runs_jlt_and_builds_the_examples) {
+LLVM_TIMING_TEST(an_installation_runs_jlt_and_builds_the_examples) {
     test_output(MAKE "install PREFIX=\"$PWD/my prefix\"");
     test_output("CC='" CC "' '" TEST_SOURCE_DIR "/test/packaging/use-installed' "
                 "\"$PWD/my prefix\"");
@@ -24,9 +34,8 @@ TEST(a_staged_installation_names_its_final_place) {
     test_output("umask 077; " MAKE
                 "install DESTDIR=\"$PWD/a stage\" PREFIX=/opt/t LIBDIR=/opt/t/lib/multi");
     ck_assert_str_eq(test_output("cd 'a stage/opt/t' && LC_ALL=C ls lib/multi | xargs"),
-                     "libjl_timing.a libjl_timing.so libjl_timing.so.0 libjl_timing.so." JLT_VERSION
-                     " libjl_timing_llvm.a libjl_timing_llvm.so libjl_timing_llvm.so.0 "
-                     "libjl_timing_llvm.so." JLT_VERSION " pkgconfig\n");
+                     "libjl_timing.a libjl_timing.so libjl_timing.so.0 "
+                     "libjl_timing.so." JLT_VERSION LLVM_LIBRARIES " pkgconfig\n");
     test_output("cd 'a stage/opt/t' && ls share/man/man1/jlt.1 share/jl_timing/probes/slow.bt "
                 "share/jl_timing/probes/slow.d");
     ck_assert_str_eq(test_output("PKG_CONFIG_PATH='a stage/opt/t/lib/multi/pkgconfig' "

@@ -60,7 +60,7 @@ TEST(a_sample_whose_chain_is_dropped_keeps_its_symbol) {
     ck_assert_int_ge(count_of(assert_counts_equal_perfs(" wild$"), "wild"), ENOUGH);
 }
 
-TEST(every_table_adds_up_and_unlogged_code_is_unaccounted) {
+LLVM_TEST(every_table_adds_up_and_unlogged_code_is_unaccounted) {
     record("", CODE_HOST " unlogged");
     char *total = test_output(PERF " script -F ip | wc -l");
     ck_assert_str_eq(
@@ -79,7 +79,7 @@ TEST(every_table_adds_up_and_unlogged_code_is_unaccounted) {
         "{True}\n");
 }
 
-TEST(the_listing_puts_each_instruction_under_its_line) {
+LLVM_TEST(the_listing_puts_each_instruction_under_its_line) {
     test_write_file("toy.src", "enter\n\t square\033[2J\r\ncount down\nleave\nreturn");
     record("", CODE_HOST " moved");
     char *listing = test_output(TEST_JLT " annotate --by instruction --match mover perf.data | "
@@ -93,7 +93,7 @@ TEST(the_listing_puts_each_instruction_under_its_line) {
 }
 
 /* With call chains, perf gives a place in a library as an offset in its file. */
-LOOP_TEST(a_function_of_an_executable_is_disassembled_as_by_objdump, 4) {
+LLVM_LOOP_TEST(a_function_of_an_executable_is_disassembled_as_by_objdump, 4) {
     test_write_file("hot.c", "__attribute__((noinline)) void hot(long n) {\n"
                              "    for (volatile long i = 0; i < n; i++) {}\n"
                              "}\n"

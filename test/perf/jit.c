@@ -23,7 +23,7 @@ static void write_program(void) {
                               "println(outer(60_000_000) > 0)\n");
 }
 
-TEST(perf_and_annotate_agree_on_the_name_and_the_lines_of_a_hot_loop) {
+LLVM_TEST(perf_and_annotate_agree_on_the_name_and_the_lines_of_a_hot_loop) {
     write_program();
     record("", TEST_JLT " run --no-timing hot.jl");
     inject();
@@ -49,7 +49,7 @@ TEST(perf_and_annotate_agree_on_the_name_and_the_lines_of_a_hot_loop) {
     ck_assert_msg(line && strstr(line, "sqrtsd"), "%s", listing);
 }
 
-TIMING_TEST(one_command_gives_both_costs_and_whole_stacks) {
+LLVM_TIMING_TEST(one_command_gives_both_costs_and_whole_stacks) {
     need_perf();
     write_program();
     test_result result = test_run(TEST_JLT " record --perf-dir . --profile p.jlt -- " TEST_JLT

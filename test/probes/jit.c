@@ -4,7 +4,7 @@
 #define PROGRAM TEST_SOURCE_DIR "/test/language/programs/specialize.jl"
 #define RUN TEST_JLT " run --quiet "
 
-PROBE_TEST(bpftrace_counts_the_compiles_of_the_csv) {
+LLVM_PROBE_TEST(bpftrace_counts_the_compiles_of_the_csv) {
     need_bpftrace();
     char *out = test_output(TRACE " longest -o traced.csv -- " RUN "--csv timing.csv " PROGRAM);
     ck_assert_str_eq(out, test_output(RUN PROGRAM));
@@ -19,7 +19,7 @@ PROBE_TEST(bpftrace_counts_the_compiles_of_the_csv) {
 }
 END_TEST
 
-PROBE_TEST(bpftrace_histograms_hold_every_compile_and_pass) {
+LLVM_PROBE_TEST(bpftrace_histograms_hold_every_compile_and_pass) {
     need_bpftrace();
     test_output(RUN "--csv timing.csv " PROGRAM);
     table recorded = table_read(test_read_file("timing.csv"));
@@ -33,7 +33,7 @@ PROBE_TEST(bpftrace_histograms_hold_every_compile_and_pass) {
 }
 END_TEST
 
-PROBE_TEST(gdb_stops_at_each_compile_of_a_program) {
+LLVM_PROBE_TEST(gdb_stops_at_each_compile_of_a_program) {
     test_need_program("gdb");
     test_write_file("p.jl", "square(x) = x * x\nsquare(2)\nsquare(2.5)\n");
     /* LeakSanitizer does not work under ptrace. */
@@ -48,7 +48,7 @@ PROBE_TEST(gdb_stops_at_each_compile_of_a_program) {
 }
 END_TEST
 
-TEST(gdb_shows_the_names_and_lines_of_generated_code) {
+LLVM_TEST(gdb_shows_the_names_and_lines_of_generated_code) {
     test_need_program("gdb");
     test_write_file("p.jl", "@inline inner(x) = ccall(:abort, Cvoid, ())\n"
                             "@noinline function middle(x)\n"
@@ -67,7 +67,7 @@ TEST(gdb_shows_the_names_and_lines_of_generated_code) {
 }
 END_TEST
 
-PROBE_TEST(a_program_fires_its_own_probe) {
+LLVM_PROBE_TEST(a_program_fires_its_own_probe) {
     test_need_program("gdb");
     char *out = test_output("ASAN_OPTIONS=detect_leaks=0 gdb -batch -nx -readnever "
                             "-ex 'break -probe-stap julia:user' -ex run -ex continue "

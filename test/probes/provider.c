@@ -40,7 +40,7 @@ END_TEST
 /* Builds in a copy of the tree, and returns the steps taken. */
 static char *make_in_copy(void) {
     return test_output("env -u MAKEFLAGS -u MAKELEVEL make BUILD=build SANITIZE= CFLAGS=-O0 "
-                       "LLVM_CONFIG=" TEST_LLVM_BINDIR "/llvm-config "
+                       "WITH_LLVM=0 "
                        "build/lib/libjl_timing.so build/obj/src/launch/trace/scripts.o");
 }
 

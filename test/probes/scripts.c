@@ -186,7 +186,7 @@ END_TEST
 
 #define OPT TEST_JLT " opt --quiet --csv timing.csv -o out.o two.ll"
 
-PROBE_TEST(counts_match_on_real_llvm_passes) {
+LLVM_PROBE_TEST(counts_match_on_real_llvm_passes) {
     need_bpftrace();
     test_write_file("two.ll", "define i64 @square(i64 %x) {\n"
                               "  %y = mul i64 %x, %x\n"

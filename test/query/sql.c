@@ -147,7 +147,7 @@ TIMING_TEST(the_exported_file_is_a_sound_database) {
     sqlite3_close(db);
 }
 
-TIMING_TEST(every_documented_example_gives_rows) {
+LLVM_TIMING_TEST(every_documented_example_gives_rows) {
     test_output(JLT "run --quiet --profile a.jlt '" TEST_SOURCE_DIR "/examples/solvers.jl'");
     RECORD("killed.jlt", {"f()", 10, .stays_open = true}, {"f()", 500, "GVN"});
     int examples = 0;

@@ -162,7 +162,7 @@ TIMING_LOOP_TEST(an_inner_record_and_the_outer_both_get_the_figures, 2) {
     ck_assert_str_eq(test_read_file("outer.csv"), test_read_file("inner.csv"));
 }
 
-TIMING_TEST(jlt_run_is_a_host_like_any_other) {
+LLVM_TIMING_TEST(jlt_run_is_a_host_like_any_other) {
     test_write_file("p.jl", "f(x) = 2x\nprintln(f(21))\n");
     ck_assert_str_eq(
         test_output(RECORD " --csv outer.csv -- " TEST_JLT " run --csv inner.csv p.jl"), "42\n");

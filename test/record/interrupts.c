@@ -24,7 +24,7 @@ static void assert_results(int number, const char *row) {
 }
 
 /* The second pass opens a pipe that nobody reads, and so never ends. */
-TIMING_LOOP_TEST(opt_gives_the_summary_the_csv_and_the_pass_that_was_running, 2) {
+LLVM_TIMING_LOOP_TEST(opt_gives_the_summary_the_csv_and_the_pass_that_was_running, 2) {
     test_write_file("a.ll", "define i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
     test_output("mkfifo .f.dot");
     job running = job_start(START " opt --csv t.csv --profile p.jlt --passes instcombine,dot-cfg "
@@ -38,7 +38,7 @@ TIMING_LOOP_TEST(opt_gives_the_summary_the_csv_and_the_pass_that_was_running, 2)
                          "CFGPrinterPass on f");
 }
 
-TIMING_LOOP_TEST(run_gives_the_summary_and_the_csv_of_a_program_that_never_ends, 4) {
+LLVM_TIMING_LOOP_TEST(run_gives_the_summary_and_the_csv_of_a_program_that_never_ends, 4) {
     int number = numbers[_i % 2];
     test_write_file(
         "p.jl", "function spin(x)\n    ccall(:creat, Int32, (Cstring, Int32), \"inside\", 384)\n"

@@ -34,7 +34,7 @@ static const char *const modes[] = {"", "-O2", "-O2 -fPIC " INTEL_SYNTAX,
                                     "-O2 -DJL_TIMING_NO_INLINE"};
 
 /* A sanitized library needs a host built the same way. */
-TIMING_LOOP_TEST(several_blocks_share_a_scope_and_a_line, TEST_SANITIZED ? 0 : 16) {
+LLVM_TIMING_LOOP_TEST(several_blocks_share_a_scope_and_a_line, TEST_SANITIZED ? 0 : 16) {
     build(compilers[_i / 4],
           test_format("%s -L" TEST_BUILD_DIR "/lib -Wl,-rpath," TEST_BUILD_DIR "/lib -ljl_timing",
                       modes[_i % 4]));
@@ -43,13 +43,13 @@ TIMING_LOOP_TEST(several_blocks_share_a_scope_and_a_line, TEST_SANITIZED ? 0 : 1
                             : "zone,count NDEBUG_LIKE,1 one,1 three,1 thrown,1\n");
 }
 
-LOOP_TEST(compiled_out_the_macros_need_no_library, 4) {
+LLVM_LOOP_TEST(compiled_out_the_macros_need_no_library, 4) {
     build(compilers[_i], "-DJL_TIMING_DISABLE");
     ck_assert_str_eq(test_output("JL_TIMING_CSV=- ./host 2>&1"), "");
 }
 
 #ifdef __x86_64__
-LOOP_TEST(a_function_for_another_processor_may_hold_a_block, 4) {
+LLVM_LOOP_TEST(a_function_for_another_processor_may_hold_a_block, 4) {
     test_write_file(
         "host.c", "#include <jl_timing.h>\n"
                   "__attribute__((target(\"arch=haswell\"))) void wide(void) { JL_TIMING(A, a); }\n"

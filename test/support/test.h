@@ -24,10 +24,14 @@
 #endif
 #define TIMING_TEST(name) TEST_WITH_RUNS_(name, TEST_TIMING_)
 #define TIMING_LOOP_TEST(name, count) TEST_WITH_RUNS_(name, TEST_TIMING_ ? (count) : 0)
-/* And in a build without LLVM. */
-#define LLVM_LOOP_TEST(name, count) TEST_WITH_RUNS_(name, JLT_WITH_LLVM ? (count) : 0)
-#define LLVM_TIMING_TEST(name) TEST_WITH_RUNS_(name, TEST_TIMING_ &JLT_WITH_LLVM)
 #define PROBE_TEST(name) TEST_WITH_RUNS_(name, TEST_TIMING_ &JLT_WITH_DTRACE)
+
+/* Each of those again, for tests that need LLVM or its tools. */
+#define LLVM_TEST(name) LLVM_LOOP_TEST(name, 1)
+#define LLVM_LOOP_TEST(name, count) TEST_WITH_RUNS_(name, JLT_WITH_LLVM ? (count) : 0)
+#define LLVM_TIMING_TEST(name) LLVM_LOOP_TEST(name, TEST_TIMING_)
+#define LLVM_TIMING_LOOP_TEST(name, count) LLVM_LOOP_TEST(name, TEST_TIMING_ ? (count) : 0)
+#define LLVM_PROBE_TEST(name) LLVM_LOOP_TEST(name, TEST_TIMING_ &JLT_WITH_DTRACE)
 
 #define TEST_WITH_RUNS_(name, runs)                                                                \
     static const TTest *name;                                                                      \

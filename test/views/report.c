@@ -145,7 +145,7 @@ TIMING_TEST(watch_follows_a_profile_until_it_is_finished) {
     ck_assert_int_eq(pclose(watch), 0);
 }
 
-TEST(a_clang_build_shows_its_headers_and_its_slowest_file) {
+LLVM_TEST(a_clang_build_shows_its_headers_and_its_slowest_file) {
     test_write_file("big.h", "#include <map>\n#include <string>\n");
     test_write_file("a.cpp", "#include \"big.h\"\nstd::map<int, std::string> a;\n");
     test_write_file("b.cpp", "int b;\n");
