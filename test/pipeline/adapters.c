@@ -60,23 +60,24 @@ TIMING_LOOP_TEST(both_adapters_agree_on_back_end_passes_and_their_managers, 2) {
 END_TEST
 
 TEST(objects_that_are_not_laid_out_as_expected_are_left_alone) {
-    static const void *const untouched[512];
+    static const void *const zeros[512];
     const void *callbacks[512] = {0};
     const jlt_pass_callbacks ours = {.version = jlt_llvm_version_find(LLVM_VERSION_MAJOR),
                                      .module_type = {&ours},
                                      .function_type = {&ours}};
     ck_assert_ptr_nonnull(ours.version);
     ck_assert(!jlt_pass_callbacks_add(&ours, (void *)callbacks));
-    ck_assert_mem_eq((const void *)callbacks, (const void *)untouched, sizeof callbacks);
+    for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++)
+        ck_assert_ptr_null(callbacks[i]);
 
     /* A pass whose manager does not list it. */
-    const void *resolver[] = {NULL, NULL, NULL, (const void *)untouched};
-    const void *pass[] = {(const void *)untouched, (const void *)resolver, NULL, NULL};
+    const void *resolver[] = {NULL, NULL, NULL, (const void *)zeros};
+    const void *pass[] = {(const void *)zeros, (const void *)resolver, NULL, NULL};
     jlt_pass_timer timer;
     jlt_pass_timer_begin(&timer, JLT_PASS_EMIT, (jlt_pass_subjects){0}, jlt_now());
     ck_assert(!jlt_back_end_time_passes(&(jlt_pass_slots){0}, (void *)pass));
     jlt_pass_timer_end(&timer);
-    ck_assert_ptr_eq(pass[0], (const void *)untouched);
+    ck_assert_ptr_eq(pass[0], (const void *)zeros);
 }
 END_TEST
 

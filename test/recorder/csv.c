@@ -20,6 +20,22 @@ TIMING_TEST(the_csv_has_a_row_for_each_cell) {
         "\"Main.f(Int64, Bool)\",Main.f,a.jl,7,TEST,pass,100,5050,5050,1,100,50,90,99\n");
 }
 
+TIMING_LOOP_TEST(figures_of_every_length_are_written_as_printf_writes_them, 19) {
+    unsigned long long power = 1;
+    for (int i = 0; i < _i; i++)
+        power *= 10;
+    const unsigned long long times[] = {power - 1, power, power + 1234567890123456789 % power};
+    start_with_fake_clock();
+    for (int i = 0; i < 3; i++)
+        span(test_format("z%d", i), 0, times[i]);
+    ck_assert_int_eq(jlt_csv_dump("t.csv"), 0);
+    for (int i = 0; i < 3; i++)
+        test_assert_contains(
+            test_read_file("t.csv"),
+            test_format(",z%1$d,1,%2$llu,%2$llu,%2$llu,%2$llu,%2$llu,%2$llu,%2$llu\n", i,
+                        times[i]));
+}
+
 static const char *const cells[][2] = {
     {"say \"hi\"", "\"say \"\"hi\"\"\""},
     {"two\nlines", "\"two\nlines\""},
