@@ -23,8 +23,9 @@ void put_rows(const DWARFDebugLine::LineTable &table, UniqueStringSaver &paths, 
             !table.getFileNameByIndex(
                 row.File, "", DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path))
             continue;
-        jlt_code_line line = {uint32_t(row.Address.Address), int(row.Line),
-                              paths.save(path).data()};
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a saved string ends with a NUL
+        const char *file = paths.save(path).data();
+        jlt_code_line line = {uint32_t(row.Address.Address), int(row.Line), file};
         jlt_put_bytes(lines, &line, sizeof line);
     }
 }
