@@ -57,7 +57,9 @@ __attribute__((constructor)) static void attach(void) {
     require(llvm.version && !llvm.missing && host_llvm_hook_back_end(require));
     llvm.callbacks.outermost_begins = begin_ir_pass;
     llvm.callbacks.outermost_ends = end;
-    require(
-        hook(llvm.version->instrumentation_register, register_callbacks, &real_register_callbacks) |
-        hook("_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_back_end, &real_run_back_end));
+    bool optimises =
+        hook(llvm.version->instrumentation_register, register_callbacks, &real_register_callbacks);
+    bool emits =
+        hook("_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_back_end, &real_run_back_end);
+    require(optimises || emits);
 }
