@@ -16,10 +16,10 @@ static char *commands_in(const char *options, const char *path) {
 }
 
 TIMING_TEST(no_format_has_a_secret_from_any_process) {
-    test_output("touch in.jl out.o && " TEST_JLT
-                " record --profile t.jlt -- sh -c 'exec \"$0\" work a exec true "
-                "--token=secret1 --key secret2 in.jl -o out.o https://u:secret3@h/a.jl' " ACTOR
-                " secret4");
+    test_output(
+        "touch in.jl out.o && " TEST_JLT " record --profile t.jlt -- sh -c '\"$0\" work a ignore "
+        "--token=secret1 --key secret2 in.jl -o out.o https://u:secret3@h/a.jl; true' " ACTOR
+        " secret4");
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         ck_assert_str_eq(test_run(EXPORT "%s t.jlt | zcat -f | grep -ac secret", formats[i]).out,
                          "0\n");

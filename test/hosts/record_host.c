@@ -18,6 +18,7 @@
  *     system COMMAND   runs a shell command
  *     catch            from now on, appends the number of each signal to "caught"
  *     exec COMMAND...  becomes the command
+ *     ignore WORD...   ends the actions
  */
 #include "jl_timing/jl_timing.h"
 
@@ -122,7 +123,7 @@ static bool act_on(const char *action, char **words) {
 
 int main(int argc, char **argv) {
     jlt_clock_set(read_clock);
-    for (int i = 1; i < argc; i++) {
+    for (int i = 1; i < argc && strcmp(argv[i], "ignore") != 0; i++) {
         if (act(argv[i]))
             continue;
         if (i + 1 == argc || !act_on(argv[i], argv + i + 1))
