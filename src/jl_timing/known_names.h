@@ -20,6 +20,7 @@
 #define JLT_SUBSYSTEM_OVERHEAD "OVERHEAD"
 
 #define JLT_ZONE_GC_IN_COMPILE "during compile"
-#define JLT_ZONE_PIPELINE "pipeline" /* what a pass manager does between its passes */
+#define JLT_ZONE_RECOMPILE "recompile" /* of COMPILE: around all the work that one costs */
+#define JLT_ZONE_PIPELINE "pipeline"   /* what a pass manager does between its passes */
 
 #endif

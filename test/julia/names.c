@@ -69,3 +69,51 @@ TIMING_TEST(huge_types_get_short_names_that_stay_apart) {
     ck_assert_str_eq(test_output("grep -c '^Main.probe(.*…' subjects"), "4\n");
     ck_assert_str_eq(test_output("awk 'length > 70000' subjects"), "");
 }
+
+TIMING_LOOP_TEST(floats_print_as_julia_prints_them, 2) {
+    char *expected =
+        stock_record(_i, "",
+                     "state::UInt64 = 1\n"
+                     "bits() = global state = 6364136223846793005state + 1442695040888963407\n"
+                     "values = Any[0.0, -0.0, Inf, -Inf32, NaN, NaN32, 5e-324, floatmax(), (0.1,), "
+                     "(0.5f0, :a, (true, 1))]\n"
+                     "for power in -7:8, x in (1, -1.25, 0.1 + 0.2); push!(values, x * 10.0^power, "
+                     "Float32(x * 10.0^power)); end\n"
+                     "for i in 1:20; push!(values, reinterpret(Float64, bits() >> 2), "
+                     "reinterpret(Float32, UInt32(bits() >> 34))); end\n"
+                     "probe(x) = 1\n"
+                     "for x in values\n"
+                     "    precompile(probe, (Val{x},)); println(\"Main.probe(\", Val{x}, \") \")\n"
+                     "end\n");
+    const char *subjects = stock_subjects();
+    int count = 0;
+    for (char *line; (line = strsep(&expected, "\n")) && *line; count++)
+        test_assert_contains(subjects, line);
+    ck_assert_int_eq(count, 146);
+}
+
+TIMING_LOOP_TEST(instances_that_julia_prints_alike_stay_apart, 2) {
+    stock_record(_i, "",
+                 "struct Set{T} end\n"
+                 "@noinline probe(x) = time()\n"
+                 "twins = [Core.eval(Module(:M), :(struct T end; T())) for i in 1:3]\n"
+                 "for x in Any[Val(Set{Int}), Val(Base.Set{Int}), Val(1), Val(1.0), Val(Int8(1)),\n"
+                 "             Val((1, 2)), Val((1, Int32(2))), twins...]\n"
+                 "    probe(x)\n"
+                 "end\n");
+    ck_assert_str_eq(
+        test_output(
+            TEST_JLT
+            " query --format csv \"SELECT count || instance FROM timings WHERE "
+            "method = 'Main.probe' AND zone = 'compile' ORDER BY 1\" p.jlt | sed 1d | tr -d '\"'"),
+        "1Main.probe(Base.Val{Base.Set{Int64}})\n"
+        "1Main.probe(Main.M.T)\n"
+        "1Main.probe(Main.M.T) no. 2\n"
+        "1Main.probe(Main.M.T) no. 3\n"
+        "1Main.probe(Val{(1, 2)})\n"
+        "1Main.probe(Val{(1, Int32(2))})\n"
+        "1Main.probe(Val{1.0})\n"
+        "1Main.probe(Val{1})\n"
+        "1Main.probe(Val{Int8(1)})\n"
+        "1Main.probe(Val{Set{Int64}})\n");
+}

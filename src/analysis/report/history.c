@@ -1,8 +1,11 @@
 #include "analysis/report/history.h"
 
+#include <string.h>
+
 typedef struct historian {
     jlt_history *histories;
     const jlt_run *run;
+    bool has_recompile_spans; /* which hold the time of each compile of invalidated code */
 } historian;
 
 static void add(const jlt_profile_compile *compile, void *context) {
@@ -16,10 +19,15 @@ static void add(const jlt_profile_compile *compile, void *context) {
         history->reason = compile->reason;
         history->trigger = compile->trigger;
     }
-    if (compile->subject &&
-        (compile->reason == JLT_REASON_INVALIDATED || history->last_run == h->run)) {
+    if (compile->reason == JLT_REASON_PRECOMPILE) { /* for another process to use */
+        history->compiles++;
+        return;
+    }
+    bool invalidated = compile->reason == JLT_REASON_INVALIDATED;
+    if (compile->subject && (invalidated || history->last_run == h->run)) {
         history->recompiles++;
-        history->recompile_ns += compile->timed ? compile->duration : 0;
+        if (compile->timed && !(invalidated && h->has_recompile_spans))
+            history->recompile_ns += compile->duration;
         history->last_reason = compile->reason;
         history->last_detail = compile->detail;
     }
@@ -27,15 +35,54 @@ static void add(const jlt_profile_compile *compile, void *context) {
     history->last_run = h->run;
 }
 
+static bool is_julia(const jlt_run *run) {
+    for (size_t i = 0; i < run->profile.fact_count; i++)
+        if (strcmp(run->profile.facts[i]->fact.key, JLT_FACT_JULIA) == 0)
+            return true;
+    return false;
+}
+
+static jlt_zone recompile_zone(const jlt_dataset *dataset) {
+    const jlt_name_set *zones = &dataset->names.of[JLT_ZONES];
+    jlt_zone zone = jlt_name_count(zones);
+    while (zone && jlt_name_compare(jlt_name_get(zones, zone),
+                                    &(jlt_name){.parts = {"COMPILE", JLT_ZONE_RECOMPILE, ""}}))
+        zone--;
+    return zone;
+}
+
+/* An instance that is only ever inlined is inferred again, and has no compile. */
+static void add_recompile_spans(jlt_history *histories, const jlt_dataset *dataset, jlt_zone zone) {
+    JLT_EACH_SUBJECT(&dataset->figures.table, each) {
+        JLT_EACH_CELL(each, cell) {
+            if (cell->zone != zone)
+                continue;
+            jlt_row row;
+            jlt_cell_read(cell, &row, NULL);
+            jlt_history *history = &histories[each->subject];
+            history->recompile_ns += row.total_ns;
+            if (!history->recompiles) {
+                history->recompiles = 1;
+                history->last_reason = JLT_REASON_INVALIDATED;
+                history->last_detail = "";
+            }
+        }
+    }
+}
+
 jlt_history *jlt_histories(const jlt_dataset *dataset) {
     size_t limit = (size_t)jlt_name_count(&dataset->names.of[JLT_SUBJECTS]) + 1;
-    historian h = {calloc(limit, sizeof *h.histories), dataset->runs};
+    jlt_zone recompile = recompile_zone(dataset);
+    historian h = {calloc(limit, sizeof *h.histories), dataset->runs, false};
     for (; h.histories && h.run < dataset->runs + dataset->run_count; h.run++) {
+        h.has_recompile_spans = recompile && is_julia(h.run);
         if (!jlt_compiles_each(&h.run->profile.compiles, add, &h)) {
             free(h.histories);
             return NULL;
         }
     }
+    if (h.histories && recompile && !jlt_dataset_find(dataset, JLT_INPUT_CSV))
+        add_recompile_spans(h.histories, dataset, recompile);
     return h.histories;
 }
 

@@ -75,8 +75,13 @@ static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const
     jlt_ranking ranking = jlt_rollup_rank(&view->rollup, sums, NULL, JLT_ORDER_TOTAL, top);
     jlt_grid *grid = ranking.rows ? jlt_grid_create(of->columns, of->column_count) : NULL;
     for (size_t i = 0; grid && i < ranking.count; i++) {
-        jlt_grid_time(grid, ranking.rows[i]->self_ns);
-        jlt_grid_share(grid, ranking.rows[i]->self_ns, view->rollup.whole_ns);
+        if (ranking.rows[i]->self_ns) {
+            jlt_grid_time(grid, ranking.rows[i]->self_ns);
+            jlt_grid_share(grid, ranking.rows[i]->self_ns, view->rollup.whole_ns);
+        } else { /* such as a recompile whose time is in that of its caller */
+            jlt_grid_null(grid);
+            jlt_grid_null(grid);
+        }
         of->add_rest(grid, view, ranking.rows[i]);
     }
     for (size_t c = 0; ranking.others && c < of->column_count; c++) {

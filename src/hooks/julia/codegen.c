@@ -95,9 +95,12 @@ static void *create_function(HOST_PARAMETERS) {
 /* The self time of an entry point is linking, and waiting for other threads' modules. */
 static size_t begin_entry(object value, const void *stack) {
     frames_arrive(stack);
-    return frames_push(
-        (frame){.kind = FRAME_ENTRY, .stack = stack, .subject = subject_of(instance_of(value))},
-        ZONE("LLVM_LINK", "link"));
+    object instance = instance_of(value);
+    return frames_push((frame){.kind = FRAME_ENTRY,
+                               .stack = stack,
+                               .subject = subject_of(instance),
+                               .recompile = instance_was_invalidated(instance, value)},
+                       ZONE("LLVM_LINK", "link"));
 }
 
 static void *end_entry(size_t depth, void *result) {

@@ -17,6 +17,12 @@ static _Thread_local struct {
     void *task;
     uint64_t start, last; /* of the outermost frame; of the last change */
     uint64_t collections_seen;
+    struct {
+        jlt_block block;
+        size_t depth;   /* of the frame that it ends with, or 0 */
+        bool is_inside; /* of that frame, and not around it */
+        jlt_subject just_inferred;
+    } recompile;
 } here;
 
 size_t frames_depth(void) {
@@ -79,6 +85,26 @@ static bool make_room(void) {
     return !here.frames.failed;
 }
 
+bool frames_in_recompile(void) {
+    return here.recompile.depth != 0;
+}
+
+/* The span of a call into inference lasts to its end, and again for the emission that follows. */
+static void begin_recompile(const frame *item, uint64_t now) {
+    jlt_subject subject = item->recompile ? item->subject : JLT_NO_SUBJECT;
+    if (item->kind == FRAME_CODEGEN && here.recompile.just_inferred)
+        subject = here.recompile.just_inferred;
+    else if (item->kind != FRAME_COLLECTION)
+        here.recompile.just_inferred = JLT_NO_SUBJECT;
+    if (!subject || frames_find(FRAME_IMAGE_COLLECT, NULL))
+        return;
+    here.recompile.is_inside = item->kind == FRAME_INFERENCE && frames_top(FRAME_INFERENCE_ROOT);
+    if (here.recompile.is_inside)
+        here.recompile.just_inferred = subject;
+    here.recompile.depth = here.depth + !here.recompile.is_inside;
+    here.recompile.block = jlt_block_begin_at(ZONE("COMPILE", JLT_ZONE_RECOMPILE), subject, now);
+}
+
 size_t frames_push(frame item, jlt_zone zone) {
     if (!make_room())
         return jlt_block_begin(0, JLT_NO_SUBJECT); /* dropped, and counted */
@@ -88,15 +114,28 @@ size_t frames_push(frame item, jlt_zone zone) {
         here.start = now;
         here.task = running_task ? running_task() : NULL;
     }
+    if (!frames_in_recompile())
+        begin_recompile(&item, now);
     item.block = jlt_block_begin_at(zone, item.subject, now);
     *frames_at(++here.depth) = item;
     return here.depth;
 }
 
+static void end_top(uint64_t time) {
+    bool ends_recompile = here.recompile.depth == here.depth;
+    if (ends_recompile && here.recompile.is_inside)
+        jlt_block_end_at(here.recompile.block, time);
+    jlt_block_end_at(frames_at(here.depth--)->block, time);
+    if (ends_recompile && !here.recompile.is_inside)
+        jlt_block_end_at(here.recompile.block, time);
+    if (ends_recompile)
+        here.recompile.depth = 0;
+}
+
 static void end_at(size_t depth, uint64_t time) {
     frame_kind outermost = frames_at(1)->kind;
-    for (; here.depth >= depth; here.depth--)
-        jlt_block_end_at(frames_at(here.depth)->block, time);
+    while (here.depth >= depth)
+        end_top(time);
     if (here.depth == 0 && outermost != FRAME_COLLECTION && outermost != FRAME_IMAGE_WRITE)
         compile_total_add_timed(time - here.start);
 }

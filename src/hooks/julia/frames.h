@@ -26,7 +26,7 @@ typedef struct frame {
     jlt_block block;
     uint64_t self_ns;
     double weight;  /* FRAME_INFERENCE in a cycle: Julia's figure for it */
-    bool recompile; /* FRAME_CODEGEN */
+    bool recompile; /* its instance has older code that was invalidated */
 } frame;
 
 /* Hooks the collector. Without it, frames still work. */
@@ -52,7 +52,13 @@ frame *frames_top(frame_kind kind);
 /* The depth of the innermost frame of this kind, and with this key unless that is NULL. */
 size_t frames_find(frame_kind kind, const void *key);
 
-/* Returns the new frame's depth, or 0 if there is no room, which the recorder counts. */
+/* Is a span of COMPILE, recompile open? They never nest, so their totals add up. */
+bool frames_in_recompile(void);
+
+/*
+ * Returns the new frame's depth, or 0 if there is no room, which the recorder counts. A recompile
+ * gets that span around it, which so takes in the callees that it pulls in.
+ */
 size_t frames_push(frame item, jlt_zone zone);
 
 /* Ends the frame at `depth` and all above it. 0 is ignored. */

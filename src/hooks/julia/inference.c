@@ -51,7 +51,10 @@ static size_t begin_instance(object instance) {
         FRAMES_OWN_COST(names);
         subject = instance_subject(instance);
     }
-    return frames_push((frame){.kind = FRAME_INFERENCE, .key = instance, .subject = subject},
+    return frames_push((frame){.kind = FRAME_INFERENCE,
+                               .key = instance,
+                               .subject = subject,
+                               .recompile = instance_was_invalidated(instance, NULL)},
                        ZONE("INFERENCE", "infer"));
 }
 

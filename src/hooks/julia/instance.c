@@ -1,8 +1,10 @@
 #include "hooks/julia/instance.h"
 
 #include "hooks/julia/host.h"
+#include "hooks/julia/namesakes.h"
 #include "hooks/julia/type_names.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -125,14 +127,40 @@ static void show_signature(jlt_buffer *instance, jlt_buffer *method, object def,
     }
 }
 
+/*
+ * A name that other argument types have taken gets the modules of its types. If they are the same,
+ * as for a type that was defined again, it gets a number.
+ */
+static void show_apart(jlt_buffer *instance, jlt_buffer *method, object def, object signature) {
+    object types = body_of(signature);
+    uint32_t hash = object_kind_of(types) == IS_DATATYPE
+                        ? *(const uint32_t *)object_address(types, DATATYPE_HASH)
+                        : 0;
+    namesake found = {0};
+    for (int attempt = 0; attempt == 0 || (attempt == 1 && found.other_modules); attempt++) {
+        instance->size = method->size = 0;
+        show_modules = (module_style){.all = attempt == 1};
+        show_signature(instance, method, def, signature);
+        if (instance->failed)
+            return;
+        found = namesake_find(instance, hash, show_modules.left_out);
+    }
+    instance->failed = found.number == 0;
+    if (found.number > 1) {
+        show_text(instance, " no. ");
+        show_integer(instance, found.number);
+    }
+}
+
 jlt_subject instance_subject(object instance) {
     if (!instance)
         return JLT_NO_SUBJECT;
+    int saved_errno = errno;
     jlt_buffer name = {0}, family = {0};
     julia_place place = {0};
     object def = object_get(instance, INSTANCE_DEF);
     if (object_kind_of(def) == IS_METHOD) {
-        show_signature(&name, &family, def, object_get(instance, INSTANCE_TYPES));
+        show_apart(&name, &family, def, object_get(instance, INSTANCE_TYPES));
         place.file = object_name(object_get(def, METHOD_FILE));
         place.line = *(const int32_t *)object_address(def, METHOD_LINE);
     } else {
@@ -150,6 +178,7 @@ jlt_subject instance_subject(object instance) {
             : jlt_subject_intern((char *)name.data, (char *)family.data, place.file, place.line);
     free(name.data);
     free(family.data);
+    errno = saved_errno;
     return subject;
 }
 

@@ -22,7 +22,7 @@ static atomic_bool writing_image;
 static _Thread_local struct {
     LLVMModuleRef module;
     enum { MODULE_NONE, MODULE_OPTIMISING, MODULE_EMITTING } stage;
-    jlt_block compile;
+    jlt_block compile, recompile_block;
     jlt_subject subject;
     bool shared; /* it holds several instances; otherwise all passes go to the one subject */
     bool recompile;
@@ -129,6 +129,9 @@ void module_close(void) {
     end_stage();
     if (here.module)
         jlt_block_end(here.compile);
+    if (here.recompile_block)
+        jlt_block_end(here.recompile_block);
+    here.recompile_block = 0;
     here.module = NULL;
     here.set_up_at = 0;
 }
@@ -153,6 +156,9 @@ static uint64_t open_module(LLVMModuleRef module) {
         frames_pop(frames_depth());
     start = start && in_jit() ? start : jlt_now();
     identify(module);
+    if (here.recompile && is_one_compile() && !frames_in_recompile())
+        here.recompile_block =
+            jlt_block_begin_at(ZONE("COMPILE", JLT_ZONE_RECOMPILE), here.subject, start);
     if (will_be_emitted())
         here.compile = jlt_block_begin_at(is_one_compile() ? ZONE("COMPILE", "compile")
                                                            : ZONE("COMPILE", "module"),

@@ -62,8 +62,6 @@ static const char *import(void) {
         {"jl_method_instance_type", &julia.types[IS_INSTANCE]},
         {"jl_code_instance_type", &julia.types[IS_CODE]},
         {"jl_int64_type", &julia.types[IS_INT64]},
-        {"jl_bool_type", &julia.types[IS_BOOL]},
-        {"jl_char_type", &julia.types[IS_CHAR]},
         {"jl_typeofbottom_type", &julia.types[IS_BOTTOM]},
     };
     return HOST_IMPORT(imports);
@@ -152,6 +150,10 @@ const void *object_address_named(object value, const char *field) {
     return find_offset(julia.type_of(value), field, &offset) ? (const char *)value + offset : NULL;
 }
 
+size_t object_field_offset(object datatype, size_t index) {
+    return julia.field_offset(datatype, (int)index + 1);
+}
+
 size_t object_parameter_count(object datatype) {
     return ((const simple_vector *)object_get(datatype, DATATYPE_PARAMETERS))->length;
 }
@@ -189,6 +191,10 @@ static bool is_builtin_module(object module) {
 
 bool object_module_is_familiar(object module) {
     return module == *julia.main || is_builtin_module(module);
+}
+
+bool object_module_is_core(object module) {
+    return module == *julia.core;
 }
 
 bool object_is_builtin(object type, const char *name) {

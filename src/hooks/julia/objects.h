@@ -25,8 +25,6 @@ typedef enum object_kind {
     IS_INSTANCE,
     IS_CODE,
     IS_INT64,
-    IS_BOOL,
-    IS_CHAR,
     IS_BOTTOM,
     IS_OTHER,
 } object_kind;
@@ -73,6 +71,7 @@ object object_get(object value, object_field field);
 /* For fields that only some releases have. NULL if the value has none of that name. */
 const void *object_address_named(object value, const char *field);
 
+size_t object_field_offset(object datatype, size_t index);
 size_t object_parameter_count(object datatype);
 object object_parameter(object datatype, size_t index);
 bool object_has_typevar(object type, object variable);
@@ -85,6 +84,7 @@ object object_module_parent(object module);
 
 /* Is it in Core, Base or Main, whose types go without their module? */
 bool object_module_is_familiar(object module);
+bool object_module_is_core(object module);
 
 /* Is it this data type of Core or Base, with any parameters? */
 bool object_is_builtin(object type, const char *name);

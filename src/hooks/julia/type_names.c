@@ -9,15 +9,7 @@ enum { MAX_DEPTH = 48, MAX_BYTES = 64 << 10, MAX_VARIABLES = 32 };
 
 static void show(jlt_buffer *out, object value, int depth);
 
-void show_text(jlt_buffer *out, const char *text) {
-    jlt_put_bytes(out, text, strlen(text));
-}
-
-__attribute__((noinline)) static void show_integer(jlt_buffer *out, int64_t number) {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRId64, number);
-    show_text(out, text);
-}
+_Thread_local module_style show_modules;
 
 void show_module_prefix(jlt_buffer *out, object module) {
     object parent = object_module_parent(module);
@@ -36,8 +28,11 @@ const char *show_function_name(object type) {
 
 static void show_qualified(jlt_buffer *out, object type, const char *name) {
     object module = object_get(object_get(type, DATATYPE_NAME), TYPENAME_MODULE);
-    if (module && !object_module_is_familiar(module))
+    if (module && (!object_module_is_familiar(module) ||
+                   (show_modules.all && !object_module_is_core(module))))
         show_module_prefix(out, module);
+    else
+        show_modules.left_out = show_modules.left_out * 31 + (uintptr_t)module;
     bool odd = strchr(name, '#') != NULL;
     show_text(out, odd ? "var\"" : "");
     show_text(out, name);
@@ -199,26 +194,6 @@ static void show_vararg(jlt_buffer *out, object vararg, int depth) {
     show_text(out, "}");
 }
 
-/* Not inlined, so that the recursion does not carry the buffers. */
-__attribute__((noinline)) static void show_value(jlt_buffer *out, object value) {
-    char text[1024];
-    object_print(value, text, sizeof text);
-    show_text(out, text);
-}
-
-/* A Char holds its UTF-8 bytes from the highest down. */
-static void show_character(jlt_buffer *out, object value) {
-    uint32_t bytes = *(const uint32_t *)value, lead = bytes >> 24;
-    if (lead < ' ' || lead == '\'' || lead == '\\' || (lead >= 0x7f && lead < 0xc3)) {
-        show_value(out, value);
-        return;
-    }
-    show_text(out, "'");
-    for (; bytes >> 24; bytes <<= 8)
-        jlt_put_bytes(out, &(uint8_t){(uint8_t)(bytes >> 24)}, 1);
-    show_text(out, "'");
-}
-
 __attribute__((noinline)) static void show_hash(jlt_buffer *out, object value) {
     char text[16] = "…";
     if (object_kind_of(value) == IS_DATATYPE)
@@ -254,15 +229,6 @@ static void show(jlt_buffer *out, object value, int depth) {
         /* The name of a variable that the user never wrote, as in Vector{<:Real}, has a counter. */
         value = object_get(value, TYPEVAR_NAME);
         show_text(out, *object_name(value) == '#' ? "_" : object_name(value));
-        break;
-    case IS_INT64:
-        show_integer(out, *(const int64_t *)value);
-        break;
-    case IS_BOOL:
-        show_text(out, *(const uint8_t *)value ? "true" : "false");
-        break;
-    case IS_CHAR:
-        show_character(out, value);
         break;
     default:
         show_value(out, value);

@@ -2,11 +2,14 @@
 #ifndef JLT_HOOKS_JULIA_TYPE_NAMES_H
 #define JLT_HOOKS_JULIA_TYPE_NAMES_H
 
-#include "hooks/julia/objects.h"
-#include "jl_timing/bytes.h"
+#include "hooks/julia/value_names.h"
 
-/* None of these ends the text with a NUL. */
-void show_text(jlt_buffer *out, const char *text);
+/* The types of Core, Base and Main go without their module. */
+typedef struct module_style {
+    bool all;          /* write those of Base and Main too */
+    uint64_t left_out; /* a hash of the modules that were not written */
+} module_style;
+extern _Thread_local module_style show_modules;
 
 /* Parts that nest too deep or come after too much text become a hash, which keeps names apart. */
 void show_type(jlt_buffer *out, object type);
