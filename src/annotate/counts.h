@@ -1,4 +1,4 @@
-/* The hash map, from a 64-bit key to a count. */
+/* A count for each 64-bit key. */
 #ifndef JLT_COUNTS_H
 #define JLT_COUNTS_H
 

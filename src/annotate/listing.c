@@ -40,14 +40,18 @@ static void end_walk(walk *w) {
     free(w->ranked);
 }
 
-jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options options) {
+jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options options,
+                                jlt_printer *printer) {
     static const jlt_column columns[] = {{"rank", NULL},       {"symbol", "symbol"},
                                          {"offset", "offset"}, {"samples", "samples"},
                                          {"share", "share"},   {"file", NULL},
                                          {"line", "line"},     {"instruction", "instruction"}};
     walk w = begin_walk(samples, options);
     jlt_grid *grid = w.ranked ? jlt_grid_create(columns, sizeof columns / sizeof *columns) : NULL;
-    for (const jlt_sampled_symbol *symbol; (symbol = next_symbol(&w));)
+    for (const jlt_sampled_symbol *symbol; (symbol = next_symbol(&w));) {
+        if (w.fault)
+            jlt_printer_note(printer, "No disassembly of %s: %s",
+                             jlt_phrase_name(symbol->name).text, w.fault);
         for (size_t i = 0; i < w.code.count; i++) {
             const jlt_instruction *instruction = &w.code.instructions[i];
             jlt_grid_count(grid, w.next);
@@ -62,6 +66,7 @@ jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options 
                 jlt_grid_null(grid);
             jlt_grid_text(grid, instruction->text);
         }
+    }
     end_walk(&w);
     return grid;
 }

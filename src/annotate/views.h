@@ -33,7 +33,8 @@ typedef struct jlt_listing_options {
 
 void jlt_listing_print(const jlt_samples *samples, jlt_listing_options options,
                        jlt_printer *printer);
-jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options options);
+jlt_grid *jlt_instructions_grid(const jlt_samples *samples, jlt_listing_options options,
+                                jlt_printer *printer);
 
 /* ---- payoff.c: compile time beside run time, for samples that are timed -------------------- */
 

@@ -91,7 +91,7 @@ static int parse(request *r, int argc, char **argv) {
 }
 
 static jlt_grid *grid_of(const request *r, const jlt_samples *samples, const jlt_dataset *compiles,
-                         table by, size_t top) {
+                         table by, size_t top, jlt_printer *printer) {
     switch (by) {
     case KIND:
         return jlt_kinds_grid(samples);
@@ -100,7 +100,7 @@ static jlt_grid *grid_of(const request *r, const jlt_samples *samples, const jlt
     case LINE:
         return jlt_lines_grid(samples, top);
     case INSTRUCTION:
-        return jlt_instructions_grid(samples, r->listing);
+        return jlt_instructions_grid(samples, r->listing, printer);
     case INSTANCE:
         return jlt_payoff_grid(samples, &compiles->figures, top);
     default:
@@ -120,17 +120,18 @@ static void print(const request *r, const jlt_samples *samples, const jlt_datase
         return;
     }
     if (r->by || printer->format == JLT_FORMAT_CSV) {
-        jlt_printer_table(printer, NULL, grid_of(r, samples, compiles, r->by, top));
+        jlt_printer_table(printer, NULL, grid_of(r, samples, compiles, r->by, top, printer));
         return;
     }
     for (table by = KIND; by <= LINE; by++)
-        jlt_printer_table(printer, keys[by], grid_of(r, samples, compiles, by, top));
+        jlt_printer_table(printer, keys[by], grid_of(r, samples, compiles, by, top, printer));
     if (r->profile)
         jlt_payoff_print(samples, &compiles->figures, top, printer);
     if (text)
         jlt_listing_print(samples, r->listing, printer);
     else
-        jlt_printer_table(printer, "instructions", jlt_instructions_grid(samples, r->listing));
+        jlt_printer_table(printer, "instructions",
+                          jlt_instructions_grid(samples, r->listing, printer));
 }
 
 static int answer(const request *r, const jlt_samples *samples, const jlt_dataset *compiles) {
@@ -144,6 +145,9 @@ static int answer(const request *r, const jlt_samples *samples, const jlt_datase
     if (r->profile && !samples->timed)
         return cli_error("%s counts %s, which is no time; record again with -e cpu-clock", r->path,
                          jlt_phrase_name(samples->event).text);
+    const char *why;
+    if (r->by == INSTRUCTION && !cli_llvm_load(&why))
+        return cli_error("--by instruction: %s", why);
     /* A graph is for a program, so its notes go aside as those of a CSV do. */
     jlt_printer printer = {
         .out = stdout, .format = r->dot ? JLT_FORMAT_CSV : r->view.printer.format, .aside = stderr};

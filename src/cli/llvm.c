@@ -6,17 +6,20 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#define BUILD_IT                                                                                   \
-    "install LLVM 22 or 19 and libgc (on Debian, run 'make deps'), and build jlt with WITH_LLVM=1"
-
 const jlt_plugin *cli_llvm_load(const char **why) {
     static char cause[PATH_MAX + 512];
     char path[PATH_MAX];
     *why = cause;
     if (!jlt_library_path(JLT_PLUGIN_FILE, path)) {
-        snprintf(cause, sizeof cause, "this needs LLVM, and %s: " BUILD_IT,
-                 JLT_WITH_LLVM ? "lib/jl_timing/" JLT_PLUGIN_FILE " is missing"
-                               : "jlt was built without it");
+        if (JLT_WITH_LLVM)
+            snprintf(cause, sizeof cause,
+                     "this needs LLVM, through %s, which is missing: keep lib/jl_timing beside the "
+                     "folder of jlt, as 'make install' does",
+                     path);
+        else
+            snprintf(cause, sizeof cause,
+                     "this needs LLVM, and jlt was built without it: install LLVM 22 or 19 and "
+                     "libgc, and build again. On Debian, run 'make WITH_LLVM=1 deps all'");
         return NULL;
     }
     /* Compiled code finds the helpers of libgcc among the process's global symbols. */
@@ -24,7 +27,9 @@ const jlt_plugin *cli_llvm_load(const char **why) {
     const jlt_plugin *plugin = library ? dlsym(library, "jlt_llvm_plugin") : NULL;
     if (!plugin)
         snprintf(cause, sizeof cause,
-                 "this needs LLVM and libgc; install the library that is missing: %s", dlerror());
+                 "this needs LLVM and libgc, and cannot load them; install the library that is "
+                 "named here: %s",
+                 dlerror());
     else if (strcmp(plugin->version, JLT_VERSION) != 0)
         snprintf(cause, sizeof cause, "%s is of version %s: install it again", path,
                  plugin->version);

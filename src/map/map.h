@@ -29,4 +29,11 @@ void *jlt_map_next(const void *value);
 
 void jlt_map_clear(jlt_map *map);
 
+/*
+ * One lock for the maps that a host's threads share. A fork waits for it, so the child finds it
+ * free. Take no other lock, and call nothing of the recorder's, while you hold it.
+ */
+void jlt_maps_lock(void);
+void jlt_maps_unlock(void);
+
 #endif

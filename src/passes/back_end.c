@@ -9,7 +9,6 @@
 #include "passes/zones.h"
 
 #include <errno.h>
-#include <pthread.h>
 
 /* ---- LLVM's layouts ------------------------------------------------------------------------ */
 
@@ -58,13 +57,12 @@ enum { VTABLE_SLOTS = 240 };
 
 /* It is never freed, so a pass may keep it until its destructor has run. */
 typedef struct timed_class {
-    run_method *run; /* NULL until the class is complete */
+    run_method *run;
     jlt_zone zone;
     void *header[2]; /* the offset to the whole object, and its type_info */
     void *slots[VTABLE_SLOTS];
 } timed_class;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jlt_map classes; /* by vtable and pass id, which together decide a pass's name */
 
 CALLS_METHODS static bool timed_run(pass *self, void *unit, void *third) {
@@ -105,17 +103,35 @@ static bool is_timed(const jlt_pass_slots *slots, const pass *self) {
     return self->vtable[run_slot_of(slots, self)] == (void *)timed_run;
 }
 
-CALLS_METHODS static void time_pass(const jlt_pass_slots *slots, pass *self, bool is_manager) {
+/* NULL if there is none yet, and `made` cannot be added. Two threads may make the same class. */
+static timed_class *share_class(const pass *self, const timed_class *made) {
     const void *key[] = {(const void *)self->vtable, self->id};
-    timed_class *timed = jlt_map_at(&classes, (const void *)key, sizeof key, sizeof *timed);
-    if (timed && !timed->run && copy_vtable(timed, self->vtable)) {
-        string_ref name = ((string_ref (*)(pass *))self->vtable[slots->name])(self);
-        timed->zone = is_manager ? jlt_zone_of_pipeline(JLT_PASS_EMIT)
-                                 : jlt_zone_of_pass(JLT_PASS_EMIT, name.text, name.length);
-        timed->run = (run_method *)self->vtable[run_slot_of(slots, self)];
-        timed->slots[run_slot_of(slots, self)] = (void *)timed_run;
-    }
-    if (timed && timed->run)
+    jlt_maps_lock();
+    timed_class *timed = made ? jlt_map_at(&classes, (const void *)key, sizeof key, sizeof *timed)
+                              : jlt_map_find(&classes, (const void *)key, sizeof key);
+    if (made && timed && !timed->run)
+        *timed = *made;
+    jlt_maps_unlock();
+    return timed;
+}
+
+CALLS_METHODS static timed_class *make_class(const jlt_pass_slots *slots, pass *self,
+                                             bool is_manager) {
+    timed_class made = {.run = (run_method *)self->vtable[run_slot_of(slots, self)]};
+    if (!copy_vtable(&made, self->vtable))
+        return NULL;
+    string_ref name = ((string_ref (*)(pass *))self->vtable[slots->name])(self);
+    made.zone = is_manager ? jlt_zone_of_pipeline(JLT_PASS_EMIT)
+                           : jlt_zone_of_pass(JLT_PASS_EMIT, name.text, name.length);
+    made.slots[run_slot_of(slots, self)] = (void *)timed_run;
+    return share_class(self, &made);
+}
+
+static void time_pass(const jlt_pass_slots *slots, pass *self, bool is_manager) {
+    timed_class *timed = share_class(self, NULL);
+    if (!timed)
+        timed = make_class(slots, self, is_manager);
+    if (timed)
         self->vtable = timed->slots;
     else
         jlt_block_begin(0, JLT_NO_SUBJECT); /* the recorder counts that as a loss */
@@ -161,10 +177,8 @@ bool jlt_back_end_time_passes(const jlt_pass_slots *slots, void *scheduled) {
     if (!is_as_expected(member->resolver->owner, member))
         return false;
     int saved_errno = errno;
-    pthread_mutex_lock(&lock);
     timer->machine_code_manager = NULL;
     time_passes(slots, member->resolver->owner, timer);
-    pthread_mutex_unlock(&lock);
     errno = saved_errno;
     return true;
 }

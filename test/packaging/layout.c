@@ -32,7 +32,10 @@ LOOP_TEST(without_its_llvm_part_a_command_says_what_to_install_and_writes_nothin
         test_run("mkdir bin && cp " TEST_JLT " bin && touch in && bin/jlt %s --profile p.jlt in",
                  _i ? "run" : "opt");
     ck_assert_int_eq(result.status, 1);
-    test_assert_contains(result.err, "install LLVM 22 or 19 and libgc");
+    test_assert_contains(
+        result.err, JLT_WITH_LLVM
+                        ? "/libjl_timing_compiler.so, which is missing: keep lib/jl_timing beside"
+                        : "install LLVM 22 or 19 and libgc");
     ck_assert_str_eq(test_output("ls"), "bin\nin\n");
 }
 

@@ -159,3 +159,15 @@ TEST(a_recording_can_move_together_with_its_dump) {
     ck_assert_int_eq(count_of(annotated_symbols("away/perf.data"), "f0(Int64)"), 0);
     test_assert_contains(test_read_file("notes"), "is gone, so its code has no names");
 }
+
+TEST(without_llvm_no_format_leaves_out_the_instructions_in_silence) {
+    record("", CODE_HOST " moved");
+    test_output("mkdir bin && cp " TEST_JLT " bin");
+    test_result result = test_run("bin/jlt annotate --by instruction --format csv perf.data");
+    ck_assert_int_eq(result.status, 1);
+    test_assert_contains(result.err, "this needs LLVM");
+    result = test_run(
+        "bin/jlt annotate --format json perf.data >all.json && python3 -m json.tool all.json");
+    ck_assert_int_eq(result.status, 0);
+    test_assert_contains(result.err, "this needs LLVM");
+}

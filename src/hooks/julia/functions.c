@@ -3,13 +3,11 @@
 #include "hooks/julia/host.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 
 static const jlt_llvm_calls *const llvm = &julia_llvm.calls;
 static unsigned (*count_instructions)(LLVMValueRef);
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jlt_map facts_by_number;
 
 const char *functions_open(void) {
@@ -44,11 +42,11 @@ void function_set(LLVMValueRef function, jlt_subject subject, bool recompile) {
     if (!parse(function_name(function), &number))
         return;
     int saved_errno = errno;
-    pthread_mutex_lock(&lock);
+    jlt_maps_lock();
     function_facts *facts = jlt_map_at(&facts_by_number, &number, sizeof number, sizeof *facts);
     if (facts && !facts->subject)
         *facts = (function_facts){.subject = subject, .recompile = recompile};
-    pthread_mutex_unlock(&lock);
+    jlt_maps_unlock();
     errno = saved_errno;
 }
 
@@ -56,10 +54,10 @@ function_facts *function_get(LLVMValueRef function) {
     size_t number;
     if (!parse(function_name(function), &number))
         return NULL;
-    pthread_mutex_lock(&lock);
+    jlt_maps_lock();
     function_facts *facts = jlt_map_find(&facts_by_number, &number, sizeof number);
     facts = facts && facts->subject ? facts : NULL;
-    pthread_mutex_unlock(&lock);
+    jlt_maps_unlock();
     return facts;
 }
 

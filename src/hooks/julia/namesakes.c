@@ -2,14 +2,11 @@
 
 #include "map/map.h"
 
-#include <pthread.h>
-
 typedef struct first_owner {
     uint32_t signature, count; /* of signatures with this name */
     uint64_t left_out;
 } first_owner;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jlt_map owners_by_name, later_numbers;
 
 static uint32_t later_number(first_owner *first, uint32_t signature) {
@@ -22,7 +19,7 @@ static uint32_t later_number(first_owner *first, uint32_t signature) {
 
 namesake namesake_find(const jlt_buffer *name, uint32_t signature, uint64_t left_out) {
     namesake found = {0};
-    pthread_mutex_lock(&lock);
+    jlt_maps_lock();
     first_owner *first = jlt_map_at(&owners_by_name, name->data, name->size, sizeof *first);
     if (first && !first->count)
         *first = (first_owner){.signature = signature, .count = 1, .left_out = left_out};
@@ -30,6 +27,6 @@ namesake namesake_find(const jlt_buffer *name, uint32_t signature, uint64_t left
         found.number = first->signature == signature ? 1 : later_number(first, signature);
         found.other_modules = found.number > 1 && first->left_out != left_out;
     }
-    pthread_mutex_unlock(&lock);
+    jlt_maps_unlock();
     return found;
 }
