@@ -18,5 +18,5 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-build
 	$(BUILD)/fuzz/fuzzers/$* $(FUZZ_FLAGS) -verbosity=0 -print_final_stats=1 -timeout=20 \
 		-artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus/$*
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/test/fuzz/%.o $(sort $(JLT_PARTS) $(LLVM_PARTS))
+$(BUILD)/fuzzers/%: $(BUILD)/obj/test/fuzz/%.o $(sort $(JLT_PARTS) $(LLVM_PARTS) $(PLUGIN_OBJS))
 	$(call step,LINK) $(CC) $(JLT_LDFLAGS) -fsanitize=fuzzer $^ $(PLUGIN_LIBS) $(JLT_LIBS) -o $@

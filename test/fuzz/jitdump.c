@@ -2,10 +2,10 @@
  */
 #include "annotate/disassembly.h"
 #include "fuzz/fuzz.h"
-#include "jl_timing/reader.h"
+#include "llvm_plugin/plugin.h"
 
 static void check_listing(const jlt_jitdump *dump, const jlt_dumped_function *function) {
-    static jlt_disassembler disassembler;
+    static jlt_disassembler disassembler = {.plugin = &jlt_llvm_plugin};
     const jlt_count hit = {function->size / 2, 1, 0};
     jlt_sampled_symbol symbol = {.dump = dump, .function = function, .hits = &hit, .hit_count = 1};
     if (!function->size || jlt_disassemble(&disassembler, &symbol))
@@ -22,10 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool whole = jlt_jitdump_read(fuzz_file(data, size), &dump);
     if (whole == (dump.error[0] != '\0'))
         abort();
-    for (size_t i = 0; whole && i < JLT_ITEM_COUNT(dump.stays, jlt_stay); i++) {
-        const jlt_stay *stay = JLT_ITEMS(dump.stays, jlt_stay) + i;
-        const jlt_stay *found = jlt_code_map_find(dump.map, stay->start, stay->from);
-        if (found && stay->start - found->start >= dump.functions[found->function].size)
+    for (size_t i = 0; whole && i < JLT_ITEM_COUNT(dump.placements, jlt_placement); i++) {
+        const jlt_placement *placed = JLT_ITEMS(dump.placements, jlt_placement) + i;
+        const jlt_placement *found = jlt_code_map_find(dump.map, placed->start, placed->from);
+        if (found && placed->start - found->start >= dump.functions[found->function].size)
             abort();
     }
     for (size_t i = 0; whole && i < dump.function_count; i++)
