@@ -18,7 +18,8 @@ typedef struct walk {
 } walk;
 
 static walk begin_walk(const jlt_samples *samples, jlt_listing_options options) {
-    return (walk){options, jlt_samples_rank(samples), .code = {samples, options.load}};
+    return (walk){options, jlt_samples_rank(samples),
+                  .code = {.samples = samples, .load = options.load}};
 }
 
 /* A symbol that can have no code takes no place among the top, unless it was asked for by name. */
