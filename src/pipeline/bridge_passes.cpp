@@ -9,6 +9,12 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 
+// any_cast compares the addresses of these. Copies of our own would be hidden in a shared library,
+// and match nothing.
+extern template struct llvm::Any::TypeId<const llvm::Module *>;
+extern template struct llvm::Any::TypeId<const llvm::Function *>;
+extern template struct llvm::Any::TypeId<const llvm::LazyCallGraph::SCC *>;
+
 using namespace llvm;
 
 namespace {
