@@ -12,13 +12,34 @@
 #define JLT_FACT_SWITCHED_OFF "switched off"
 #define JLT_FACT_NOT_COVERED "not covered"
 
+#define JLT_FACT_PRECOMPILES "precompiles" /* the package that this Julia is a worker for */
+
+/* Attributes of subjects. */
+#define JLT_ATTRIBUTE_PACKAGE "package"               /* the one that holds its definition */
+#define JLT_ATTRIBUTE_REACHED_FROM "reached from"     /* the user's own line, up the stack */
+#define JLT_ATTRIBUTE_INVALIDATED_BY "invalidated by" /* as in the detail of a recompile */
+
+#define JLT_PACKAGE_IMAGE "[package image]" /* a subject */
+
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"
 #define JLT_COUNTER_IR_FILES "IR files saved"
 
+#define JLT_SUBSYSTEM_STARTUP "STARTUP"
+#define JLT_SUBSYSTEM_LOADING "LOADING"
+#define JLT_SUBSYSTEM_PARSING "PARSING"
+#define JLT_SUBSYSTEM_LOWERING "LOWERING"
+#define JLT_SUBSYSTEM_METHODS "METHODS"
+#define JLT_SUBSYSTEM_PACKAGE_IMAGE "PACKAGE_IMAGE"
+#define JLT_SUBSYSTEM_WAITING "WAITING" /* no work: it is in no ranking and no share */
 #define JLT_SUBSYSTEM_GC "GC"
 #define JLT_SUBSYSTEM_UNATTRIBUTED "UNATTRIBUTED"
 #define JLT_SUBSYSTEM_OVERHEAD "OVERHEAD"
 
+#define JLT_ZONE_IMAGE "image" /* these three are of LOADING */
+#define JLT_ZONE_VERIFY "verify"
+#define JLT_ZONE_INIT "__init__"
+#define JLT_ZONE_MACRO "macro "        /* of LOWERING, followed by the macro's name */
+#define JLT_ZONE_GENERATOR "generator" /* of INFERENCE */
 #define JLT_ZONE_GC_IN_COMPILE "during compile"
 #define JLT_ZONE_RECOMPILE "recompile" /* of COMPILE: around all the work that one costs */
 #define JLT_ZONE_PIPELINE "pipeline"   /* what a pass manager does between its passes */

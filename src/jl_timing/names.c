@@ -106,6 +106,23 @@ int jlt_name_compare(const jlt_name *a, const jlt_name *b) {
     return (a->line > b->line) - (a->line < b->line);
 }
 
+jlt_digest jlt_subject_digest(const jlt_name *subject) {
+    const uint64_t fnv_prime = 0x100000001b3;
+    uint64_t hash = 0xcbf29ce484222325;
+    for (int i = 0; i < JLT_NAME_PARTS; i++) {
+        for (const char *at = subject->parts[i]; *at; at++)
+            hash = (hash ^ (unsigned char)*at) * fnv_prime;
+        hash *= fnv_prime;
+    }
+    jlt_digest digest;
+    snprintf(digest.text, sizeof digest.text, "%016" PRIx64, hash + (uint64_t)subject->line);
+    return digest;
+}
+
+bool jlt_zone_is_waiting(const jlt_name *zone) {
+    return strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_WAITING) == 0;
+}
+
 bool jlt_zone_is_compile(const jlt_name *zone) {
     return strcmp(zone->zone.subsystem, "COMPILE") == 0 && strcmp(zone->zone.name, "compile") == 0;
 }

@@ -25,6 +25,9 @@ typedef struct jlt_name {
         struct {
             const char *key, *value;
         } fact;
+        struct {
+            const char *owner, *key, *value; /* the owner is a subject's digest */
+        } attribute;
         const char *counter;
         const char *heap_type;
     };
@@ -68,6 +71,18 @@ bool jlt_subsystem_holds_passes(const char *subsystem);
 /* The name of a subject of this process. */
 const jlt_name *jlt_subject_name(uint32_t subject);
 
+/* Is this a zone of WAITING? */
+bool jlt_zone_is_waiting(const jlt_name *zone);
+
+/* Stands for a subject in any process, where its id would not. */
+typedef struct jlt_digest {
+    char text[17];
+} jlt_digest;
+jlt_digest jlt_subject_digest(const jlt_name *subject);
+
+/* Keeps one more thing that is known of a subject in the profile. known_names.h has the keys. */
+void jlt_subject_add_attribute(uint32_t subject, const char *key, const char *value);
+
 /* These numbers are stored in profiles. */
 typedef enum jlt_name_kind {
     JLT_SUBJECTS,
@@ -75,6 +90,7 @@ typedef enum jlt_name_kind {
     JLT_COUNTERS,
     JLT_FACTS,
     JLT_HEAP_TYPES,
+    JLT_ATTRIBUTES,
     JLT_NAME_KINDS
 } jlt_name_kind;
 

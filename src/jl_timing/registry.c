@@ -104,6 +104,14 @@ void jlt_fact_add(const char *key, const char *value) {
     jlt_registry_intern(JLT_FACTS, (jlt_name){.parts = {key, value}});
 }
 
+void jlt_subject_add_attribute(uint32_t subject, const char *key, const char *value) {
+    JLT_ENTER_OR_RETURN();
+    if (!subject)
+        return;
+    jlt_digest owner = jlt_subject_digest(jlt_subject_name(subject));
+    jlt_registry_intern(JLT_ATTRIBUTES, (jlt_name){.attribute = {owner.text, key, value}});
+}
+
 static void set_rule(const char *subsystem, bool enabled, bool unchecked) {
     jlt_registry_lock();
     rule *applies = rule_for(subsystem);

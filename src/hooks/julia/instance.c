@@ -176,6 +176,9 @@ jlt_subject instance_subject(object instance) {
         name.failed || family.failed
             ? JLT_NO_SUBJECT
             : jlt_subject_intern((char *)name.data, (char *)family.data, place.file, place.line);
+    object module = object_kind_of(def) == IS_METHOD ? object_get(def, METHOD_MODULE) : def;
+    if (object_kind_of(module) == IS_MODULE)
+        jlt_subject_add_attribute(subject, JLT_ATTRIBUTE_PACKAGE, object_package(module));
     free(name.data);
     free(family.data);
     errno = saved_errno;

@@ -95,6 +95,7 @@ static const char *find_fields(void) {
         [TYPENAME_MODULE] = {IS_TYPENAME, "module"},
         [TYPENAME_WRAPPER] = {IS_TYPENAME, "wrapper"},
         [METHOD_NAME] = {IS_METHOD, "name"},
+        [METHOD_MODULE] = {IS_METHOD, "module"},
         [METHOD_FILE] = {IS_METHOD, "file"},
         [METHOD_LINE] = {IS_METHOD, "line"},
         [INSTANCE_DEF] = {IS_INSTANCE, "def"},
@@ -180,6 +181,12 @@ const char *object_name(object value) {
 object object_module_parent(object module) {
     object parent = julia.module_parent(module);
     return parent == module || module == *julia.base || module == *julia.core ? NULL : parent;
+}
+
+const char *object_package(object module) {
+    for (object parent; (parent = object_module_parent(module));)
+        module = parent;
+    return object_name(module);
 }
 
 static bool is_builtin_module(object module) {

@@ -46,6 +46,7 @@ typedef enum object_field {
     TYPENAME_MODULE,
     TYPENAME_WRAPPER,
     METHOD_NAME,
+    METHOD_MODULE,
     METHOD_FILE,
     METHOD_LINE,
     INSTANCE_DEF,
@@ -81,6 +82,9 @@ const char *object_name(object value);
 
 /* NULL for a module at the top. */
 object object_module_parent(object module);
+
+/* The name of the module at the top of its parents: a package, or Main, Base or Core. */
+const char *object_package(object module);
 
 /* Is it in Core, Base or Main, whose types go without their module? */
 bool object_module_is_familiar(object module);

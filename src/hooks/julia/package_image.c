@@ -56,7 +56,7 @@ static void *emit_ends(HOST_PARAMETERS) {
 
 static size_t begin(frame_kind kind, const void *stack) {
     frames_arrive(stack);
-    jlt_subject subject = jlt_subject_intern("[package image]", NULL, NULL, 0);
+    jlt_subject subject = jlt_subject_intern(JLT_PACKAGE_IMAGE, NULL, NULL, 0);
     return frames_push((frame){.kind = kind, .stack = stack, .subject = subject},
                        kind == FRAME_IMAGE_WRITE ? ZONE("PACKAGE_IMAGE", "write")
                                                  : ZONE("PACKAGE_IMAGE", "collect"));
