@@ -6,7 +6,7 @@ BUILD_PACKAGES += $(if $(HAVE_LLVM),g++ $(LLVM_MAJOR:%=llvm-%-dev) libgc-dev)
 BUILD_PACKAGES += libutf8proc-dev libiberty-dev libelf-dev libcsv-dev uthash-dev
 BUILD_PACKAGES += libxxhash-dev
 BUILD_PACKAGES += libyajl-dev libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
-BUILD_PACKAGES += libzstd-dev
+BUILD_PACKAGES += libzstd-dev libzydis-dev
 
 TEST_PACKAGES := g++ check bpftrace gdb
 TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)

@@ -24,9 +24,9 @@ $(PRELOAD_STUB): $(PRELOAD_STUB_OBJS)
 $(JULIA_HOOKS): $(filter-out $(PRELOAD_STUB_OBJS),$(call objects,src/hooks/julia/*.c)) \
 	$(HOOKS_OBJS) packaging/jl_timing_julia.map
 $(PRELOAD_STUB) $(JULIA_HOOKS):
-	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -lm
+	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -lZydis -lm
 $(TOOL_HOOKS): $(call objects,test/pipeline/hooks/*.c) $(HOOKS_OBJS) $(SYMBOL_SUBJECT_OBJS)
-	$(call step,LINK) $(link_shared) -liberty
+	$(call step,LINK) $(link_shared) -liberty -lZydis
 else
 # A sanitizer's runtime cannot be loaded into a program that was built without it.
 build_plain = $(MAKE) --no-print-directory -s BUILD=$(BUILD)/plain SANITIZE= \

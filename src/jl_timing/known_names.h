@@ -20,6 +20,7 @@
 #define JLT_ATTRIBUTE_INVALIDATED_BY "invalidated by" /* as in the detail of a recompile */
 
 #define JLT_PACKAGE_IMAGE "[package image]" /* a subject */
+#define JLT_UNKNOWN_DEFINITION "an unknown change" /* the title of one */
 
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"
 #define JLT_COUNTER_IR_FILES "IR files saved"

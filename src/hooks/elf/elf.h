@@ -26,6 +26,17 @@ const char *elf_import_all(void *(*find)(const char *name), const elf_import *im
  */
 bool elf_patch_got(bool (*is_wanted)(const char *path), const char *name, void *hook);
 
+/*
+ * Sends all calls of an exported function to `hook`, and stores in `real` a pointer that still runs
+ * it. No thread may be entering the function. Returns NULL, or why it was left alone, in words that
+ * follow its name.
+ */
+const char *elf_patch_entry(void *function, void *hook, void **real);
+
+/* Of an exported function: its bytes, or 0; and the first global that it loads or stores, or NULL. */
+size_t elf_function_size(const void *function);
+void *elf_first_variable(const void *function);
+
 /* Stores a pointer in a loaded object, also where that is read-only after relocation. */
 bool elf_write_pointer(void **slot, void *value);
 

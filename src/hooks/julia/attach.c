@@ -1,5 +1,10 @@
 /* Deciding which hooks are safe in this Julia, and saying what they leave out. */
+#include "hooks/julia/ccalls.h"
 #include "hooks/julia/compile_total.h"
+#include "hooks/julia/dispatch.h"
+#include "hooks/julia/invalidation.h"
+#include "hooks/julia/source.h"
+#include "hooks/julia/startup.h"
 #include "hooks/julia/frames.h"
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
@@ -7,7 +12,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-__attribute__((visibility("default"))) void jlt_julia_attach(void);
+/* `loaded_at` is when the process loaded our stub, on CLOCK_MONOTONIC. */
+__attribute__((visibility("default"))) void jlt_julia_attach(uint64_t loaded_at);
 
 static atomic_uint fired;
 static unsigned expected;
@@ -29,7 +35,7 @@ static const julia_version *identify(const char **release) {
     return version_of_julia(major(), minor());
 }
 
-static void install_for_julia(const julia_version *version, const char *release) {
+static void install_for_julia(const julia_version *version, const char *release, uint64_t loaded_at) {
     if (!version) {
         HOST_NOT_COVERED("this Julia",
                          "Julia %s is not a version that jl_timing knows. Not covered: inference, "
@@ -39,9 +45,16 @@ static void install_for_julia(const julia_version *version, const char *release)
     }
     if (version->limits)
         host_note("%s", version->limits);
+    ccalls_install();
     inference_install(version);
     codegen_install(version);
     image_install(version);
+    dispatch_install();
+    invalidation_install(version);
+    waiting_install();
+    if (source_install())
+        startup_install(loaded_at);
+    loading_install(version);
     expected |= 1U << HOOK_INFERENCE | 1U << HOOK_CODEGEN;
 }
 
@@ -65,7 +78,7 @@ static bool is_x86_64(void) {
 #endif
 }
 
-void jlt_julia_attach(void) {
+void jlt_julia_attach(uint64_t loaded_at) {
     if (!is_x86_64() || !host_open()) {
         HOST_NOT_COVERED("this Julia", "Julia is not timed: %s.",
                          is_x86_64() ? "it has not loaded libjulia-codegen"
@@ -81,7 +94,7 @@ void jlt_julia_attach(void) {
 
     frames_install();
     compile_total_install();
-    install_for_julia(version, release);
+    install_for_julia(version, release, loaded_at);
     install_for_llvm();
     attached_in = getpid();
 }

@@ -6,16 +6,12 @@
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
 #include "hooks/julia/instance.h"
+#include "hooks/julia/invalidation.h"
 #include "hooks/julia/module.h"
 
 static const julia_version *version;
 static host_function *real_compile_code, *real_compile_instance, *real_compile_unspecialized,
     *real_emit_code, *real_uncompress, *real_infer, *real_create_function;
-
-static jlt_subject subject_of(object instance) {
-    FRAMES_OWN_COST(names);
-    return instance_subject(instance);
-}
 
 /* ---- Emission ------------------------------------------------------------------------------ */
 
@@ -35,8 +31,8 @@ static size_t begin_emission(object value, const void *stack) {
     return frames_push((frame){.kind = FRAME_CODEGEN,
                                .key = instance,
                                .stack = stack,
-                               .subject = subject_of(instance),
-                               .recompile = instance_was_invalidated(instance, code)},
+                               .subject = instance_subject(instance),
+                               .invalidated_by = invalidation_cause(instance, code)},
                        ZONE("CODEGEN", "emit"));
 }
 
@@ -86,20 +82,20 @@ static void *create_function(HOST_PARAMETERS) {
     void *result = real_create_function(HOST_ARGUMENTS);
     const frame *emission = frames_top(FRAME_CODEGEN);
     if (emission)
-        function_set(first, emission->subject, emission->recompile);
+        function_set(first, emission->subject, emission->invalidated_by);
     return result;
 }
 
 /* ---- Entry points -------------------------------------------------------------------------- */
 
-/* The self time of an entry point is linking, and waiting for other threads' modules. */
+/* The self time of an entry point is linking. */
 static size_t begin_entry(object value, const void *stack) {
     frames_arrive(stack);
     object instance = instance_of(value);
     return frames_push((frame){.kind = FRAME_ENTRY,
                                .stack = stack,
-                               .subject = subject_of(instance),
-                               .recompile = instance_was_invalidated(instance, value)},
+                               .subject = instance_subject(instance),
+                               .invalidated_by = invalidation_cause(instance, value)},
                        ZONE("LLVM_LINK", "link"));
 }
 

@@ -9,6 +9,7 @@ static uint64_t (*julia_total)(void);
 static jlt_subject unattributed;
 static jlt_counter total_counter;
 static _Atomic uint64_t covered, reported;
+static atomic_uint threads_compiling;
 
 void compile_total_install(void) {
     void (*enable)(void);
@@ -29,8 +30,14 @@ uint64_t compile_total_ns(void) {
     return reported;
 }
 
-void compile_total_add_timed(uint64_t ns) {
+void compile_total_begin(uint64_t idle_since, uint64_t now) {
+    if (threads_compiling++ == 0)
+        compile_total_report_rest(idle_since, now);
+}
+
+void compile_total_end(uint64_t ns) {
     covered += ns;
+    threads_compiling--;
 }
 
 void compile_total_report_rest(uint64_t since, uint64_t now) {

@@ -9,11 +9,15 @@ void compile_total_install(void);
 /* Julia's figure as last seen. */
 uint64_t compile_total_ns(void);
 
-/* We timed this much of what Julia's total counts. */
-void compile_total_add_timed(uint64_t ns);
+/*
+ * Around a stretch that we time and Julia's total counts. The first also reports the rest, unless
+ * another thread is compiling: Julia may have counted a part of that already.
+ */
+void compile_total_begin(uint64_t idle_since, uint64_t now);
+void compile_total_end(uint64_t ns);
 
 /*
- * This thread had no block open from `since` until `now`. What Julia has counted and no block has
+ * This thread began or ended no block from `since` until `now`. What Julia has counted and no block has
  * covered lies in such gaps, and is reported as an unattributed span at the end of this one.
  */
 void compile_total_report_rest(uint64_t since, uint64_t now);

@@ -2,7 +2,6 @@
 
 #include "hooks/julia/compile_total.h"
 #include "hooks/julia/host.h"
-#include "jl_timing/bytes.h"
 
 #include <errno.h>
 
@@ -15,14 +14,10 @@ static _Thread_local struct {
     jlt_buffer frames; /* all that were ever needed, of which `depth` are open */
     size_t depth;
     void *task;
-    uint64_t start, last; /* of the outermost frame; of the last change */
+    uint64_t last; /* of the last change */
     uint64_t collections_seen;
-    struct {
-        jlt_block block;
-        size_t depth;   /* of the frame that it ends with, or 0 */
-        bool is_inside; /* of that frame, and not around it */
-        jlt_subject just_inferred;
-    } recompile;
+    size_t compiling, recompiling; /* the depth of the outermost frame that does, or 0 */
+    uint64_t compiling_since;
 } here;
 
 size_t frames_depth(void) {
@@ -54,7 +49,7 @@ static uint64_t report_wait(uint64_t now) {
                    frames_top(FRAME_CODEGEN)))
         return 0;
     wait = wait < now - here.last ? wait : now - here.last;
-    jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_GC, "waiting"), collections, now - wait),
+    jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_WAITING, "collection"), collections, now - wait),
                      now);
     return wait;
 }
@@ -86,58 +81,55 @@ static bool make_room(void) {
 }
 
 bool frames_in_recompile(void) {
-    return here.recompile.depth != 0;
+    return here.recompiling != 0;
 }
 
-/* The span of a call into inference lasts to its end, and again for the emission that follows. */
-static void begin_recompile(const frame *item, uint64_t now) {
-    jlt_subject subject = item->recompile ? item->subject : JLT_NO_SUBJECT;
-    if (item->kind == FRAME_CODEGEN && here.recompile.just_inferred)
-        subject = here.recompile.just_inferred;
-    else if (item->kind != FRAME_COLLECTION)
-        here.recompile.just_inferred = JLT_NO_SUBJECT;
-    if (!subject || frames_find(FRAME_IMAGE_COLLECT, NULL))
-        return;
-    here.recompile.is_inside = item->kind == FRAME_INFERENCE && frames_top(FRAME_INFERENCE_ROOT);
-    if (here.recompile.is_inside)
-        here.recompile.just_inferred = subject;
-    here.recompile.depth = here.depth + !here.recompile.is_inside;
-    here.recompile.block = jlt_block_begin_at(ZONE("COMPILE", JLT_ZONE_RECOMPILE), subject, now);
+jlt_block frames_begin_recompile(jlt_subject instance, jlt_subject definition, uint64_t time) {
+    jlt_block outer = jlt_block_begin_at(ZONE("COMPILE", "invalidation"), definition, time);
+    jlt_block_begin_at(ZONE("COMPILE", JLT_ZONE_RECOMPILE), instance, time);
+    return outer;
+}
+
+/* Returns the outermost. A call site lies around the recompile that it caused. */
+static jlt_block begin_blocks(const frame *item, uint64_t now) {
+    bool is_call = item->kind == FRAME_DISPATCH;
+    jlt_block first = is_call ? jlt_block_begin_at(item->zone, item->subject, now) : 0;
+    if (item->invalidated_by && !here.recompiling) {
+        here.recompiling = here.depth + 1;
+        jlt_block recompile = frames_begin_recompile(is_call ? item->call.callee : item->subject,
+                                                     item->invalidated_by, now);
+        first = first ? first : recompile;
+    }
+    jlt_block own = is_call ? 0 : jlt_block_begin_at(item->zone, item->subject, now);
+    return first ? first : own;
 }
 
 size_t frames_push(frame item, jlt_zone zone) {
     if (!make_room())
         return jlt_block_begin(0, JLT_NO_SUBJECT); /* dropped, and counted */
     uint64_t idle_since = here.last, now = tick();
-    if (here.depth == 0) {
-        compile_total_report_rest(idle_since, now);
-        here.start = now;
+    if (here.depth == 0)
         here.task = running_task ? running_task() : NULL;
+    if (!here.compiling && item.kind <= LAST_FRAME_OF_COMPILER) {
+        compile_total_begin(idle_since, now);
+        here.compiling = here.depth + 1;
+        here.compiling_since = now;
     }
-    if (!frames_in_recompile())
-        begin_recompile(&item, now);
-    item.block = jlt_block_begin_at(zone, item.subject, now);
+    item.zone = zone;
+    item.block = begin_blocks(&item, now);
     *frames_at(++here.depth) = item;
     return here.depth;
 }
 
-static void end_top(uint64_t time) {
-    bool ends_recompile = here.recompile.depth == here.depth;
-    if (ends_recompile && here.recompile.is_inside)
-        jlt_block_end_at(here.recompile.block, time);
-    jlt_block_end_at(frames_at(here.depth--)->block, time);
-    if (ends_recompile && !here.recompile.is_inside)
-        jlt_block_end_at(here.recompile.block, time);
-    if (ends_recompile)
-        here.recompile.depth = 0;
-}
-
 static void end_at(size_t depth, uint64_t time) {
-    frame_kind outermost = frames_at(1)->kind;
     while (here.depth >= depth)
-        end_top(time);
-    if (here.depth == 0 && outermost != FRAME_COLLECTION && outermost != FRAME_IMAGE_WRITE)
-        compile_total_add_timed(time - here.start);
+        jlt_block_end_at(frames_at(here.depth--)->block, time);
+    if (here.recompiling >= depth)
+        here.recompiling = 0;
+    if (here.compiling >= depth) {
+        here.compiling = 0;
+        compile_total_end(time - here.compiling_since);
+    }
 }
 
 void frames_pop(size_t depth) {
@@ -153,23 +145,50 @@ __attribute__((noinline)) static void touch_stack(void) {
     (void)room;
 }
 
-/* What was left is ended when it was last seen, so that it is not charged for the run time. */
-void frames_arrive(const void *stack) {
-    touch_stack();
-    if (here.depth && running_task && running_task() != here.task)
-        end_at(1, here.last);
+/* The depth of the outermost frame whose C frame is not above this address, or 0. */
+static size_t first_left(const void *stack) {
+    size_t first = 0;
     for (size_t depth = here.depth; depth; depth--) {
         const void *owner = frames_at(depth)->stack;
         if (owner && (uintptr_t)owner > (uintptr_t)stack)
             break;
-        if (owner)
-            end_at(depth, here.last);
+        first = owner ? depth : first;
     }
+    return first;
+}
+
+/* What was left is ended when it was last seen, so that it is not charged for the run time. */
+void frames_arrive(const void *stack) {
+    touch_stack();
+    bool other_task = here.depth && running_task && running_task() != here.task;
+    size_t left = other_task ? 1 : first_left(stack);
+    if (left)
+        end_at(left, here.last);
+}
+
+void frames_unwind(const void *stack) {
+    frames_pop(first_left(stack));
+}
+
+jlt_buffer frames_suspend(void) {
+    int saved_errno = errno;
+    jlt_buffer suspended = {0};
+    jlt_put_bytes(&suspended, here.frames.data, here.depth * sizeof(frame));
+    frames_pop(1);
+    errno = saved_errno;
+    return suspended;
+}
+
+void frames_resume(jlt_buffer suspended) {
+    const frame *items = JLT_ITEMS(suspended, frame);
+    for (size_t i = 0; i < JLT_ITEM_COUNT(suspended, frame); i++)
+        frames_push(items[i], items[i].zone);
+    free(suspended.data);
 }
 
 static void collection_starts(int full) {
     (void)full;
-    jlt_zone zone = here.depth ? ZONE(JLT_SUBSYSTEM_GC, JLT_ZONE_GC_IN_COMPILE)
+    jlt_zone zone = here.compiling ? ZONE(JLT_SUBSYSTEM_GC, JLT_ZONE_GC_IN_COMPILE)
                                : ZONE(JLT_SUBSYSTEM_GC, "at run time");
     frames_push((frame){.kind = FRAME_COLLECTION, .subject = collections}, zone);
 }

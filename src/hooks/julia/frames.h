@@ -1,32 +1,59 @@
 /*
- * The stack of what Julia's compiler is doing on this thread. Each frame is an open block. Julia
- * does not always say when it leaves one, so frames are known by a key and ended with any that
- * were left above them.
+ * The stack of what Julia is doing on this thread, other than running the program. Each frame is an
+ * open block. Julia does not always say when it leaves one, so frames are known by a key and ended
+ * with any that were left above them.
  */
 #ifndef JLT_HOOKS_JULIA_FRAMES_H
 #define JLT_HOOKS_JULIA_FRAMES_H
 
+#include "jl_timing/bytes.h"
 #include "jl_timing/jl_timing.h"
 
 typedef enum frame_kind {
+    /* Julia's own compile total counts these. */
+    FRAME_DISPATCH,       /* a call that found no code to run */
     FRAME_INFERENCE_ROOT, /* one call into inference */
     FRAME_INFERENCE,      /* one instance */
     FRAME_ENTRY,          /* LLVM's work for an entry point */
     FRAME_CODEGEN,
     FRAME_IMAGE_COLLECT, /* inference and emission for a package image */
-    FRAME_IMAGE_WRITE,   /* LLVM's work on it, which Julia's own total leaves out */
+    LAST_FRAME_OF_COMPILER = FRAME_IMAGE_COLLECT,
+
+    FRAME_IMAGE_WRITE, /* LLVM's work on a package image */
+    FRAME_IMAGE_LOAD,
+    FRAME_VERIFY,
+    FRAME_LOWERING,
+    FRAME_CALLBACK, /* Julia calls the user's code: a macro, a generator or an __init__ */
     FRAME_COLLECTION,
+    FRAME_OTHER,
 } frame_kind;
+
+/* A line in an instance, or in top-level code. The file is NULL if it is not known. */
+typedef struct code_place {
+    jlt_subject instance;
+    int line;
+    const char *file;
+} code_place;
 
 typedef struct frame {
     frame_kind kind;
     const void *key;
     const void *stack; /* an address in the C frame that contains this one, or NULL */
     jlt_subject subject;
+    jlt_subject invalidated_by; /* the definition that makes this a recompile, if any */
+
+    double weight;     /* FRAME_INFERENCE in a cycle: Julia's figure for it */
+    size_t unverified; /* FRAME_VERIFY: how many pieces of code are still to come */
+    struct {           /* FRAME_DISPATCH */
+        jlt_subject callee;
+        code_place caller, own_code;
+        bool is_precompile;
+    } call;
+
+    /* These are set by frames_push. */
+    jlt_zone zone;
     jlt_block block;
     uint64_t self_ns;
-    double weight;  /* FRAME_INFERENCE in a cycle: Julia's figure for it */
-    bool recompile; /* its instance has older code that was invalidated */
 } frame;
 
 /* Hooks the collector. Without it, frames still work. */
@@ -38,9 +65,16 @@ void frames_finish(void);
 /*
  * Call this first in a hook that runs on a task's stack, passing an address in the hook's frame.
  * Julia throws StackOverflowError by jumping out of a signal handler, so this makes any overflow
- * happen now and not under one of our locks. It also ends frames that an exception has left.
+ * happen now and not under one of our locks. It also ends frames that such an error has left.
  */
 void frames_arrive(const void *stack);
+
+/* Ends the frames that a jump to this address in the stack leaves. */
+void frames_unwind(const void *stack);
+
+/* Around a task switch: the task takes its frames along, and they count nothing meanwhile. */
+jlt_buffer frames_suspend(void);
+void frames_resume(jlt_buffer suspended);
 
 /* Frames count from 1, and 0 is none. A pointer to one lasts until the next push. */
 size_t frames_depth(void);
@@ -55,9 +89,12 @@ size_t frames_find(frame_kind kind, const void *key);
 /* Is a span of COMPILE, recompile open? They never nest, so their totals add up. */
 bool frames_in_recompile(void);
 
+/* Begins that span, inside one on the definition. Ending the result ends both. */
+jlt_block frames_begin_recompile(jlt_subject instance, jlt_subject definition, uint64_t time);
+
 /*
  * Returns the new frame's depth, or 0 if there is no room, which the recorder counts. A recompile
- * gets that span around it, which so takes in the callees that it pulls in.
+ * gets its span here, which so takes in the callees that it pulls in.
  */
 size_t frames_push(frame item, jlt_zone zone);
 

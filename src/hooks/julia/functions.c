@@ -37,7 +37,7 @@ static const char *parse(const char *name, size_t *number) {
     return at;
 }
 
-void function_set(LLVMValueRef function, jlt_subject subject, bool recompile) {
+void function_set(LLVMValueRef function, jlt_subject subject, jlt_subject invalidated_by) {
     size_t number;
     if (!parse(function_name(function), &number))
         return;
@@ -45,7 +45,7 @@ void function_set(LLVMValueRef function, jlt_subject subject, bool recompile) {
     jlt_maps_lock();
     function_facts *facts = jlt_map_at(&facts_by_number, &number, sizeof number, sizeof *facts);
     if (facts && !facts->subject)
-        *facts = (function_facts){.subject = subject, .recompile = recompile};
+        *facts = (function_facts){.subject = subject, .invalidated_by = invalidated_by};
     jlt_maps_unlock();
     errno = saved_errno;
 }

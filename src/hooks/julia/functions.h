@@ -12,7 +12,7 @@
 
 typedef struct function_facts {
     jlt_subject subject;
-    bool recompile;
+    jlt_subject invalidated_by;
     uint32_t size_before, size_after; /* written by the thread that has the function's module */
 } function_facts;
 
@@ -20,7 +20,7 @@ typedef struct function_facts {
 const char *functions_open(void);
 
 /* The first call for a function counts: later modules only declare it. */
-void function_set(LLVMValueRef function, jlt_subject subject, bool recompile);
+void function_set(LLVMValueRef function, jlt_subject subject, jlt_subject invalidated_by);
 
 /* NULL if it belongs to no instance. */
 function_facts *function_get(LLVMValueRef function);

@@ -47,18 +47,42 @@ static bool may_be_image(const char *path) {
     return strchr(path, '/') && !elf_is_named(path, "libjulia") && !elf_is_named(path, "libLLVM");
 }
 
-bool host_hook(host_part part, const char *name, void *hook, void *real, const char *purpose) {
-    if (!name)
-        return false;
+static bool redirect(host_part part, const char *name, void *hook, void *real) {
     static bool (*const parts[])(const char *) = {
         [HOST_RUNTIME] = is_runtime, [HOST_CODEGEN] = is_codegen, [HOST_IMAGE] = may_be_image};
     bool done = (*(void **)real = host_symbol(name)) && elf_patch_got(parts[part], name, hook);
     if (dlsym(codegen, internal(name).text))
         done |= elf_patch_got(parts[part], internal(name).text, hook);
-    if (!done)
+    return done;
+}
+
+bool host_hook(host_part part, const char *name, void *hook, void *real, const char *purpose) {
+    bool done = name && redirect(part, name, hook, real);
+    if (name && !done)
         HOST_NOT_COVERED(purpose, "Not covered: %s. This build of Julia has no call of %s to hook.",
                          purpose, name);
     return done;
+}
+
+void host_hook_if_called(host_part part, const char *name, void *hook, void *real) {
+    redirect(part, name, hook, real);
+}
+
+/* libjulia has a stub under many a name, which only outside callers go through. */
+void *host_runtime_function(const char *name) {
+    void *runtime = elf_library_named("libjulia-internal");
+    void *function = runtime ? dlsym(runtime, internal(name).text) : NULL;
+    return function || !runtime ? function : dlsym(runtime, name);
+}
+
+bool host_patch(const char *name, void *hook, void *real, const char *purpose) {
+    if (!name)
+        return false;
+    void *function = host_runtime_function(name);
+    const char *failure = function ? elf_patch_entry(function, hook, (void **)real) : "is missing";
+    if (failure)
+        host_note("Not covered: %s. In this build of Julia, %s %s.", purpose, name, failure);
+    return !failure;
 }
 
 void host_note(const char *format, ...) {

@@ -30,6 +30,9 @@ extern host_llvm julia_llvm;
 /* A symbol of Julia's or of its LLVM's, or NULL. */
 void *host_symbol(const char *name);
 
+/* The code itself of a function in libjulia-internal, or NULL. */
+void *host_runtime_function(const char *name);
+
 /* Fills in an array of elf_import. Gives the first missing name, or NULL. */
 #define HOST_IMPORT(imports)                                                                       \
     elf_import_all(host_symbol, imports, sizeof(imports) / sizeof *(imports))
@@ -39,6 +42,15 @@ void *host_symbol(const char *name);
  * `real`. If it cannot, it notes that `purpose` is not covered. A NULL name is left alone.
  */
 bool host_hook(host_part part, const char *name, void *hook, void *real, const char *purpose);
+
+/* The same for a call that is only there in some builds. */
+void host_hook_if_called(host_part part, const char *name, void *hook, void *real);
+
+/*
+ * The same for every call of a function of the runtime's, by patching its entry. Without these
+ * hooks all compiles are still counted, so a failure is only noted.
+ */
+bool host_patch(const char *name, void *hook, void *real, const char *purpose);
 
 /* Says what is not covered: in the profile if there is one, and otherwise on stderr. */
 void host_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,24 +1,23 @@
 /*
  * Inference per instance. Inference is Julia code in the system image, and reaches the runtime by
- * ccall. Each ccall looks its function up once, so a hook on the look-up can hand out wrappers.
- *
- * Each wrapper takes and returns integers and pointers only, and so passes on more arguments than
- * the ccall may have given.
+ * ccall. Each wrapper takes and returns integers and pointers only, and so passes on more arguments
+ * than the ccall may have given.
  */
+#include "hooks/julia/ccalls.h"
 #include "hooks/julia/frames.h"
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
 #include "hooks/julia/instance.h"
+#include "hooks/julia/invalidation.h"
 #include "hooks/julia/package_image.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef void *runtime_call(void *, void *, void *);
 
 static const julia_version *version;
-static runtime_call *real_lookup, *real_root_begin, *real_root_end, *real_reserve, *real_fulfill,
-    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue;
+static runtime_call *real_root_begin, *real_root_end, *real_reserve, *real_fulfill,
+    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue, *real_run_generator;
 
 /* ---- Roots: the calls into inference that Julia's own total counts ------------------------- */
 
@@ -46,15 +45,11 @@ static bool is_inferring(void) {
 }
 
 static size_t begin_instance(object instance) {
-    jlt_subject subject;
-    {
-        FRAMES_OWN_COST(names);
-        subject = instance_subject(instance);
-    }
+    jlt_subject subject = instance_subject(instance);
     return frames_push((frame){.kind = FRAME_INFERENCE,
                                .key = instance,
                                .subject = subject,
-                               .recompile = instance_was_invalidated(instance, NULL)},
+                               .invalidated_by = invalidation_cause(instance, NULL)},
                        ZONE("INFERENCE", "infer"));
 }
 
@@ -186,41 +181,39 @@ static void *cache_insert(void *instance, void *code, void *third) {
     return result;
 }
 
-/* ---- Handing out the wrappers -------------------------------------------------------------- */
+/* ---- In both ------------------------------------------------------------------------------- */
+
+/* The interpreter and the code generator run generators too, and not by ccall. */
+static void *run_generator(void *instance, void *world, void *third) {
+    const void *stack = __builtin_frame_address(0);
+    frames_arrive(stack);
+    frame item = {
+        .kind = FRAME_CALLBACK, .stack = stack, .subject = instance_subject(instance_of(instance))};
+    size_t depth = frames_push(item, ZONE("INFERENCE", JLT_ZONE_GENERATOR));
+    void *source = real_run_generator(instance, world, third);
+    frames_pop(depth);
+    return source;
+}
 
 static void *queue(void *instance, void *code, void *third) {
     image_queue_add(instance);
     return real_queue(instance, code, third);
 }
 
-static void *lookup(void *library, void *name, void *handle) {
-    bool engine = version->has_engine;
-    const struct {
-        const char *name;
-        runtime_call *wrapper, **real;
-    } wrappers[] = {
-        {"jl_typeinf_timing_begin", root_begin, &real_root_begin},
-        {"jl_typeinf_timing_end", root_end, &real_root_end},
-        {engine ? "jl_engine_reserve" : NULL, reserve, &real_reserve},
-        {engine ? "jl_engine_fulfill" : NULL, fulfill, &real_fulfill},
-        {version->cache_lookup, cache_lookup, &real_cache_lookup},
-        {version->image_queue, queue, &real_queue},
-        {engine ? NULL : "jl_mi_cache_insert", cache_insert, &real_cache_insert},
-        {engine ? NULL : "jl_uncompress_ir", uncompress, &real_uncompress},
-        {engine ? NULL : "jl_code_for_staged", generate, &real_generate},
-    };
-    void *function = real_lookup(library, name, handle);
-    const char *plain = (const char *)name + (*(const char *)name == 'i');
-    for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++) {
-        if (wrappers[i].name && strcmp(plain, wrappers[i].name) == 0) {
-            __atomic_store_n(wrappers[i].real, function, __ATOMIC_RELEASE);
-            return wrappers[i].wrapper;
-        }
-    }
-    return function;
-}
-
 void inference_install(const julia_version *known) {
     version = known;
-    host_hook(HOST_IMAGE, "jl_load_and_lookup", lookup, &real_lookup, "inference");
+    ccalls_hook("jl_typeinf_timing_begin", root_begin, &real_root_begin);
+    ccalls_hook("jl_typeinf_timing_end", root_end, &real_root_end);
+    ccalls_hook(version->image_queue, queue, &real_queue);
+    if (version->has_engine) {
+        ccalls_hook("jl_engine_reserve", reserve, &real_reserve);
+        ccalls_hook("jl_engine_fulfill", fulfill, &real_fulfill);
+    } else {
+        ccalls_hook(version->cache_lookup, cache_lookup, &real_cache_lookup);
+        ccalls_hook("jl_mi_cache_insert", cache_insert, &real_cache_insert);
+        ccalls_hook("jl_uncompress_ir", uncompress, &real_uncompress);
+        ccalls_hook("jl_code_for_staged", generate, &real_generate);
+    }
+    host_patch("jl_code_for_staged", run_generator, &real_run_generator,
+               "generators apart from inference");
 }

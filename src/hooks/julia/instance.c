@@ -1,5 +1,6 @@
 #include "hooks/julia/instance.h"
 
+#include "hooks/julia/frames.h"
 #include "hooks/julia/host.h"
 #include "hooks/julia/namesakes.h"
 #include "hooks/julia/type_names.h"
@@ -155,6 +156,7 @@ static void show_apart(jlt_buffer *instance, jlt_buffer *method, object def, obj
 jlt_subject instance_subject(object instance) {
     if (!instance)
         return JLT_NO_SUBJECT;
+    FRAMES_OWN_COST(names);
     int saved_errno = errno;
     jlt_buffer name = {0}, family = {0};
     julia_place place = {0};
@@ -185,12 +187,11 @@ jlt_subject instance_subject(object instance) {
     return subject;
 }
 
-bool instance_was_invalidated(object instance, object current) {
-    object code = instance ? object_get(instance, INSTANCE_CACHE) : NULL;
-    for (; object_kind_of(code) == IS_CODE; code = object_get(code, CODE_NEXT))
-        if (code != current && *(const size_t *)object_address(code, CODE_MAX_WORLD) != SIZE_MAX)
-            return true;
-    return false;
+void instance_show_method(jlt_buffer *out, object method) {
+    jlt_buffer family = {0};
+    show_modules = (module_style){0};
+    show_signature(out, &family, method, object_get(method, METHOD_SIGNATURE));
+    free(family.data);
 }
 
 static const char **toplevel_file;

@@ -3,6 +3,7 @@
 #define JLT_HOOKS_JULIA_INSTANCE_H
 
 #include "hooks/julia/objects.h"
+#include "jl_timing/bytes.h"
 #include "jl_timing/jl_timing.h"
 
 /* The MethodInstance that a value is or belongs to, or NULL. Any Julia object may be passed. */
@@ -11,8 +12,8 @@ object instance_of(object value);
 /* "Main.stencil!(Vector{Float64}, Val{24})" with its method's place. NULL gives no subject. */
 jlt_subject instance_subject(object instance);
 
-/* Did it once have code that a definition has since invalidated? `current` may be NULL. */
-bool instance_was_invalidated(object instance, object current);
+/* A Method's signature, in the same style. */
+void instance_show_method(jlt_buffer *out, object method);
 
 /* The top-level statement that Julia is running. The file is NULL if that is not known. */
 typedef struct julia_place {

@@ -4,11 +4,11 @@
  */
 #include "hooks/julia/module.h"
 
+#include "hooks/julia/dispatch.h"
 #include "hooks/julia/frames.h"
 #include "hooks/julia/functions.h"
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
-#include "hooks/julia/instance.h"
 #include "hooks/julia/ir_dump.h"
 #include "hooks/julia/perf_names.h"
 
@@ -25,7 +25,7 @@ static _Thread_local struct {
     jlt_block compile, recompile_block;
     jlt_subject subject;
     bool shared; /* it holds several instances; otherwise all passes go to the one subject */
-    bool recompile;
+    jlt_subject invalidated_by;
     uint64_t size_before;
     uint64_t set_up_at;   /* when Julia began to build the pipeline */
     jlt_pass_timer timer; /* running unless the stage is MODULE_NONE */
@@ -41,23 +41,6 @@ static jlt_subject subject_of_function(void *unused, LLVMValueRef function) {
     return facts ? facts->subject : JLT_NO_SUBJECT;
 }
 
-static void note_cause(jlt_subject subject, bool recompile) {
-    const frame *entry = frames_at(frames_find(FRAME_ENTRY, NULL));
-    if (!entry) {
-        if (writing_image)
-            jlt_compile_set_cause(subject, JLT_REASON_PRECOMPILE, "for a package image",
-                                  JLT_NO_SUBJECT, NULL, 0);
-        return;
-    }
-    bool is_entry = entry->subject == subject;
-    julia_place place = instance_toplevel_place();
-    jlt_reason reason = recompile  ? JLT_REASON_INVALIDATED
-                        : is_entry ? JLT_REASON_DISPATCH
-                                   : JLT_REASON_FIRST_CALL;
-    jlt_compile_set_cause(subject, reason, NULL, is_entry ? JLT_NO_SUBJECT : entry->subject,
-                          place.file, place.line);
-}
-
 /*
  * In a shared module, an instance's COMPILE span surrounds its machine-code passes, the one stretch
  * of LLVM's work that is all its own.
@@ -69,7 +52,7 @@ static jlt_block begin_compile(void *unused, LLVMValueRef function) {
         return 0;
     jlt_block block = jlt_block_begin(ZONE("COMPILE", "compile"), facts->subject);
     FRAMES_OWN_COST(notes);
-    note_cause(facts->subject, facts->recompile);
+    dispatch_note_cause(facts->subject, facts->invalidated_by, writing_image);
     jlt_compile_set_ir_size(facts->subject, facts->size_before, facts->size_after);
     return block;
 }
@@ -94,7 +77,7 @@ static void identify(LLVMModuleRef module) {
     }
     bool single = only && !here.shared;
     here.subject = single ? only->subject : subject_of_module(module);
-    here.recompile = single && only->recompile;
+    here.invalidated_by = single ? only->invalidated_by : JLT_NO_SUBJECT;
     here.compile = 0;
     here.module = module;
 }
@@ -156,9 +139,9 @@ static uint64_t open_module(LLVMModuleRef module) {
         frames_pop(frames_depth());
     start = start && in_jit() ? start : jlt_now();
     identify(module);
-    if (here.recompile && is_one_compile() && !frames_in_recompile())
+    if (here.invalidated_by && is_one_compile() && !frames_in_recompile())
         here.recompile_block =
-            jlt_block_begin_at(ZONE("COMPILE", JLT_ZONE_RECOMPILE), here.subject, start);
+            frames_begin_recompile(here.subject, here.invalidated_by, start);
     if (will_be_emitted())
         here.compile = jlt_block_begin_at(is_one_compile() ? ZONE("COMPILE", "compile")
                                                            : ZONE("COMPILE", "module"),
@@ -182,7 +165,7 @@ static void outermost_pass_begins(LLVMModuleRef module) {
     FRAMES_OWN_COST(notes);
     here.size_before = measure(module, false);
     if (is_one_compile())
-        note_cause(here.subject, here.recompile);
+        dispatch_note_cause(here.subject, here.invalidated_by, writing_image);
     dump_module(module, false);
 }
 

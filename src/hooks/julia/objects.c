@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A symbol is two links and a hash, then its text. A simple vector is a length, then the items. */
+/*
+ * A symbol is two links and a hash, then its text. A string or a simple vector is a length, then
+ * the items.
+ */
 enum { SYMBOL_TEXT = 3 * sizeof(void *) };
 typedef struct simple_vector {
     size_t length;
@@ -62,6 +65,7 @@ static const char *import(void) {
         {"jl_method_instance_type", &julia.types[IS_INSTANCE]},
         {"jl_code_instance_type", &julia.types[IS_CODE]},
         {"jl_int64_type", &julia.types[IS_INT64]},
+        {"jl_string_type", &julia.types[IS_STRING]},
         {"jl_typeofbottom_type", &julia.types[IS_BOTTOM]},
     };
     return HOST_IMPORT(imports);
@@ -96,6 +100,8 @@ static const char *find_fields(void) {
         [TYPENAME_WRAPPER] = {IS_TYPENAME, "wrapper"},
         [METHOD_NAME] = {IS_METHOD, "name"},
         [METHOD_MODULE] = {IS_METHOD, "module"},
+        [METHOD_SIGNATURE] = {IS_METHOD, "sig"},
+        [METHOD_WORLD] = {IS_METHOD, "primary_world"},
         [METHOD_FILE] = {IS_METHOD, "file"},
         [METHOD_LINE] = {IS_METHOD, "line"},
         [INSTANCE_DEF] = {IS_INSTANCE, "def"},
@@ -103,7 +109,9 @@ static const char *find_fields(void) {
         [INSTANCE_CACHE] = {IS_INSTANCE, "cache"},
         [CODE_DEF] = {IS_CODE, "def"},
         [CODE_NEXT] = {IS_CODE, "next"},
+        [CODE_MIN_WORLD] = {IS_CODE, "min_world"},
         [CODE_MAX_WORLD] = {IS_CODE, "max_world"},
+        [CODE_INVOKE] = {IS_CODE, "invoke"},
     };
     for (int i = 0; i < FIELD_COUNT; i++)
         if (!find_offset(*julia.types[fields[i].kind], fields[i].name, &offsets[i]))
@@ -151,6 +159,31 @@ const void *object_address_named(object value, const char *field) {
     return find_offset(julia.type_of(value), field, &offset) ? (const char *)value + offset : NULL;
 }
 
+object object_get_named(object value, const char *field) {
+    const object *address = value ? (const object *)object_address_named(value, field) : NULL;
+    return address ? __atomic_load_n(address, __ATOMIC_ACQUIRE) : NULL;
+}
+
+size_t object_world(object value, object_field field) {
+    return __atomic_load_n((const size_t *)object_address(value, field), __ATOMIC_RELAXED);
+}
+
+bool object_is_a(object value, const char *type) {
+    return value && object_is_builtin(julia.type_of(value), type);
+}
+
+/* An array starts with its data. The length follows, unless the array has a field for it. */
+object_list object_elements(object vector) {
+    if (object_is_a(vector, "SimpleVector"))
+        return (object_list){((const simple_vector *)vector)->items,
+                             ((const simple_vector *)vector)->length};
+    if (!object_is_a(vector, "Array"))
+        return (object_list){0};
+    const size_t *length = object_address_named(vector, "size");
+    return (object_list){*(const object *const *)vector,
+                         length ? *length : ((const size_t *)vector)[1]};
+}
+
 size_t object_field_offset(object datatype, size_t index) {
     return julia.field_offset(datatype, (int)index + 1);
 }
@@ -169,6 +202,8 @@ bool object_has_typevar(object type, object variable) {
 
 const char *object_name(object value) {
     object_kind kind = object_kind_of(value);
+    if (kind == IS_STRING)
+        return (const char *)value + sizeof(size_t);
     if (kind == IS_MODULE)
         value = julia.module_name(value);
     else if (kind == IS_DATATYPE)

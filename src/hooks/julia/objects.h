@@ -26,6 +26,7 @@ typedef enum object_kind {
     IS_CODE,
     IS_INT64,
     IS_BOTTOM,
+    IS_STRING,
     IS_OTHER,
 } object_kind;
 
@@ -47,6 +48,8 @@ typedef enum object_field {
     TYPENAME_WRAPPER,
     METHOD_NAME,
     METHOD_MODULE,
+    METHOD_SIGNATURE,
+    METHOD_WORLD,
     METHOD_FILE,
     METHOD_LINE,
     INSTANCE_DEF,
@@ -54,7 +57,9 @@ typedef enum object_field {
     INSTANCE_CACHE,
     CODE_DEF,
     CODE_NEXT,
+    CODE_MIN_WORLD,
     CODE_MAX_WORLD,
+    CODE_INVOKE,
     FIELD_COUNT,
 } object_field;
 
@@ -72,12 +77,28 @@ object object_get(object value, object_field field);
 /* For fields that only some releases have. NULL if the value has none of that name. */
 const void *object_address_named(object value, const char *field);
 
+/* The same for a field that holds an object. The value may be NULL. */
+object object_get_named(object value, const char *field);
+
+/* A field that holds a world. */
+size_t object_world(object value, object_field field);
+
+/* Is its type this one of Core or Base? The value may be NULL. */
+bool object_is_a(object value, const char *type);
+
+/* The elements of a SimpleVector, or of a Vector of objects or words. All else has none. */
+typedef struct object_list {
+    const object *items;
+    size_t count;
+} object_list;
+object_list object_elements(object vector);
+
 size_t object_field_offset(object datatype, size_t index);
 size_t object_parameter_count(object datatype);
 object object_parameter(object datatype, size_t index);
 bool object_has_typevar(object type, object variable);
 
-/* The text of a symbol, of a module's name, or of a data type's. */
+/* The text of a symbol or a string, of a module's name, or of a data type's. */
 const char *object_name(object value);
 
 /* NULL for a module at the top. */

@@ -10,7 +10,8 @@
 #include "jl_timing/bytes.h"
 
 static host_function *real_collect, *real_write, *real_join, *real_emit_starts, *real_emit_types,
-    *real_emit_ends;
+    *real_emit_ends, *real_serialize;
+static int (*is_generating_output)(void);
 
 /* Instances are emitted in the order of the queue, which keeps them alive. Some are skipped. */
 static _Thread_local struct {
@@ -58,8 +59,8 @@ static size_t begin(frame_kind kind, const void *stack) {
     frames_arrive(stack);
     jlt_subject subject = jlt_subject_intern(JLT_PACKAGE_IMAGE, NULL, NULL, 0);
     return frames_push((frame){.kind = kind, .stack = stack, .subject = subject},
-                       kind == FRAME_IMAGE_WRITE ? ZONE("PACKAGE_IMAGE", "write")
-                                                 : ZONE("PACKAGE_IMAGE", "collect"));
+                       kind == FRAME_IMAGE_WRITE ? ZONE(JLT_SUBSYSTEM_PACKAGE_IMAGE, "write")
+                                                 : ZONE(JLT_SUBSYSTEM_PACKAGE_IMAGE, "collect"));
 }
 
 static void end(size_t depth) {
@@ -86,15 +87,30 @@ static void *write_image(HOST_PARAMETERS) {
     return result;
 }
 
-/* The workers' time is their own. Waiting for them would count it twice. */
+/* Julia calls this at every exit. The two above nest inside. */
+static void *serialize(HOST_PARAMETERS) {
+    if (!is_generating_output())
+        return real_serialize(HOST_ARGUMENTS);
+    frames_arrive(__builtin_frame_address(0));
+    frame item = {.kind = FRAME_OTHER,
+                  .stack = __builtin_frame_address(0),
+                  .subject = jlt_subject_intern(JLT_PACKAGE_IMAGE, NULL, NULL, 0)};
+    size_t depth = frames_push(item, ZONE(JLT_SUBSYSTEM_PACKAGE_IMAGE, "serialise"));
+    void *result = real_serialize(HOST_ARGUMENTS);
+    frames_pop(depth);
+    return result;
+}
+
+/* The workers' time is their own, so this is no work. */
 static void *join(HOST_PARAMETERS) {
     const frame *writing = frames_top(FRAME_IMAGE_WRITE);
     if (!writing)
         return real_join(HOST_ARGUMENTS);
-    frame paused = *writing;
-    end(frames_depth());
+    module_close();
+    size_t depth = frames_push((frame){.kind = FRAME_OTHER, .subject = writing->subject},
+                               ZONE(JLT_SUBSYSTEM_WAITING, "threads"));
     void *result = real_join(HOST_ARGUMENTS);
-    frames_push(paused, ZONE("PACKAGE_IMAGE", "write"));
+    frames_pop(depth);
     return result;
 }
 
@@ -102,6 +118,8 @@ void image_install(const julia_version *version) {
     const char *images = "package images", *emission = "codegen in package images";
     host_hook(HOST_RUNTIME, "jl_create_native", collect, &real_collect, images);
     host_hook(HOST_RUNTIME, "jl_dump_native", write_image, &real_write, images);
+    if ((is_generating_output = host_symbol("jl_generating_output")))
+        host_patch("jl_write_compiler_output", serialize, &real_serialize, "serialising images");
     host_hook(HOST_CODEGEN, version->join_thread, join, &real_join, "an image's threads");
     host_hook(HOST_CODEGEN, version->image_emit_starts, emit_starts, &real_emit_starts, emission);
     host_hook(HOST_CODEGEN, version->image_emit_types, emit_types, &real_emit_types, emission);

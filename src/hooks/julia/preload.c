@@ -4,11 +4,19 @@
  */
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 __attribute__((visibility("default"))) void jl_init_codegen(void);
+
+static struct timespec loaded;
+
+__attribute__((constructor)) static void note_time(void) {
+    clock_gettime(CLOCK_MONOTONIC, &loaded);
+}
 
 static void attach(void) {
     static const char name[] = "libjl_timing_julia.so";
@@ -20,9 +28,9 @@ static void attach(void) {
     }
     memcpy(strrchr(path, '/') + 1, name, sizeof name);
     void *library = dlopen(path, RTLD_NOW);
-    void (*start)(void) = library ? dlsym(library, "jlt_julia_attach") : NULL;
+    void (*start)(uint64_t) = library ? dlsym(library, "jlt_julia_attach") : NULL;
     if (start)
-        start();
+        start((uint64_t)loaded.tv_sec * 1000000000 + (uint64_t)loaded.tv_nsec);
     else
         fprintf(stderr, "jl_timing: Julia is not timed: %s\n", dlerror());
 }

@@ -12,6 +12,8 @@ static const julia_version versions[] = {
         .image_emit_types = "jl_nth_slot_type",
         .join_thread = "uv_thread_join",
         .has_engine = true,
+        .invoke_in_world = "jl_f_invoke_in_world",
+        .has_forward_edges = true,
     },
     {
         .minor = 10,
@@ -20,6 +22,7 @@ static const julia_version versions[] = {
         .join_thread = "_ZNSt6thread4joinEv",
         .cache_lookup = "jl_rettype_inferred",
         .inferring_field = "inInference",
+        .invoke_in_world = "jl_f__call_in_world",
         .limits = "Julia 1.10 does not mark where an instance's inference starts and ends, so "
                   "those times are approximate, and a recursive cycle is not covered by instance: "
                   "its time goes to the members entered last.",

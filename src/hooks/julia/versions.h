@@ -29,6 +29,14 @@ typedef struct julia_version {
     /* Otherwise: its cache look-up, and the field that is set while it infers an instance. */
     const char *cache_lookup, *inferring_field;
 
+    /* The builtin behind Base.invoke_in_world, through which Julia parses and loads packages. */
+    const char *invoke_in_world;
+    /*
+     * Code keeps its edges to its callees, and Julia code verifies those of a package image.
+     * Otherwise the runtime does, and only its log tells what invalidated what.
+     */
+    bool has_forward_edges;
+
     const char *limits; /* a note for the summary */
 } julia_version;
 

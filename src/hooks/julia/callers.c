@@ -1,0 +1,133 @@
+#include "hooks/julia/callers.h"
+
+#include "hooks/julia/host.h"
+#include "hooks/julia/instance.h"
+#include "hooks/julia/interpreted.h"
+#include "hooks/julia/owners.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+/* Julia's jl_frame_t. */
+typedef struct native_frame {
+    char *function, *file;
+    int line;
+    object code;
+    int from_c, inlined;
+} native_frame;
+
+static object (*backtrace_from_here)(int with_stack_pointers, int skip);
+static int (*function_info)(native_frame **frames, uintptr_t address, int skip_c, int no_inlined);
+
+typedef struct known_address {
+    bool in_julia_itself; /* in one of the files that come with it */
+    bool is_resolved;
+    owned_place found;
+} known_address;
+static jlt_map addresses; /* code is never unloaded; under jlt_maps_lock */
+
+void callers_install(void) {
+    const elf_import imports[] = {{"jl_backtrace_from_here", &backtrace_from_here},
+                                  {"jl_getFunctionInfo", &function_info}};
+    const char *missing = HOST_IMPORT(imports);
+    if (missing) {
+        backtrace_from_here = NULL;
+        host_note("Not covered: call sites. This build of Julia lacks %s.", missing);
+    }
+    owners_install();
+}
+
+static jlt_subject subject_of_code(object code) {
+    object instance = instance_of(code);
+    return instance && object_kind_of(object_get(instance, INSTANCE_DEF)) == IS_METHOD
+               ? instance_subject(instance)
+               : JLT_NO_SUBJECT;
+}
+
+/* The frames of one address come innermost first, and the last is the instance's own. */
+static owned_place resolve(uintptr_t address) {
+    native_frame *frames = NULL;
+    int count = function_info(&frames, address, true, false);
+    owned_place best = {0};
+    bool is_julia_code = count > 0 && !frames[count - 1].from_c;
+    for (int i = count - 1; i >= 0; i--) {
+        if (is_julia_code)
+            owners_consider(&best, frames[i].file, frames[i].line);
+        free(frames[i].function);
+        free(frames[i].file);
+    }
+    if (best.place.file)
+        best.place.instance = subject_of_code(frames[count - 1].code);
+    free(frames);
+    return best;
+}
+
+/* Reading debug information is slow, so `any_owner` says whether Julia's own files are worth it. */
+static owned_place native_place(uintptr_t address, bool any_owner) {
+    jlt_maps_lock();
+    const known_address *cached = jlt_map_find(&addresses, &address, sizeof address);
+    known_address known = cached ? *cached : (known_address){0};
+    jlt_maps_unlock();
+    Dl_info object_file;
+    if (!cached && dladdr((void *)address, &object_file))
+        known.in_julia_itself = owners_of_file(object_file.dli_fname) == OWNER_JULIA;
+    bool resolves = !known.is_resolved && (any_owner || !known.in_julia_itself);
+    if (resolves) {
+        known.found = resolve(address);
+        known.is_resolved = true;
+    }
+    if (resolves || !cached) {
+        jlt_maps_lock();
+        known_address *entry = jlt_map_at(&addresses, &address, sizeof address, sizeof *entry);
+        if (entry)
+            *entry = known;
+        jlt_maps_unlock();
+    }
+    return known.found;
+}
+
+/*
+ * An entry of a backtrace is an address, or else -1, a descriptor, objects and words. From its
+ * lowest bit, a descriptor has 3 bits for each count, 4 for a tag, and the statement's number.
+ */
+static size_t entry_size(const uintptr_t *entry) {
+    return entry[0] != UINTPTR_MAX ? 1 : 2 + (entry[1] & 7) + (entry[1] >> 3 & 7);
+}
+
+static owned_place entry_place(const uintptr_t *entry, bool any_owner) {
+    enum { INTERPRETER_TAG = 1 };
+    if (entry[0] != UINTPTR_MAX)
+        return native_place(entry[0], any_owner);
+    if ((entry[1] >> 6 & 15) != INTERPRETER_TAG || !(entry[1] & 7))
+        return (owned_place){0};
+    owned_place found = interpreted_place((object)entry[2], (entry[1] >> 10) + 1);
+    if (found.place.file)
+        found.place.instance = subject_of_code((object)entry[2]);
+    return found;
+}
+
+/* Nothing after the first call reaches a safepoint, so its result needs no root. */
+callers callers_find(const void *limit) {
+    enum { ENTRIES, ROOTS, STACK_POINTERS, PARTS };
+    callers found = {0};
+    int saved_errno = errno;
+    object_list parts = object_elements(backtrace_from_here ? backtrace_from_here(true, 0) : NULL);
+    object_list entries = parts.count == PARTS ? object_elements(parts.items[ENTRIES]) : (object_list){0};
+    object_list stack = entries.count ? object_elements(parts.items[STACK_POINTERS]) : entries;
+    const uintptr_t *words = (const uintptr_t *)entries.items;
+    bool seeks_nearest = true;
+    for (size_t i = 0; i < entries.count && i < stack.count && !found.own_code.file;
+         i += entry_size(words + i)) {
+        seeks_nearest &= !limit || (uintptr_t)stack.items[i] <= (uintptr_t)limit;
+        owned_place each = entry_place(words + i, seeks_nearest);
+        if (!each.place.file)
+            continue;
+        if (seeks_nearest)
+            found.nearest = each.place;
+        if (each.owner == OWNER_USER)
+            found.own_code = each.place;
+        seeks_nearest = false;
+    }
+    errno = saved_errno;
+    return found;
+}

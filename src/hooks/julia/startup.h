@@ -1,0 +1,16 @@
+/* Julia's start-up, up to the first thing that it does for the user, and its exit. */
+#ifndef JLT_HOOKS_JULIA_STARTUP_H
+#define JLT_HOOKS_JULIA_STARTUP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. */
+void startup_install(uint64_t loaded_at);
+
+/* Ends it, if it is open on this thread with no frame inside. */
+void startup_end(void);
+
+bool startup_is_main_thread(void);
+
+#endif

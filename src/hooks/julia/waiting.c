@@ -1,0 +1,114 @@
+/* How a thread stops working on its frames: it waits, switches tasks, or throws an error. */
+#include "hooks/julia/frames.h"
+#include "hooks/julia/hooks.h"
+#include "hooks/julia/host.h"
+#include "hooks/julia/startup.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static void (*real_spin)(void *task, void *const *owner, int safepoint);
+static void (*real_condition_wait)(void *condition, void *lock);
+static int (*real_mutex_lock)(pthread_mutex_t *mutex);
+static void *(*real_next_task)(void *pop, void *queue, void *is_empty);
+static void (*real_switch)(void);
+static void (*real_jump)(void *handler, int value), (*real_checked_jump)(void *handler, int value);
+
+/* Tasks that were switched out with frames open, and what the last of them was working on. */
+static atomic_uint suspended_tasks;
+static _Atomic jlt_subject suspended_subject;
+
+static jlt_subject subject_at_work(void) {
+    const frame *top = frames_at(frames_depth());
+    return !top ? suspended_subject : top->kind == FRAME_DISPATCH ? top->call.callee : top->subject;
+}
+
+static size_t begin_wait(jlt_zone zone, const void *stack) {
+    return frames_push((frame){.kind = FRAME_OTHER, .stack = stack, .subject = subject_at_work()},
+                       zone);
+}
+
+/* ---- Locks. Outside a frame, a wait is a part of the program's own run time ---------------- */
+
+#define BEGIN_LOCK_WAIT() begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, "lock"), __builtin_frame_address(0))
+
+/* Julia takes each of its own locks through this. A lock starts with the task that owns it. */
+static void spin(void *task, void *const *owner, int safepoint) {
+    void *holder = __atomic_load_n(owner, __ATOMIC_RELAXED);
+    if (!holder || holder == task || !frames_depth()) {
+        real_spin(task, owner, safepoint);
+        return;
+    }
+    size_t depth = BEGIN_LOCK_WAIT();
+    real_spin(task, owner, safepoint);
+    frames_pop(depth);
+}
+
+static void condition_wait(void *condition, void *lock) {
+    size_t depth = frames_depth() ? BEGIN_LOCK_WAIT() : 0;
+    real_condition_wait(condition, lock);
+    frames_pop(depth);
+}
+
+static int mutex_lock(pthread_mutex_t *mutex) {
+    if (pthread_mutex_trylock(mutex) == 0)
+        return 0;
+    size_t depth = frames_depth() ? BEGIN_LOCK_WAIT() : 0;
+    int error = real_mutex_lock(mutex);
+    frames_pop(depth);
+    return error;
+}
+
+/* ---- Tasks --------------------------------------------------------------------------------- */
+
+/* The scheduler sleeps here, as while `using` waits for its precompile workers. */
+static void *next_task(void *pop, void *queue, void *is_empty) {
+    startup_end();
+    if (!frames_depth() && !(suspended_tasks && startup_is_main_thread()))
+        return real_next_task(pop, queue, is_empty);
+    frames_arrive(__builtin_frame_address(0));
+    size_t depth = begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, "idle"), __builtin_frame_address(0));
+    void *task = real_next_task(pop, queue, is_empty);
+    frames_pop(depth);
+    return task;
+}
+
+/* It may return on another thread, so it holds no address of anything thread-local. */
+static void switch_task(void) {
+    startup_end();
+    if (!frames_depth()) {
+        real_switch();
+        return;
+    }
+    frames_arrive(__builtin_frame_address(0));
+    suspended_subject = subject_at_work();
+    suspended_tasks++;
+    jlt_buffer frames = frames_suspend();
+    real_switch();
+    suspended_tasks--;
+    frames_resume(frames);
+}
+
+/* ---- Errors. A handler lies in the C frame that catches the error -------------------------- */
+
+static void jump(void *handler, int value) {
+    frames_unwind(handler);
+    real_jump(handler, value);
+}
+
+static void checked_jump(void *handler, int value) {
+    frames_unwind(handler);
+    real_checked_jump(handler, value);
+}
+
+void waiting_install(void) {
+    static const char wait[] = "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE";
+    host_patch("_jl_mutex_wait", spin, &real_spin, "waiting for locks");
+    host_hook_if_called(HOST_RUNTIME, wait, condition_wait, &real_condition_wait);
+    host_hook_if_called(HOST_CODEGEN, wait, condition_wait, &real_condition_wait);
+    host_hook_if_called(HOST_CODEGEN, "pthread_mutex_lock", mutex_lock, &real_mutex_lock);
+    host_patch("jl_task_get_next", next_task, &real_next_task, "waiting for tasks and processes");
+    host_patch("jl_switch", switch_task, &real_switch, "work that goes on after a task switch");
+    host_hook_if_called(HOST_RUNTIME, "siglongjmp", jump, &real_jump);
+    host_hook_if_called(HOST_RUNTIME, "__longjmp_chk", checked_jump, &real_checked_jump);
+}
