@@ -1,6 +1,7 @@
 #include "hooks/julia/callers.h"
 
 #include "hooks/julia/host.h"
+#include "hooks/julia/image_code.h"
 #include "hooks/julia/instance.h"
 #include "hooks/julia/interpreted.h"
 #include "hooks/julia/owners.h"
@@ -20,7 +21,7 @@ static object (*backtrace_from_here)(int with_stack_pointers, int skip);
 static int (*function_info)(native_frame **frames, uintptr_t address, int skip_c, int no_inlined);
 
 typedef struct known_address {
-    bool in_julia_itself; /* in one of the files that come with it */
+    const void *julia_file; /* where the file is loaded, if it is one that comes with Julia */
     bool is_resolved;
     owned_place found;
 } known_address;
@@ -35,6 +36,7 @@ void callers_install(void) {
         host_note("Not covered: call sites. This build of Julia lacks %s.", missing);
     }
     owners_install();
+    image_code_install();
 }
 
 static jlt_subject subject_of_code(object code) {
@@ -62,18 +64,26 @@ static owned_place resolve(uintptr_t address) {
     return best;
 }
 
-/* Reading debug information is slow, so `any_owner` says whether Julia's own files are worth it. */
+/* Julia's own precompiled code goes without a line. */
+static owned_place resolve_in_julia(const void *base, uintptr_t address) {
+    jlt_subject instance = subject_of_code(image_code_instance(base, address));
+    const char *file = instance ? jlt_subject_name(instance)->subject.file : NULL;
+    return (owned_place){{.instance = instance, .file = file}, OWNER_JULIA};
+}
+
+/* Without `any_owner`, code that comes with Julia is not looked into. */
 static owned_place native_place(uintptr_t address, bool any_owner) {
     jlt_maps_lock();
     const known_address *cached = jlt_map_find(&addresses, &address, sizeof address);
     known_address known = cached ? *cached : (known_address){0};
     jlt_maps_unlock();
     Dl_info object_file;
-    if (!cached && dladdr((void *)address, &object_file))
-        known.in_julia_itself = owners_of_file(object_file.dli_fname) == OWNER_JULIA;
-    bool resolves = !known.is_resolved && (any_owner || !known.in_julia_itself);
+    if (!cached && dladdr((void *)address, &object_file) &&
+        owners_of_file(object_file.dli_fname) == OWNER_JULIA)
+        known.julia_file = object_file.dli_fbase;
+    bool resolves = !known.is_resolved && (any_owner || !known.julia_file);
     if (resolves) {
-        known.found = resolve(address);
+        known.found = known.julia_file ? resolve_in_julia(known.julia_file, address) : resolve(address);
         known.is_resolved = true;
     }
     if (resolves || !cached) {

@@ -38,6 +38,13 @@ static const char *find_caller(frame *item, object instance) {
     }
     const frame *outer = frames_at(frames_depth());
     jlt_subject at_work = outer ? outer->subject : JLT_NO_SUBJECT;
+    /* Inside the compiler the stack is deep, and the caller that counts is the outer one. */
+    if (frames_in_compiler() || frames_find(FRAME_IMAGE_SERIALISE, NULL)) {
+        item->call.caller = place_of(at_work);
+        if (jlt_subject_name(at_work)->kind == JLT_SUBJECT_INSTANCE)
+            item->call.caller.instance = at_work;
+        return "by the compiler";
+    }
     callers found = callers_find(outer ? outer->stack : NULL);
     if (item->call.is_precompile) {
         item->call.caller = found.own_code.file ? found.own_code : found.nearest;

@@ -80,6 +80,10 @@ static bool make_room(void) {
     return !here.frames.failed;
 }
 
+bool frames_in_compiler(void) {
+    return here.compiling != 0;
+}
+
 bool frames_in_recompile(void) {
     return here.recompiling != 0;
 }

@@ -20,6 +20,7 @@ typedef enum frame_kind {
     LAST_FRAME_OF_COMPILER = FRAME_IMAGE_COLLECT,
 
     FRAME_IMAGE_WRITE, /* LLVM's work on a package image */
+    FRAME_IMAGE_SERIALISE,
     FRAME_IMAGE_LOAD,
     FRAME_VERIFY,
     FRAME_LOWERING,
@@ -85,6 +86,9 @@ frame *frames_top(frame_kind kind);
 
 /* The depth of the innermost frame of this kind, and with this key unless that is NULL. */
 size_t frames_find(frame_kind kind, const void *key);
+
+/* Is a frame open that Julia's own compile total counts? */
+bool frames_in_compiler(void);
 
 /* Is a span of COMPILE, recompile open? They never nest, so their totals add up. */
 bool frames_in_recompile(void);

@@ -111,6 +111,7 @@ static const char *find_fields(void) {
         [CODE_NEXT] = {IS_CODE, "next"},
         [CODE_MIN_WORLD] = {IS_CODE, "min_world"},
         [CODE_MAX_WORLD] = {IS_CODE, "max_world"},
+        [CODE_FUNCTION] = {IS_CODE, "specptr"},
         [CODE_INVOKE] = {IS_CODE, "invoke"},
     };
     for (int i = 0; i < FIELD_COUNT; i++)

@@ -60,6 +60,7 @@ typedef enum object_field {
     CODE_MIN_WORLD,
     CODE_MAX_WORLD,
     CODE_INVOKE,
+    CODE_FUNCTION,
     FIELD_COUNT,
 } object_field;
 

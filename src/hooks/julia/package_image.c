@@ -10,7 +10,7 @@
 #include "jl_timing/bytes.h"
 
 static host_function *real_collect, *real_write, *real_join, *real_emit_starts, *real_emit_types,
-    *real_emit_ends, *real_serialize;
+    *real_emit_ends, *real_serialise;
 static int (*is_generating_output)(void);
 
 /* Instances are emitted in the order of the queue, which keeps them alive. Some are skipped. */
@@ -88,15 +88,15 @@ static void *write_image(HOST_PARAMETERS) {
 }
 
 /* Julia calls this at every exit. The two above nest inside. */
-static void *serialize(HOST_PARAMETERS) {
+static void *serialise(HOST_PARAMETERS) {
     if (!is_generating_output())
-        return real_serialize(HOST_ARGUMENTS);
+        return real_serialise(HOST_ARGUMENTS);
     frames_arrive(__builtin_frame_address(0));
-    frame item = {.kind = FRAME_OTHER,
+    frame item = {.kind = FRAME_IMAGE_SERIALISE,
                   .stack = __builtin_frame_address(0),
                   .subject = jlt_subject_intern(JLT_PACKAGE_IMAGE, NULL, NULL, 0)};
     size_t depth = frames_push(item, ZONE(JLT_SUBSYSTEM_PACKAGE_IMAGE, "serialise"));
-    void *result = real_serialize(HOST_ARGUMENTS);
+    void *result = real_serialise(HOST_ARGUMENTS);
     frames_pop(depth);
     return result;
 }
@@ -119,7 +119,7 @@ void image_install(const julia_version *version) {
     host_hook(HOST_RUNTIME, "jl_create_native", collect, &real_collect, images);
     host_hook(HOST_RUNTIME, "jl_dump_native", write_image, &real_write, images);
     if ((is_generating_output = host_symbol("jl_generating_output")))
-        host_patch("jl_write_compiler_output", serialize, &real_serialize, "serialising images");
+        host_patch("jl_write_compiler_output", serialise, &real_serialise, "serialising images");
     host_hook(HOST_CODEGEN, version->join_thread, join, &real_join, "an image's threads");
     host_hook(HOST_CODEGEN, version->image_emit_starts, emit_starts, &real_emit_starts, emission);
     host_hook(HOST_CODEGEN, version->image_emit_types, emit_types, &real_emit_types, emission);

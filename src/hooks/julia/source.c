@@ -16,6 +16,9 @@ static host_function *real_define_method;
 static void *(*real_invoke)(object function, void *arguments, uint32_t count, object instance);
 static int (*is_generating_output)(void);
 
+/* On all threads. An error leaves it too high, which only costs time. */
+static atomic_uint lowerings;
+
 /* The one that was lowered last. Its methods are defined as it runs. */
 static _Thread_local jlt_subject statement;
 
@@ -90,7 +93,9 @@ static void *lower_with(lowering *real, object expression, object module, const 
     jlt_subject subject = statement;
     size_t depth = begin(FRAME_LOWERING, ZONE(JLT_SUBSYSTEM_LOWERING, "lower"), subject,
                          __builtin_frame_address(0));
+    lowerings++;
     void *result = real(expression, module, file, line);
+    lowerings--;
     frames_pop(depth);
     set_statement(subject);
     return result;
@@ -108,6 +113,8 @@ static void *lower_statement(object expression, object module, const char *file,
 
 __attribute__((noinline)) static void *expand(object function, void *arguments, uint32_t count,
                                               object instance) {
+    if (!frames_top(FRAME_LOWERING))
+        return real_invoke(function, arguments, count, instance);
     frames_arrive(__builtin_frame_address(0));
     const frame *outer = frames_top(FRAME_LOWERING);
     object method = outer ? object_get(instance, INSTANCE_DEF) : NULL;
@@ -125,9 +132,11 @@ __attribute__((noinline)) static void *expand(object function, void *arguments, 
     return result;
 }
 
-/* Lowering calls each macro through jl_invoke. So do programs, which only pay this test. */
+/* Lowering calls each macro through jl_invoke. So do programs, which pay only for this test. */
 static void *invoke(object function, void *arguments, uint32_t count, object instance) {
-    return (frames_top(FRAME_LOWERING) ? expand : real_invoke)(function, arguments, count, instance);
+    if (atomic_load_explicit(&lowerings, memory_order_relaxed))
+        return expand(function, arguments, count, instance);
+    return real_invoke(function, arguments, count, instance);
 }
 
 /* ---- Methods ------------------------------------------------------------------------------- */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-static host_function *real_run_finalizers;
+static host_function *real_tear_down;
 static jlt_subject subject;
 static _Thread_local jlt_block starting;
 static _Thread_local bool is_main;
@@ -23,12 +23,11 @@ bool startup_is_main_thread(void) {
     return is_main;
 }
 
-/* Exit hooks and finalizers are the program's own. What follows them ends with the process. */
-static void *run_finalizers(HOST_PARAMETERS) {
+/* This follows the exit hooks and finalizers, which are the program's own. */
+static void *tear_down(HOST_PARAMETERS) {
     startup_end();
-    void *result = real_run_finalizers(HOST_ARGUMENTS);
-    jlt_block_begin(ZONE(JLT_SUBSYSTEM_STARTUP, "exit"), subject);
-    return result;
+    jlt_block_begin(ZONE(JLT_SUBSYSTEM_STARTUP, "exit"), subject); /* it ends with the process */
+    return real_tear_down(HOST_ARGUMENTS);
 }
 
 static uint64_t time_since(uint64_t then) {
@@ -48,5 +47,5 @@ void startup_install(uint64_t loaded_at) {
     if (is_embedded)
         startup_end();
     else
-        host_patch("jl_gc_run_all_finalizers", run_finalizers, &real_run_finalizers, "the exit");
+        host_hook_if_called(HOST_RUNTIME, "jl_teardown_codegen", tear_down, &real_tear_down);
 }
