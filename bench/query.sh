@@ -31,7 +31,8 @@ for size in 3000 30000; do
     timings $size 5 >"$work/new$size.csv"
 done
 printf '%s\n' 'time instance *Val* <= 1 s' 'specialisations method * <= 10' \
-    'p99 all methods Main.* <= 1 s' 'share pass * <= 10%' >"$work/budget"
+    'p99 all methods Main.* <= 1 s' 'share pass * <= 10%' 'time file *.jl <= 60 min' \
+    >"$work/budget"
 
 status=0
 # LABEL ARGUMENTS, in which @ is the size

@@ -1,4 +1,4 @@
-FUZZ_SEEDS_budget := examples/solvers.budget
+FUZZ_SEEDS_budget := examples/solvers.budget test/query/every_word.budget
 
 # The tests list spans by their first fields only.
 $(BUILD)/obj/test/query/%.o: private JLT_CFLAGS += -Wno-missing-field-initializers

@@ -117,6 +117,8 @@ const cli_command cli_check = {
             "  p99              pass InstCombinePass      <= 5 ms\n"
             "  compiles         instance Main.f(Int64)    == 1\n"
             "  specialisations  method Main.*             <= 8\n"
+            "  recompiles       package MyPackage         == 0\n"
+            "  time             file src/model.jl         <= 300 ms\n"
             "  spans            all passes Loop*          <= 5000\n",
     .run = check_files,
 };

@@ -12,7 +12,7 @@
 enum { DEFAULT_TOP = 20 };
 
 typedef struct request {
-    jlt_group by;
+    jlt_scope by;
     jlt_diff_metric metric;
     jlt_diff_view view;
     const char *threshold, *least;
@@ -52,10 +52,10 @@ static const char *take_option(request *r, int option) {
     jlt_quantity top;
     switch (option) {
     case 'b':
-        for (r->by = JLT_BY_CELL; r->by <= JLT_BY_SUBSYSTEM; r->by++)
-            if (strcmp(optarg, jlt_kind_words[r->by][0]) == 0)
+        for (r->by = JLT_SCOPE_CELL; r->by <= JLT_SCOPE_SUBSYSTEM; r->by++)
+            if (r->by != JLT_SCOPE_FILE && strcmp(optarg, jlt_scope_words[r->by][0]) == 0)
                 return NULL;
-        return "--by is instance, method, pass, subsystem or cell";
+        return "--by is instance, method, package, pass, subsystem or cell";
     case 'm':
         for (r->metric = JLT_DIFF_TIME; r->metric <= JLT_DIFF_SPANS; r->metric++)
             if (strcmp(optarg, metrics[r->metric]) == 0)
@@ -159,6 +159,8 @@ static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, j
     char why[160];
     if (r->metric == JLT_DIFF_COMPILES && !jlt_dataset_counts_compiles(dataset))
         return cli_error("%s has no COMPILE spans, so it does not count compiles", path);
+    if (r->by == JLT_SCOPE_PACKAGE && !jlt_dataset_knows_packages(dataset))
+        return cli_error("%s names no packages: they need a profile of stock Julia", path);
     if (!dataset->figures.table.used && jlt_dataset_has_blind_spot(dataset, NULL, why, sizeof why))
         return cli_error("%s holds no timings to compare: %s", path, why);
     return jlt_diff_add(diff, side, (uint32_t)index, dataset) ? CLI_OK
@@ -219,7 +221,7 @@ static int compare(jlt_diff *diff, const request *r) {
 }
 
 static int diff_files(int argc, char **argv) {
-    request r = {.by = JLT_BY_INSTANCE};
+    request r = {.by = JLT_SCOPE_INSTANCE};
     char **operands = calloc((size_t)argc, sizeof *operands);
     if (!operands)
         return cli_error("%s", strerror(ENOMEM));
@@ -237,7 +239,7 @@ const cli_command cli_diff = {
     .name = "diff",
     .summary = "Compare runs, and tell change from noise",
     .usage = "[OPTION...] (OLD NEW | OLD... --vs NEW...)",
-    .help = "  --by KIND       instance (default), method, pass, subsystem or cell\n"
+    .help = "  --by KIND       instance (default), method, package, pass, subsystem or cell\n"
             "  --metric M      time (self time, the default), compiles or spans\n"
             "  --top N         how many rows (default: 20 in text, otherwise all)\n"
             "  --threshold T   exit 3 if a row or the total grew by more than T: 10% or 50ms\n"

@@ -15,6 +15,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         /* A star stands for itself too. */
         if (!strchr(limit->pattern, '\\') && !jlt_glob_matches(&limit->glob, limit->pattern))
             abort();
+        if (jlt_glob_matches(&limit->glob, limit->pattern) &&
+            !jlt_glob_matches_path(&limit->glob, limit->pattern))
+            abort();
+        jlt_glob_matches_path(&limit->glob, "/home/App/src/model.jl");
         bool hashed;
         free(jlt_stable_name(limit->pattern, jlt_subject_kind_of(limit->pattern), &hashed));
     }

@@ -117,7 +117,9 @@ TEST(what_could_be_misread_is_refused_with_its_line) {
         {"time all 5 s", "must end with a limit"},
         {"time Main.f <= 5 s", "expected instance, method"},
         {"time method <= 5 s", "a name or pattern"},
-        {"compiles pass GVN <= 1", "only instances and methods"},
+        {"compiles pass GVN <= 1", "only instances, methods, packages and files"},
+        {"recompiles subsystem COMPILE <= 1", "only instances, methods, packages and files"},
+        {"time package <= 5 s", "a name or pattern"},
         {"specialisations instance f <= 1", "one specialisation"},
         {"# nothing\n", "holds no limit"},
     };
@@ -178,6 +180,32 @@ TEST(patterns_agree_with_fnmatch) {
             random_text(name, "ab", &seed);
             if (jlt_glob_matches(&budget.limits->glob, name) != (fnmatch(pattern, name, 0) == 0))
                 ck_abort_msg("%s against %s", pattern, name);
+        }
+        jlt_budget_free(&budget);
+    }
+}
+
+static bool some_ending_matches(const char *pattern, const char *path) {
+    for (const char *at = path; *at; at++)
+        if (*at == '/' && (strchr(pattern, '/') || !strchr(at + 1, '/')) &&
+            fnmatch(pattern, at + 1, 0) == 0)
+            return true;
+    return fnmatch(pattern, path, 0) == 0;
+}
+
+TEST(patterns_for_files_agree_with_fnmatch_on_the_endings) {
+    uint64_t seed = 11;
+    for (int round = 0; round < 200; round++) {
+        char pattern[8], path[8];
+        random_text(pattern, "ab*/", &seed);
+        test_write_file("budget", test_format("recompiles all files %s < 1", pattern));
+        jlt_budget budget;
+        ck_assert(jlt_budget_read(&budget, "budget"));
+        for (int i = 0; i < 100; i++) {
+            random_text(path, "ab/", &seed);
+            if (jlt_glob_matches_path(&budget.limits->glob, path) !=
+                some_ending_matches(pattern, path))
+                ck_abort_msg("%s against %s", pattern, path);
         }
         jlt_budget_free(&budget);
     }

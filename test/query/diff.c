@@ -55,6 +55,68 @@ TIMING_TEST(closures_and_shifted_lines_pair_in_order) {
     test_assert_contains(test_output(JLT "diff old new"), "top at s.jl:14\n");
 }
 
+static span statement(const char *file, int line, uint64_t ns) {
+    return (span){test_format("[source %s:%d]", basename(file), line),
+                  ns,
+                  "lower",
+                  file,
+                  line,
+                  .subsystem = "LOWERING",
+                  .method = test_format("[source %s]", basename(file))};
+}
+
+static span cause(const char *name, const char *file, int line, uint64_t ns) {
+    return (span){name, ns, "dispatch", file, line, .subsystem = "COMPILE"};
+}
+
+TIMING_TEST(statements_and_calls_that_moved_keep_their_rows) {
+    RECORD("old", statement("/a/s.jl", 4, 100), statement("/a/s.jl", 9, 200),
+           cause("[call in #1#2()]", "/a/s.jl", 5, 10), cause("[call in #1#2()]", "/a/s.jl", 6, 10),
+           cause("[definition f(var\"#1#2\") in P]", "/a/s.jl", 2, 1));
+    RECORD("new", statement("/b/s.jl", 1, 7), statement("/b/s.jl", 9, 100),
+           statement("/b/s.jl", 14, 200), cause("[call in #3#4()]", "/b/s.jl", 10, 15),
+           cause("[definition f(var\"#3#4\") in P]", "/b/s.jl", 7, 1));
+    ck_assert_str_eq(rows("old new"), "7,300,307,slower,[source s.jl]\n"
+                                      "-5,20,15,faster,[call in #3#4()]\n"
+                                      "0,1,1,same,\"[definition f(var\"\"#3#4\"\") in P]\"\n");
+    ck_assert_str_eq(rows("--by cell old new"), rows("old new"));
+}
+
+TIMING_TEST(source_files_of_one_name_stay_apart) {
+    RECORD("old", statement("/a/src/util.jl", 4, 100), statement("/depot/P/x1/src/util.jl", 4, 50));
+    RECORD("new", statement("/z/src/util.jl", 6, 70), statement("/depot/P/x1/src/util.jl", 4, 51));
+    ck_assert_str_eq(rows("old new"),
+                     "-30,100,70,faster,[source util.jl]\n1,50,51,slower,[source util.jl]\n");
+    test_assert_contains(test_output(JLT "diff old new"), "[source util.jl] at P/x1/src/util.jl\n");
+}
+
+TIMING_TEST(a_package_has_its_instances_and_its_loading) {
+    RECORD("old", {"Base.push!(Heap)", 100, .package = "Heaps"},
+           {"Base.sum()", 10, .package = "Base"},
+           {"[package Heaps]", 20, "image", .subsystem = "LOADING", .package = "Heaps"},
+           {"[other]", 3, "GVN"});
+    RECORD("new", {"Base.sum()", 11, .package = "Base"},
+           {"[package Heaps]", 30, "image", .subsystem = "LOADING", .package = "Heaps"},
+           {"[other]", 3, "GVN"});
+    ck_assert_str_eq(rows("--by package old new"),
+                     "-90,120,30,faster,Heaps\n1,10,11,slower,Base\n0,3,3,same,\n");
+    test_assert_contains(test_read_file("out"), ",over_threshold,package,old_name,alike\n");
+    test_assert_contains(test_output(JLT "diff --by package old new"), "[no package]\n");
+    ck_assert_str_eq(rows("--by package --metric compiles old new"),
+                     "-1,1,0,fewer,Heaps\n0,1,1,same,Base\n");
+    RECORD("plain", {"f()", 1});
+    assert_fails(1, "diff --by package old plain", "plain names no packages");
+    assert_fails(2, "diff --by file old new", "--by is");
+}
+
+TIMING_TEST(waiting_is_no_change) {
+    RECORD("old", {"f()", 10});
+    RECORD("new", {"f()", 10}, {"f()", 500, "lock", .subsystem = "WAITING"},
+           {"g()", 500, "idle", .subsystem = "WAITING"});
+    ck_assert_str_eq(rows("--threshold 1% old new"), "0,10,10,same,f()\n");
+    ck_assert_str_eq(rows("--by subsystem old new"), "0,10,10,same,COMPILE\n");
+}
+
 TIMING_TEST(closures_that_cannot_be_paired_are_summed) {
     RECORD("old", {"#1#2()", 100}, {"#3#4()", 200});
     RECORD("new", {"#1#2()", 7}, {"#3#4()", 100}, {"#5#6()", 200});

@@ -1,6 +1,7 @@
 #include "query/fixture.h"
 
 #include "jl_timing/jl_timing.h"
+#include "jl_timing/names.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -14,10 +15,16 @@ static uint64_t read_clock(void) {
 
 static void record_span(const span *each) {
     char *method = strndup(each->instance, strcspn(each->instance, "("));
-    jlt_subject subject = jlt_subject_intern(each->instance, method, each->file, each->line);
+    jlt_subject subject =
+        jlt_subject_intern(each->instance, each->method ?: method, each->file, each->line);
     free(method);
-    jlt_block block = each->pass ? jlt_block_begin_named("LLVM_OPT", each->pass, subject)
-                                 : jlt_block_begin_named("COMPILE", "compile", subject);
+    if (each->package)
+        jlt_subject_add_attribute(subject, JLT_ATTRIBUTE_PACKAGE, each->package);
+    if (each->fact[0])
+        jlt_fact_add(each->fact[0], each->fact[1]);
+    jlt_block block =
+        each->pass ? jlt_block_begin_named(each->subsystem ?: "LLVM_OPT", each->pass, subject)
+                   : jlt_block_begin_named("COMPILE", "compile", subject);
     if (each->trigger) {
         jlt_compile_set_cause(subject, JLT_REASON_DISPATCH, NULL,
                               jlt_subject_intern(each->trigger, NULL, NULL, 0), "call.jl", 7);

@@ -15,7 +15,10 @@ typedef struct span {
     const char *file;
     int line;
     const char *trigger;
-    bool stays_open; /* the process then dies */
+    bool stays_open;       /* the process then dies */
+    const char *subsystem; /* of `pass`, in place of LLVM_OPT */
+    const char *method, *package;
+    const char *fact[2]; /* a key and a value */
 } span;
 
 /* Records the spans one after another, in a process of its own, whose id it returns. */

@@ -75,4 +75,8 @@ TIMING_LOOP_TEST(a_precompiled_package_compiles_nothing, 2) {
                     i ? "warm.jlt" : "cold.jlt", test_julia_path(_i));
     ck_assert_int_eq(check("compiles all methods Ready.* == 0", "cold.jlt").status, 3);
     ck_assert_int_eq(check("compiles all methods Ready.* == 0", "warm.jlt").status, 0);
+    ck_assert_int_eq(check("compiles package Ready == 0", "cold.jlt").status, 3);
+    ck_assert_int_eq(check("compiles file Ready.jl == 0", "cold.jlt").status, 3);
+    ck_assert_int_eq(check("compiles package Ready == 0\nrecompiles all == 0", "warm.jlt").status,
+                     0);
 }

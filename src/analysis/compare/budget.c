@@ -58,6 +58,24 @@ bool jlt_glob_matches(const jlt_glob *glob, const char *name) {
     return false;
 }
 
+static bool has_slash(const jlt_glob *glob) {
+    const char *piece = glob->pieces;
+    for (size_t i = 0; i < glob->count; i++, piece += strlen(piece) + 1)
+        if (strchr(piece, '/'))
+            return true;
+    return false;
+}
+
+/* A budget is checked in, and cannot know where the checkout is. */
+bool jlt_glob_matches_path(const jlt_glob *glob, const char *path) {
+    if (jlt_glob_matches(glob, path))
+        return true;
+    const char *slash = has_slash(glob) ? strchr(path, '/') : strrchr(path, '/');
+    while (slash && !jlt_glob_matches(glob, slash + 1))
+        slash = strchr(slash + 1, '/');
+    return slash != NULL;
+}
+
 /* ---- One line ------------------------------------------------------------------------------ */
 
 static char *trim(char *text) {
@@ -131,6 +149,7 @@ static bool parse_measure(const char *word, jlt_limit *limit) {
         {"median", JLT_MEASURE_QUANTILE, 0.5},
         {"max", JLT_MEASURE_QUANTILE, 1},
         {"compiles", JLT_MEASURE_COMPILES, 0},
+        {"recompiles", JLT_MEASURE_RECOMPILES, 0},
         {"specialisations", JLT_MEASURE_SPECIALISATIONS, 0},
         {"specializations", JLT_MEASURE_SPECIALISATIONS, 0},
         {"spans", JLT_MEASURE_SPANS, 0},
@@ -152,16 +171,10 @@ static bool parse_measure(const char *word, jlt_limit *limit) {
     return !*end && limit->quantile <= 1;
 }
 
-const char *const jlt_kind_words[][2] = {[JLT_BY_CELL] = {"cell", "cells"},
-                                         [JLT_BY_INSTANCE] = {"instance", "instances"},
-                                         [JLT_BY_METHOD] = {"method", "methods"},
-                                         [JLT_BY_PASS] = {"pass", "passes"},
-                                         [JLT_BY_SUBSYSTEM] = {"subsystem", "subsystems"}};
-
 static bool parse_kind(const char *word, jlt_limit *limit) {
-    for (limit->by = JLT_BY_INSTANCE; limit->by <= JLT_BY_SUBSYSTEM; limit->by++)
-        if (strcasecmp(word, jlt_kind_words[limit->by][0]) == 0 ||
-            strcasecmp(word, jlt_kind_words[limit->by][1]) == 0)
+    for (limit->by = JLT_SCOPE_INSTANCE; limit->by <= JLT_SCOPE_SUBSYSTEM; limit->by++)
+        if (strcasecmp(word, jlt_scope_words[limit->by][0]) == 0 ||
+            strcasecmp(word, jlt_scope_words[limit->by][1]) == 0)
             return true;
     return false;
 }
@@ -181,10 +194,12 @@ static bool parse_scope(jlt_budget *budget, char *rest, jlt_limit *limit) {
     if (limit->together || strcasecmp(word, "each") == 0)
         word = take_word(&rest);
     if (limit->together && !*word) {
-        limit->by = JLT_BY_INSTANCE;
+        limit->by = JLT_SCOPE_INSTANCE;
         limit->pattern = "*";
     } else if (!parse_kind(word, limit)) {
-        return fail(budget, "expected instance, method, pass, subsystem or all, not '%.60s'", word);
+        return fail(budget,
+                    "expected instance, method, package, file, pass, subsystem or all, not '%.60s'",
+                    word);
     } else if (!*(limit->pattern = unquote(trim(rest)))) {
         return fail(budget, "a name or pattern must follow '%s'", word);
     }
@@ -204,10 +219,12 @@ static bool check_sense(jlt_budget *budget, const jlt_limit *limit) {
         return fail(budget, "a limit on %.60s is %s", limit->measure_text, examples[unit]);
     if (unit == JLT_UNIT_SHARE && limit->bound.amount > JLT_WHOLE_SHARE)
         return fail(budget, "no share is above 100%%");
-    if ((measure == JLT_MEASURE_COMPILES || measure == JLT_MEASURE_SPECIALISATIONS) &&
-        limit->by >= JLT_BY_PASS)
-        return fail(budget, "only instances and methods have %s", limit->measure_text);
-    if (measure == JLT_MEASURE_SPECIALISATIONS && limit->by == JLT_BY_INSTANCE && !limit->together)
+    if ((jlt_measure_counts_compiles(measure) || measure == JLT_MEASURE_SPECIALISATIONS) &&
+        jlt_scope_groups_zones(limit->by))
+        return fail(budget, "only instances, methods, packages and files have %s",
+                    limit->measure_text);
+    if (measure == JLT_MEASURE_SPECIALISATIONS && limit->by == JLT_SCOPE_INSTANCE &&
+        !limit->together)
         return fail(budget, "an instance is one specialisation: write 'method' or 'all instances'");
     return true;
 }
@@ -231,8 +248,8 @@ static bool parse_limit(jlt_budget *budget, char *line, jlt_limit *limit) {
                             "a comment with #");
     if (!parse_measure(word, limit))
         return fail(budget,
-                    "expected time, share, p0 to p100, median, max, compiles, specialisations, "
-                    "spans or a # comment, not '%.60s'",
+                    "expected time, share, p0 to p100, median, max, compiles, recompiles, "
+                    "specialisations, spans or a # comment, not '%.60s'",
                     word);
     if (!bound)
         return fail(budget, "the line must end with a limit, such as '<= 12' or '<= 50 ms'");

@@ -3,7 +3,7 @@
 #define JLT_CHECK_H
 
 #include "analysis/compare/budget.h"
-#include "analysis/dataset.h"
+#include "analysis/compare/coverage.h"
 
 typedef struct jlt_finding {
     const jlt_limit *limit;
@@ -22,8 +22,5 @@ void jlt_checker_free(jlt_checker *checker);
 /* Visits the findings by name. Returns NULL, or until the next call why there can be none. */
 const char *jlt_checker_apply(jlt_checker *checker, const jlt_limit *limit,
                               jlt_finding_visitor *visit, void *context);
-
-/* Does the dataset count compiles at all? A host need not open COMPILE blocks. */
-bool jlt_dataset_counts_compiles(const jlt_dataset *dataset);
 
 #endif

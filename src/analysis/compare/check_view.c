@@ -56,14 +56,14 @@ void jlt_findings_add(jlt_grid *grid, const jlt_finding *finding) {
     jlt_grid_text(grid, limit->relation);
     put_amount(grid, limit->relation, bound.unit, bound.amount, in_full);
     jlt_grid_text(grid, units[bound.unit]);
-    jlt_grid_text(grid, jlt_kind_words[limit->by][0]);
+    jlt_grid_text(grid, jlt_scope_words[limit->by][0]);
     jlt_grid_text(grid, limit->pattern);
     if (finding->name) {
         jlt_grid_text(grid, finding->name);
-        jlt_grid_textf(grid, "%s %s", jlt_kind_words[limit->by][0],
+        jlt_grid_textf(grid, "%s %s", jlt_scope_words[limit->by][0],
                        *finding->name ? finding->name : "[no subject]");
     } else {
         jlt_grid_null(grid);
-        jlt_grid_textf(grid, "all %s %s", jlt_kind_words[limit->by][1], limit->pattern);
+        jlt_grid_textf(grid, "all %s %s", jlt_scope_words[limit->by][1], limit->pattern);
     }
 }

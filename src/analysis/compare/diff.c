@@ -1,5 +1,6 @@
 #include "analysis/compare/diff.h"
 
+#include "analysis/attributes.h"
 #include "analysis/compare/noise.h"
 #include "analysis/compare/stable_name.h"
 
@@ -35,7 +36,7 @@ struct jlt_diff {
     jlt_diff_result result;
 };
 
-jlt_diff *jlt_diff_create(jlt_group by, jlt_diff_metric metric) {
+jlt_diff *jlt_diff_create(jlt_scope by, jlt_diff_metric metric) {
     jlt_diff *diff = calloc(1, sizeof *diff);
     if (diff)
         diff->result = (jlt_diff_result){.by = by, .metric = metric};
@@ -75,11 +76,14 @@ static uint32_t find_run(jlt_diff *diff, jlt_side side, uint32_t id) {
     return count;
 }
 
-static bool describe_subject(jlt_diff *diff, const char *name) {
-    subject_facts facts = {.spelling =
-                               jlt_name_intern(&diff->spellings, (jlt_name){.parts = {name}})};
-    char *stable =
-        jlt_stable_name(name, jlt_name_get(&diff->spellings, facts.spelling)->kind, &facts.hashed);
+/* Source files of one name differ by their folder, which the two sides may or may not share. */
+static bool describe_subject(jlt_diff *diff, const jlt_name *subject) {
+    const char *name = subject->subject.instance;
+    bool is_file = subject->kind == JLT_SUBJECT_SOURCE;
+    jlt_name spelling = {.parts = {name, is_file ? subject->subject.file : ""}};
+    subject_facts facts = {.spelling = jlt_name_intern(&diff->spellings, spelling)};
+    char *stable = jlt_stable_name(name, subject->kind, &facts.hashed);
+    facts.hashed |= is_file;
     facts.group = stable ? jlt_name_intern(&diff->groups, (jlt_name){.parts = {stable}}) : 0;
     free(stable);
     jlt_put_bytes(&diff->facts, &facts, sizeof facts);
@@ -88,26 +92,39 @@ static bool describe_subject(jlt_diff *diff, const char *name) {
     return facts.spelling && facts.group && !diff->facts.failed && !diff->sides.failed;
 }
 
-/* Keeps what the rows are told apart by. 0 when out of memory. */
-static uint32_t intern_subject(jlt_diff *diff, const jlt_name *full, jlt_side side) {
-    jlt_name name = {.parts = {""}};
-    if (diff->result.by == JLT_BY_METHOD)
-        name.subject.instance = full->subject.method;
-    else if (diff->result.by == JLT_BY_INSTANCE || diff->result.by == JLT_BY_CELL)
-        name = (jlt_name){.subject = {full->subject.instance, "", full->subject.file},
-                          .line = full->line};
+/*
+ * Keeps what the rows are told apart by. Only its line tells a statement or a call site from the
+ * next, and edits move lines, so they are added up by file and by caller.
+ */
+static jlt_name row_subject(jlt_scope by, const jlt_name *full, const char *package) {
+    if (jlt_scope_groups_zones(by))
+        return (jlt_name){0};
+    if (by == JLT_SCOPE_PACKAGE)
+        return (jlt_name){.parts = {package}};
+    if (by == JLT_SCOPE_METHOD)
+        return (jlt_name){.parts = {full->subject.method}};
+    if (full->kind == JLT_SUBJECT_CALL)
+        return (jlt_name){.parts = {full->subject.instance}};
+    if (full->kind == JLT_SUBJECT_SOURCE && *full->subject.method)
+        return (jlt_name){.subject = {full->subject.method, "", full->subject.file}};
+    return (jlt_name){.subject = {full->subject.instance, "", full->subject.file},
+                      .line = full->line};
+}
+
+/* 0 when out of memory. */
+static uint32_t intern_subject(jlt_diff *diff, jlt_name name, jlt_side side) {
     uint32_t known = jlt_name_count(&diff->subjects), id = jlt_name_intern(&diff->subjects, name);
-    if (!id || (id > known && !describe_subject(diff, name.subject.instance)))
+    if (!id || (id > known && !describe_subject(diff, jlt_name_get(&diff->subjects, id))))
         return 0;
     diff->sides.data[facts_of(diff, id)->spelling - 1] |= (uint8_t)(1 << side);
     return id;
 }
 
 static uint32_t intern_zone(jlt_diff *diff, const jlt_name *full) {
-    jlt_group by = diff->result.by;
+    jlt_scope by = diff->result.by;
     jlt_name name = {
-        .zone = {by == JLT_BY_INSTANCE || by == JLT_BY_METHOD ? "" : full->zone.subsystem,
-                 by == JLT_BY_PASS || by == JLT_BY_CELL ? full->zone.name : ""}};
+        .zone = {jlt_scope_groups_zones(by) || by == JLT_SCOPE_CELL ? full->zone.subsystem : "",
+                 by == JLT_SCOPE_PASS || by == JLT_SCOPE_CELL ? full->zone.name : ""}};
     return jlt_name_intern(&diff->zones, name);
 }
 
@@ -140,18 +157,22 @@ static void add_sample(jlt_diff *diff, zone_map *map, const sample *next) {
 }
 
 static bool add_cells(jlt_diff *diff, zone_map *map, jlt_side side, uint32_t run,
-                      const jlt_dataset *dataset) {
+                      const jlt_dataset *dataset, const char *const *packages) {
     const jlt_names *names = &dataset->names;
     JLT_EACH_SUBJECT(&dataset->figures.table, of) {
         sample next = {.run = run};
+        const jlt_name *full = jlt_name_get(&names->of[JLT_SUBJECTS], of->subject);
         next.subject =
-            intern_subject(diff, jlt_name_get(&names->of[JLT_SUBJECTS], of->subject), side);
+            intern_subject(diff, row_subject(diff->result.by, full, packages[of->subject]), side);
         if (!next.subject)
             return false;
         next.group = facts_of(diff, next.subject)->group;
         JLT_EACH_CELL(of, cell) {
+            const jlt_name *zone = jlt_name_get(&names->of[JLT_ZONES], cell->zone);
+            if (jlt_zone_is_waiting(zone))
+                continue;
             next.zone = map->zones[cell->zone];
-            next.value = measure(diff, cell, jlt_name_get(&names->of[JLT_ZONES], cell->zone));
+            next.value = measure(diff, cell, zone);
             if (next.value || jlt_cell_count(cell))
                 add_sample(diff, map, &next);
         }
@@ -165,10 +186,12 @@ bool jlt_diff_add(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_dataset
     zone_map map = {calloc(count + 1, sizeof *map.zones),
                     calloc(count + jlt_name_count(&diff->zones) + 1, sizeof *map.latest)};
     uint32_t index = find_run(diff, side, run);
-    bool whole = map.zones && map.latest && !diff->runs.failed;
+    const char **packages = jlt_attribute_values(dataset, JLT_ATTRIBUTE_PACKAGE);
+    bool whole = map.zones && map.latest && packages && !diff->runs.failed;
     for (jlt_zone zone = 1; whole && zone <= count; zone++)
         whole = (map.zones[zone] = intern_zone(diff, jlt_name_get(zones, zone))) != 0;
-    whole = whole && add_cells(diff, &map, side, index, dataset);
+    whole = whole && add_cells(diff, &map, side, index, dataset, packages);
+    free((void *)packages);
     free(map.zones);
     free(map.latest);
     return whole;

@@ -3,6 +3,7 @@
 #define JLT_DIFF_H
 
 #include "analysis/compare/quantity.h"
+#include "analysis/compare/scope.h"
 #include "analysis/dataset.h"
 
 #define JLT_DIFF_ERROR_RATE 0.05
@@ -11,7 +12,8 @@ typedef enum jlt_diff_metric { JLT_DIFF_TIME, JLT_DIFF_COMPILES, JLT_DIFF_SPANS 
 typedef enum jlt_side { JLT_OLD, JLT_NEW } jlt_side;
 
 typedef struct jlt_diff_row {
-    /* The name is in `instance`, also for a method. NULL where the side lacks the row. */
+    /* The name is in `instance`, also for a method or a package. NULL where the side lacks the row.
+     */
     const jlt_name *subject[2];
     const jlt_name *zone;
     const char *stable_name;
@@ -24,7 +26,7 @@ typedef struct jlt_diff_row {
 
 /* It lasts as long as its jlt_diff. */
 typedef struct jlt_diff_result {
-    jlt_group by;
+    jlt_scope by;
     jlt_diff_metric metric;
     size_t runs[2];
     jlt_diff_row total;
@@ -34,7 +36,7 @@ typedef struct jlt_diff_result {
 
 /* NULL when out of memory. The others fail only for that reason too. */
 typedef struct jlt_diff jlt_diff;
-jlt_diff *jlt_diff_create(jlt_group by, jlt_diff_metric metric);
+jlt_diff *jlt_diff_create(jlt_scope by, jlt_diff_metric metric);
 void jlt_diff_free(jlt_diff *diff);
 
 /* Datasets with the same side and `run` are parts of one run. */

@@ -49,7 +49,8 @@ typedef struct table {
 } table;
 
 static void create_grid(table *t) {
-    bool time = t->result->metric == JLT_DIFF_TIME, methods = t->result->by == JLT_BY_METHOD;
+    bool time = t->result->metric == JLT_DIFF_TIME;
+    jlt_scope named_by = t->has_place ? JLT_SCOPE_INSTANCE : t->result->by;
     const jlt_column columns[] = {
         {time ? "change_ns" : "change", "change"},
         {NULL, "%"},
@@ -59,10 +60,7 @@ static void create_grid(table *t) {
         {"status", "status"},
         {"over_threshold", NULL},
         {NULL, t->heading},
-        {!t->has_subject ? NULL
-         : methods       ? "method"
-                         : "instance",
-         NULL},
+        {t->has_subject ? jlt_scope_words[named_by][0] : NULL, NULL},
         {t->has_subject ? "old_name" : NULL, NULL},
         {t->has_subject ? "alike" : NULL, NULL},
         {t->has_place ? "file" : NULL, NULL},
@@ -118,6 +116,16 @@ static const char *name_on(const jlt_diff_row *row, const jlt_name *subject) {
     return !subject ? "" : row->alike > 1 ? row->stable_name : subject->subject.instance;
 }
 
+/* Enough to show the package in Example/x7Qa2/src/utils.jl. */
+static const char *end_of_path(const char *path) {
+    enum { COMPONENTS = 4 };
+    int slashes = 0;
+    for (const char *at = path + strlen(path); at > path; at--)
+        if (at[-1] == '/' && ++slashes == COMPONENTS)
+            return at;
+    return path;
+}
+
 static void put_label(table *t, const jlt_diff_row *row) {
     const jlt_name *subject = latest_subject(row);
     const char *name = name_on(row, subject), *zone = t->has_zone ? row->zone->zone.name : "";
@@ -126,9 +134,12 @@ static void put_label(table *t, const jlt_diff_row *row) {
         snprintf(tail, sizeof tail, " (sum of %u alike)", row->alike);
     else if (row->namesakes && subject->line && strcmp(name, row->stable_name) == 0)
         snprintf(tail, sizeof tail, " at %.64s:%d", basename(subject->subject.file), subject->line);
+    else if (row->namesakes && subject->kind == JLT_SUBJECT_SOURCE)
+        snprintf(tail, sizeof tail, " at %.90s", end_of_path(subject->subject.file));
+    const char *unnamed = t->result->by == JLT_SCOPE_PACKAGE ? "[no package]" : "[no subject]";
     if (t->has_subject)
-        jlt_grid_textf(t->grid, "%s%s%s%s", zone, *zone ? " on " : "",
-                       *name ? name : "[no subject]", tail);
+        jlt_grid_textf(t->grid, "%s%s%s%s", zone, *zone ? " on " : "", *name ? name : unnamed,
+                       tail);
     else if (t->has_zone)
         jlt_grid_textf(t->grid, "%s (%s)", zone, row->zone->zone.subsystem);
     else
@@ -192,19 +203,14 @@ static void print_footer(const jlt_diff_result *result, FILE *out) {
 }
 
 int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FILE *out) {
-    static const char *const headings[] = {[JLT_BY_CELL] = "pass on instance",
-                                           [JLT_BY_INSTANCE] = "instance",
-                                           [JLT_BY_METHOD] = "method",
-                                           [JLT_BY_PASS] = "pass",
-                                           [JLT_BY_SUBSYSTEM] = "subsystem"};
-    jlt_group by = result->by;
+    jlt_scope by = result->by;
     table t = {.result = result,
                .view = view,
-               .heading = headings[by],
-               .has_subject = by != JLT_BY_PASS && by != JLT_BY_SUBSYSTEM,
-               .has_place = by == JLT_BY_INSTANCE || by == JLT_BY_CELL,
-               .has_subsystem = by != JLT_BY_INSTANCE && by != JLT_BY_METHOD,
-               .has_zone = by == JLT_BY_PASS || by == JLT_BY_CELL};
+               .heading = by == JLT_SCOPE_CELL ? "pass on instance" : jlt_scope_words[by][0],
+               .has_subject = !jlt_scope_groups_zones(by),
+               .has_place = by == JLT_SCOPE_INSTANCE || by == JLT_SCOPE_CELL,
+               .has_subsystem = jlt_scope_groups_zones(by) || by == JLT_SCOPE_CELL,
+               .has_zone = by == JLT_SCOPE_PASS || by == JLT_SCOPE_CELL};
     create_grid(&t);
     jlt_diff_row other = {.subject = {result->total.subject[0], result->total.subject[1]},
                           .zone = result->total.zone,
