@@ -14,10 +14,11 @@ static char *ask(const char *sql, const char *files) {
     return test_output(JLT "query --format csv -- \"$(cat sql)\" %s", files);
 }
 
-TEST(timings_is_the_csv) {
+TEST(timings_is_the_csv_and_the_package) {
     record_sample();
-    ck_assert_str_eq(ask("SELECT * FROM timings ORDER BY 1, 2, 3, 4, 5, 6", "a.jlt"),
-                     test_output(JLT "export --format csv a.jlt"));
+    ck_assert_str_eq(
+        ask("SELECT * FROM timings ORDER BY 1, 2, 3, 4, 5, 6", "a.jlt"),
+        test_output(JLT "export --format csv a.jlt | sed '1s/$/,package/; 2,$s/$/,/'"));
 }
 
 TIMING_TEST(compiles_have_their_causes_and_null_for_the_unknown) {
@@ -30,6 +31,24 @@ TIMING_TEST(compiles_have_their_causes_and_null_for_the_unknown) {
                      "ir_before,n\n"
                      "Main.f(Int64),3,1,5000000,dispatch,Main.g(),call.jl,7,30,0\n"
                      "Main.g(),0,1,2000000,,,,,,1\n");
+}
+
+TIMING_TEST(packages_and_other_attributes_join_their_subjects) {
+    RECORD("a.jlt", {"Base.push!(Heap)", 5, .file = "heap.jl", .line = 3, .package = "Heaps"},
+           {"f()", 2}, {"f()", 9, "lock", .subsystem = "WAITING"});
+    RECORD("b.jlt", {"Base.push!(Heap)", 1, .file = "heap.jl", .line = 3, .package = "Heaps",
+                     .fact = {"precompiles", "Heaps"}});
+    ck_assert_str_eq(ask("SELECT quote(package) p, sum(self_ns) ns FROM timings GROUP BY package",
+                         "a.jlt b.jlt"),
+                     "p,ns\nNULL,11\n'Heaps',6\n");
+    ck_assert_str_eq(ask("SELECT package, precompiles FROM compiles JOIN runs USING (run)"
+                         " ORDER BY run, start_ns",
+                         "a.jlt b.jlt"),
+                     "package,precompiles\nHeaps,\n,\nHeaps,Heaps\n");
+    ck_assert_str_eq(ask("SELECT * FROM attributes", "a.jlt b.jlt"),
+                     "instance,file,line,key,value\nBase.push!(Heap),heap.jl,3,package,Heaps\n");
+    test_output(JLT "export --format csv -o a.csv a.jlt");
+    assert_fails(1, "query 'SELECT * FROM attributes' a.csv", "the table attributes");
 }
 
 TIMING_TEST(histograms_of_several_files_merge) {

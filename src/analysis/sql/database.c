@@ -1,5 +1,6 @@
 #include "analysis/sql/database.h"
 
+#include "analysis/attributes.h"
 #include "analysis/gaps.h"
 #include "analysis/sql/call_tables.h"
 
@@ -11,11 +12,12 @@ static const char schema[] =
     "PRAGMA journal_mode = OFF;\n"
     "PRAGMA user_version = 1;\n"
     "CREATE TABLE subjects (id INTEGER PRIMARY KEY, instance TEXT, method TEXT, file TEXT,\n"
-    "  line INTEGER);\n"
+    "  line INTEGER, package TEXT);\n"
     "CREATE TABLE zones (id INTEGER PRIMARY KEY, subsystem TEXT, zone TEXT);\n"
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, path TEXT, kind TEXT, state TEXT, pid INTEGER,\n"
     "  dropped INTEGER, parent_pid INTEGER, command TEXT, wall_ns INTEGER, cpu_ns INTEGER,\n"
-    "  peak_bytes INTEGER, self_ns INTEGER, exit_status INTEGER, signal INTEGER);\n"
+    "  peak_bytes INTEGER, self_ns INTEGER, exit_status INTEGER, signal INTEGER,\n"
+    "  precompiles TEXT);\n"
     "CREATE TABLE missing (path TEXT, cause TEXT);\n"
     "CREATE TABLE facts (run INTEGER, key TEXT, value TEXT);\n"
     "CREATE TABLE counters (name TEXT, sum INTEGER);\n"
@@ -31,17 +33,20 @@ static const char schema[] =
     "  thread INTEGER, depth INTEGER, start_ns INTEGER, age_ns INTEGER);\n"
     "CREATE TABLE code_rows (subject_id INTEGER, run INTEGER, address INTEGER, bytes INTEGER,\n"
     "  load_ns INTEGER, unload_ns INTEGER, moves INTEGER);\n"
+    "CREATE TABLE attribute_rows (subject_id INTEGER, key TEXT, value TEXT);\n"
+    "CREATE VIEW attributes AS SELECT instance, file, line, key, value\n"
+    "  FROM attribute_rows JOIN subjects s ON s.id = subject_id;\n"
     "CREATE VIEW code AS SELECT instance, method, file, line, run, address, bytes, load_ns,\n"
     "  unload_ns, moves FROM code_rows JOIN subjects s ON s.id = subject_id;\n"
     "CREATE VIEW timings AS SELECT instance, method, file, line, subsystem, zone, count,\n"
-    "  total_ns, self_ns, min_ns, max_ns, p50_ns, p90_ns, p99_ns\n"
+    "  total_ns, self_ns, min_ns, max_ns, p50_ns, p90_ns, p99_ns, package\n"
     "  FROM timing_rows JOIN subjects s ON s.id = subject_id JOIN zones z ON z.id = zone_id;\n"
     "CREATE VIEW histograms AS SELECT instance, method, file, line, subsystem, zone, value_ns,\n"
     "  count\n"
     "  FROM histogram_rows JOIN subjects s ON s.id = subject_id JOIN zones z ON z.id = zone_id;\n"
     "CREATE VIEW compiles AS SELECT s.instance, s.method, s.file, s.line, run, thread, start_ns,\n"
     "  duration_ns, reason, detail, t.instance AS triggered_by, call_file, call_line, ir_before,\n"
-    "  ir_after\n"
+    "  ir_after, s.package\n"
     "  FROM compile_rows JOIN subjects s ON s.id = subject_id\n"
     "  LEFT JOIN subjects t ON t.id = trigger_id;\n"
     "CREATE VIEW open_blocks AS SELECT instance, method, file, line, subsystem, zone, run,\n"
@@ -59,15 +64,50 @@ static const char *unless_empty(const char *text) {
 
 static void fill_subjects(inserter *to, const jlt_dataset *dataset) {
     const jlt_name_set *subjects = &dataset->names.of[JLT_SUBJECTS];
-    for (jlt_subject id = 0; id <= jlt_name_count(subjects); id++) {
+    const char **packages = jlt_attribute_values(dataset, JLT_ATTRIBUTE_PACKAGE);
+    if (!packages)
+        check(to, SQLITE_NOMEM);
+    for (jlt_subject id = 0; packages && id <= jlt_name_count(subjects); id++) {
         const jlt_name *name = jlt_name_get(subjects, id);
         put_integer(to, id);
         put_text(to, name->subject.instance);
         put_text(to, name->subject.method);
         put_text(to, name->subject.file);
         put_integer(to, name->line);
+        put_text(to, packages[id]);
         end_row(to);
     }
+    free((void *)packages);
+}
+
+static bool index_by_digest(const jlt_name_set *subjects, jlt_map *ids) {
+    for (jlt_subject id = 1; id <= jlt_name_count(subjects); id++) {
+        jlt_digest digest = jlt_subject_digest(jlt_name_get(subjects, id));
+        jlt_subject *slot = jlt_map_at(ids, digest.text, strlen(digest.text), sizeof *slot);
+        if (!slot)
+            return false;
+        *slot = id;
+    }
+    return true;
+}
+
+static void fill_attributes(inserter *to, const jlt_dataset *dataset) {
+    const jlt_name_set *attributes = &dataset->names.of[JLT_ATTRIBUTES];
+    jlt_map ids = {0};
+    if (jlt_name_count(attributes) && !index_by_digest(&dataset->names.of[JLT_SUBJECTS], &ids))
+        check(to, SQLITE_NOMEM);
+    for (uint32_t id = 1; id <= jlt_name_count(attributes); id++) {
+        const jlt_name *each = jlt_name_get(attributes, id);
+        const jlt_subject *owner =
+            jlt_map_find(&ids, each->attribute.owner, strlen(each->attribute.owner));
+        if (!owner)
+            continue;
+        put_integer(to, *owner);
+        put_text(to, each->attribute.key);
+        put_text(to, each->attribute.value);
+        end_row(to);
+    }
+    jlt_map_clear(&ids);
 }
 
 static void fill_zones(inserter *to, const jlt_dataset *dataset) {
@@ -138,6 +178,13 @@ static void fill_histograms(inserter *to, const jlt_dataset *dataset) {
         fill_cells(to, dataset, write_buckets);
 }
 
+static const char *fact_of(const jlt_profile *profile, const char *key) {
+    for (size_t i = 0; i < profile->fact_count; i++)
+        if (strcmp(profile->facts[i]->fact.key, key) == 0)
+            return profile->facts[i]->fact.value;
+    return NULL;
+}
+
 static void fill_runs(inserter *to, const jlt_dataset *dataset) {
     static const char *const kinds[] = {
         [JLT_INPUT_PROFILE] = "profile", [JLT_INPUT_CSV] = "csv", [JLT_INPUT_TRACE] = "trace"};
@@ -164,6 +211,7 @@ static void fill_runs(inserter *to, const jlt_dataset *dataset) {
                       (uint64_t)WEXITSTATUS(process->status));
         put_figure_if(to, process->has_status && WIFSIGNALED(process->status),
                       (uint64_t)WTERMSIG(process->status));
+        put_text(to, fact_of(&run->profile, JLT_FACT_PRECOMPILES));
         end_row(to);
     }
 }
@@ -276,11 +324,12 @@ static const struct table {
     jlt_sql_part part;
     unsigned lacked_by;
 } tables[] = {
-    {"subjects", "subjects", "?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
+    {"subjects", "subjects", "?,?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
     {"zones", "zones", "?,?,?", fill_zones, JLT_SQL_NAMES, 0},
-    {"runs", "runs", "?,?,?,?,?,?,?,?,?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
+    {"runs", "runs", "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
     {"missing", "missing", "?,?", fill_missing, JLT_SQL_RUNS, 0},
     {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV | TRACE},
+    {"attribute_rows", "attributes", "?,?,?", fill_attributes, JLT_SQL_ATTRIBUTES, CSV | TRACE},
     {"counters", "counters", "?,?", fill_counters, JLT_SQL_COUNTERS, CSV | TRACE},
     {"timing_rows", "timings", "?,?,?,?,?,?,?,?,?,?", fill_timings, JLT_SQL_TIMINGS, 0},
     {"histogram_rows", "histograms", "?,?,?,?", fill_histograms, JLT_SQL_HISTOGRAMS, CSV},

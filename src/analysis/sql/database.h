@@ -18,13 +18,14 @@ typedef enum jlt_sql_part {
     JLT_SQL_NAMES = 1 << 7,
     JLT_SQL_CODE = 1 << 8,
     JLT_SQL_THREADS = 1 << 9,
-    JLT_SQL_ROUTINES = 1 << 10,
-    JLT_SQL_NODES = 1 << 11,
-    JLT_SQL_CALLERS = 1 << 12,
-    JLT_SQL_ALLOCATIONS = 1 << 13,
-    JLT_SQL_CALL_ALLOCATIONS = 1 << 14,
-    JLT_SQL_GCS = 1 << 15,
-    JLT_SQL_ALL = (1 << 16) - 1,
+    JLT_SQL_ATTRIBUTES = 1 << 10,
+    JLT_SQL_ROUTINES = 1 << 11,
+    JLT_SQL_NODES = 1 << 12,
+    JLT_SQL_CALLERS = 1 << 13,
+    JLT_SQL_ALLOCATIONS = 1 << 14,
+    JLT_SQL_CALL_ALLOCATIONS = 1 << 15,
+    JLT_SQL_GCS = 1 << 16,
+    JLT_SQL_ALL = (1 << 17) - 1,
     JLT_SQL_CALLS = JLT_SQL_ALL & -JLT_SQL_ROUTINES, /* the last six, of an instrumented run */
 } jlt_sql_part;
 

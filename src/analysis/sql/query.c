@@ -60,7 +60,7 @@ static bool fail_as_sqlite(jlt_query *query) {
         return fail(
             query,
             "%.200s; there are timings, compiles, code, histograms, open_blocks, runs, missing, "
-            "facts, "
+            "facts, attributes, "
             "counters, routines, calls, callers, allocations, call_allocations, gcs and threads",
             cause);
     if (strstr(cause, "no such column") == cause)
