@@ -4,6 +4,7 @@
 #include "analysis/text_table.h"
 #include "jl_timing/bytes.h"
 #include "jl_timing/names.h"
+#include "jl_timing/snapshot.h"
 
 #include <string.h>
 
@@ -32,11 +33,20 @@ static instance *entry_for(ledger *l, const char *name) {
     return l->buffer.failed ? NULL : JLT_ITEMS(l->buffer, instance) + id - 1;
 }
 
-static bool add_compile(const jlt_row *row, void *context) {
-    instance *entry = entry_for(context, row->instance);
-    if (entry)
-        entry->compile_ns += row->self_ns;
-    return entry;
+static void add_compiles(ledger *l, const jlt_snapshot *compiles) {
+    const jlt_names *names = compiles->names;
+    JLT_EACH_SUBJECT(&compiles->table, of) {
+        instance *entry =
+            entry_for(l, jlt_name_get(&names->of[JLT_SUBJECTS], of->subject)->subject.instance);
+        if (!entry)
+            return;
+        JLT_EACH_CELL(of, cell) {
+            jlt_row row;
+            jlt_cell_read(cell, &row, NULL);
+            if (!jlt_zone_is_waiting(jlt_name_get(&names->of[JLT_ZONES], cell->zone)))
+                entry->compile_ns += row.self_ns;
+        }
+    }
 }
 
 static void add_code(ledger *l, const jlt_samples *samples, const jlt_jitdump *dump) {
@@ -67,7 +77,8 @@ static bool open_ledger(ledger *l, const jlt_samples *samples, const jlt_snapsho
         for (const jlt_dump_file *dump = JLT_ITEMS(*all, jlt_process *)[i]->dumps; dump;
              dump = dump->next)
             add_code(l, samples, &dump->content);
-    if (jlt_snapshot_each(compiles, JLT_BY_INSTANCE, add_compile, l) != 0 || l->buffer.failed)
+    add_compiles(l, compiles);
+    if (l->buffer.failed)
         return false;
     l->instances = JLT_ITEMS(l->buffer, instance);
     for (size_t i = 0; i < JLT_ITEM_COUNT(l->buffer, instance); i++) {

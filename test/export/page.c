@@ -24,6 +24,18 @@ TIMING_TEST(the_views_answer_to_mouse_and_keyboard) {
     drive("views", "t.jlt");
 }
 
+TIMING_TEST(waiting_is_in_no_row_and_a_package_is_no_instance) {
+    start();
+    jlt_block compile = begin("COMPILE", "compile", "f()");
+    span("INFERENCE", "infer", NULL, 30000000);
+    span("WAITING", "lock", NULL, 500000000);
+    jlt_block_end(compile);
+    span("LOADING", "image", "[package P]", 10000000);
+    span("WAITING", "idle", "[start-up]", 100000000);
+    finish();
+    drive("waiting", "t.jlt");
+}
+
 TIMING_TEST(hostile_names_stay_text) {
     record_hostile_names();
     drive("hostile", "t.jlt");

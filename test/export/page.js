@@ -79,6 +79,19 @@ const scenarios = {
     assert.notEqual(await background(), light);
   },
 
+  async waiting(page) {
+    assert.equal(await page.textContent("#totals"),
+      "40.0 ms of thread time in 1 instance and 3 passes, not counting 600 ms of waiting");
+    assert.deepEqual(await texts(page, "#legend li"),
+      ["INFERENCE 75.0% 30.0 ms", "LOADING 25.0% 10.0 ms", "COMPILE 0.0% 0 ns"]);
+    assert.deepEqual(await names(page), ["f()", "[package P]"]);
+    assert.equal(await widthOf(page, "on f()"), "75%");
+    await press(page, "#tabs", "Methods");
+    assert.deepEqual(await texts(page, "#table tbody td:nth-child(4)"), ["1", "0"]);
+    await press(page, "#tabs", "Cells");
+    assert.doesNotMatch((await names(page)).join(), /WAITING/);
+  },
+
   async hostile(page) {
     const shown = await names(page);
     assert.equal(shown.length, 10);

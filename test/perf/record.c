@@ -35,6 +35,17 @@ TIMING_TEST(kept_files_give_the_same_join_later) {
                      "0\n");
 }
 
+TIMING_TEST(waiting_is_no_compile_time) {
+    need_perf();
+    test_output(TEST_JLT " record --quiet --perf-dir d --profile p.jlt -- " CODE_HOST " wasteful");
+    test_write_file("t.csv", "instance,method,file,line,subsystem,zone,count,total_ns,self_ns,"
+                             "min_ns,max_ns,p50_ns,p90_ns,p99_ns\n"
+                             "idler(),idler,,0,COMPILE,compile,1,7,7,7,7,7,7,7\n"
+                             "idler(),idler,,0,WAITING,lock,1,90,90,90,90,90,90,90\n");
+    ck_assert_str_eq(
+        annotate("--profile t.csv d/perf.data", "[i['compile_ns'] for i in instances]"), "7\n");
+}
+
 TEST(the_command_keeps_its_input_output_and_status) {
     need_perf();
     test_result result = test_run("echo word | " TEST_JLT " record --perf -- sh -c 'cat; " CODE_HOST

@@ -26,6 +26,11 @@ typedef struct page {
     quota cells, nodes;
 } page;
 
+/* Waiting is not work. The page has its sum, and leaves it out of every row and frame. */
+static bool is_waiting(const page *p, jlt_zone zone) {
+    return jlt_zone_is_waiting(jlt_name_get(&p->dataset->names.of[JLT_ZONES], zone));
+}
+
 static void quota_set(quota *q, size_t limit) {
     q->left = limit;
     for (q->lightest = JLT_BUCKETS - 1; q->lightest && q->counts[q->lightest] <= q->left;)
@@ -69,6 +74,8 @@ static void put_figures(page *p, const jlt_row *row) {
 
 static bool put_zone_row(const jlt_row *row, void *context) {
     page *p = context;
+    if (jlt_zone_is_waiting(&(jlt_name){.zone = {row->subsystem, row->zone}}))
+        return true;
     yajl_gen_array_open(p->json);
     jlt_json_out_text(p->json, row->subsystem);
     jlt_json_out_text(p->json, row->zone);
@@ -157,6 +164,8 @@ static size_t put_cells(page *p, const jlt_subject_cells *of) {
     size_t kept = 0, left_out = 0;
     yajl_gen_array_open(p->json);
     JLT_EACH_CELL(of, cell) {
+        if (is_waiting(p, cell->zone))
+            continue;
         struct spare next = {cell, read_cell(p, cell).self_ns};
         if (quota_take(&p->cells, next.self)) {
             put_cell(p, cell);
@@ -182,7 +191,8 @@ static bool put_instance_sum(page *p, const jlt_subject_cells *of) {
     jlt_cell sum = {0};
     bool whole = true;
     JLT_EACH_CELL(of, cell) {
-        whole &= jlt_cell_merge(&sum, cell);
+        if (!is_waiting(p, cell->zone))
+            whole &= jlt_cell_merge(&sum, cell);
     }
     jlt_row row = read_cell(p, &sum);
     row.total_ns = row.self_ns;
@@ -191,18 +201,34 @@ static bool put_instance_sum(page *p, const jlt_subject_cells *of) {
     return whole;
 }
 
+static bool has_work(const page *p, const jlt_subject_cells *of) {
+    JLT_EACH_CELL(of, cell) {
+        if (!is_waiting(p, cell->zone))
+            return true;
+    }
+    return false;
+}
+
 static bool put_instances(page *p) {
     const jlt_table *table = &p->dataset->figures.table;
+    uint64_t waiting_ns = 0;
     JLT_EACH_SUBJECT(table, of) {
         JLT_EACH_CELL(of, cell) {
-            p->cells.counts[jlt_bucket_of(read_cell(p, cell).self_ns)]++;
+            uint64_t self = read_cell(p, cell).self_ns;
+            if (is_waiting(p, cell->zone))
+                waiting_ns += self;
+            else
+                p->cells.counts[jlt_bucket_of(self)]++;
         }
     }
+    jlt_json_out_number_field(p->json, "waiting", waiting_ns);
     quota_set(&p->cells, MAX_CELLS);
     bool whole = true;
     size_t left_out = 0;
     jlt_json_out_open_list(p->json, "instances");
     JLT_EACH_SUBJECT(table, of) {
+        if (!has_work(p, of))
+            continue;
         const jlt_name *name = jlt_name_get(&p->dataset->names.of[JLT_SUBJECTS], of->subject);
         yajl_gen_array_open(p->json);
         jlt_json_out_text(p->json, jlt_frame_subject_name(p->dataset, of->subject));
@@ -219,6 +245,10 @@ static bool put_instances(page *p) {
     return whole;
 }
 
+static uint64_t own_value(const page *p, const jlt_call_node *node, jlt_call_value value) {
+    return node->kind == JLT_FRAME_ZONE && is_waiting(p, node->zone) ? 0 : node->values[value];
+}
+
 /* The flame graph of one value. Returns how many nodes it left out. */
 static uint32_t put_nodes(page *p, const char *key, jlt_call_value value,
                           const jlt_call_node *nodes, uint32_t count, const uint32_t *frames,
@@ -227,7 +257,7 @@ static uint32_t put_nodes(page *p, const char *key, jlt_call_value value,
     memset(positions, 0, count * sizeof *positions);
     memset(&p->nodes, 0, sizeof p->nodes);
     for (uint32_t id = count - 1; id; id--) {
-        totals[id] += nodes[id].values[value];
+        totals[id] += own_value(p, &nodes[id], value);
         totals[nodes[id].parent] += totals[id];
         p->nodes.counts[jlt_bucket_of(totals[id])]++;
     }
@@ -242,7 +272,7 @@ static uint32_t put_nodes(page *p, const char *key, jlt_call_value value,
         }
         positions[id] = ++kept;
         const uint64_t fields[] = {parent, frames[id], nodes[id].zone, totals[id],
-                                   nodes[id].values[value]};
+                                   own_value(p, &nodes[id], value)};
         for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
             jlt_json_out_number(p->json, fields[i]);
     }

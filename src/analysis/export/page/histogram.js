@@ -80,7 +80,7 @@ function showDetail(row) {
   if (!row.members && !hasHistograms)
     panel.append(element("h4", {}, "No histogram: a CSV does not keep them"));
   else if (row.figures[COUNT])
-    panel.append(...histogram(row.figures, row.members ? "instance" : "span"));
+    panel.append(...histogram(row.figures, !row.members ? "span" : row.isInstance ? "instance" : "part"));
   panel.append(...partList(row));
   if (row.cells)
     panel.append(element("button", { onclick: () => flame.reveal(row.name) }, "Show in flame graph"));

@@ -37,7 +37,8 @@ function showHead() {
   document.title = `Compile time of ${nameRuns(data.runs)}`;
   byId("source").textContent = `of ${nameRuns(data.runs)}`;
   byId("totals").textContent = `${formatTime(allTime)} of thread time in ` +
-    `${counted(instances.length, "instance")} and ${counted(passRows.length, "pass", "passes")}`;
+    `${counted(instances.length, "instance")} and ${counted(passRows.length, "pass", "passes")}` +
+    (data.waiting ? `, not counting ${formatTime(data.waiting)} of waiting` : "");
   byId("caveats").append(...caveats().map((text) => element("li", {}, text)));
   const parts = subsystemRows.slice(0, HUES.length).map((row) => ({ name: row.subsystem, time: row.figures[SELF] }));
   const rest = parts.reduce((left, part) => left - part.time, allTime);

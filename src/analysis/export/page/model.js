@@ -25,6 +25,7 @@
  * @property {[subsystem: string, name: string, figures: Figures][]} passes
  * @property {[string, string, string, number, Figures, Cell[], number][]} instances
  *     name, method, file, line, the sum of all cells, and the cells that the page has
+ * @property {number} waiting the time in WAITING, which no row or frame holds
  * @property {number} cellsLeftOut
  * @property {string[]} frames
  * @property {number[]} nodes five numbers each, from node 1: parent, frame, zone, total, self
@@ -138,7 +139,7 @@ const methodRows = once(() => {
   }
   return Array.from(methods, /** @returns {Row} */ ([name, members]) => {
     const place = members.every((row) => row.place === members[0].place) ? members[0].place : "";
-    return { name, place, figures: methodFigures(members), members };
+    return { name, place, figures: methodFigures(members), members, isInstance: members[0].isInstance };
   }).sort(heaviestFirst);
 });
 

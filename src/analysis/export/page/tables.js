@@ -35,7 +35,10 @@ function makeTabs() {
   const median = figureColumn("p50", P50);
   const quantiles = hasHistograms ? [median, figureColumn("p99", P99)] : [];
   const ofZone = [figureColumn("total", TOTAL), spans, ...quantiles, longest];
-  const ofMethod = [figureColumn("instances", COUNT, formatCount), median, longest];
+  // The statements of [source FILE] share a method, but are no instances of it.
+  const instances = (/** @type {Row} */ row) => (row.isInstance ? row.figures[COUNT] : 0);
+  /** @type {Column[]} */
+  const ofMethod = [{ label: "instances", key: instances, text: (row) => formatCount(instances(row)) }, median, longest];
   return [
     { label: "Instances", rows: () => instanceRows, columns: columnsOf("instance", spans) },
     { label: "Methods", rows: methodRows, columns: columnsOf("method", ...ofMethod) },
