@@ -59,6 +59,13 @@ void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out) {
                   "files that an earlier run left", out);
 }
 
+const char *jlt_run_fact(const jlt_run *run, const char *key) {
+    for (size_t i = 0; i < run->profile.fact_count; i++)
+        if (strcmp(run->profile.facts[i]->fact.key, key) == 0)
+            return run->profile.facts[i]->fact.value;
+    return NULL;
+}
+
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key) {
     const jlt_name_set *facts = &dataset->names.of[JLT_FACTS];
     for (uint32_t id = 1; id <= jlt_name_count(facts); id++)

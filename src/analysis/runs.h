@@ -11,6 +11,8 @@ void jlt_runs_print_about(const char *path, FILE *out, const char *format, ...)
 /* A line for each thing that the inputs lack, and for files left out. */
 void jlt_runs_print_caveats(const jlt_dataset *dataset, FILE *out);
 
+/* Its first value for the key, or NULL. */
+const char *jlt_run_fact(const jlt_run *run, const char *key);
 bool jlt_runs_have_fact(const jlt_dataset *dataset, const char *key);
 
 /* Facts with the key "note" are sentences for the user. Each distinct one is printed once. */

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { NAMED, MODULES, COLLECTIONS, UNATTRIBUTED, OURS, ACCOUNTS };
+enum { NAMED, MODULES, COLLECTIONS, WAITING, UNATTRIBUTED, ACCOUNTS };
 
 /* These return ACCOUNTS for time that is in none. */
 static int account_of_subject(const jlt_name *subject) {
@@ -21,7 +21,9 @@ static int account_of_zone(const jlt_name *zone, int otherwise) {
         return strcmp(zone->zone.name, JLT_ZONE_GC_IN_COMPILE) == 0 ? COLLECTIONS : ACCOUNTS;
     if (strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_UNATTRIBUTED) == 0)
         return UNATTRIBUTED;
-    return strcmp(zone->zone.subsystem, JLT_SUBSYSTEM_OVERHEAD) == 0 ? OURS : otherwise;
+    if (jlt_zone_is_waiting(zone))
+        return strcmp(zone->zone.name, JLT_ZONE_IDLE) == 0 ? ACCOUNTS : WAITING;
+    return otherwise;
 }
 
 static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS + 1]) {
@@ -39,15 +41,19 @@ static void add_up_accounts(const jlt_snapshot *snapshot, uint64_t ns[ACCOUNTS +
 
 void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
     static const char *const labels[ACCOUNTS] = {"in instances", "in whole modules",
-                                                 "in collections", "unattributed", "in jl_timing"};
+                                                 "in collections", "waiting for other threads",
+                                                 "unattributed"};
     int64_t counted = jlt_snapshot_counter(snapshot, JLT_COUNTER_JULIA_COMPILE_NS);
     if (counted <= 0)
         return;
     uint64_t total = (uint64_t)counted, ns[ACCOUNTS + 1] = {0};
     add_up_accounts(snapshot, ns);
-    bool comparable = ns[NAMED] + ns[MODULES] <= total;
+    uint64_t timed = 0;
     for (int i = 0; i < ACCOUNTS; i++)
-        comparable &= ns[i] <= total;
+        timed += ns[i];
+    /* Our spans start a little before Julia's own. */
+    bool comparable = timed <= total + total / 20;
+    uint64_t whole = timed > total ? timed : total;
     jlt_printer printer = {.out = out};
     jlt_printer_gap(&printer);
     jlt_printer_say(&printer, "", "Julia's own compile total is %s%s", jlt_figure_time(total).text,
@@ -58,9 +64,9 @@ void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out) {
                           "interrupted compile:");
     char list[ACCOUNTS * sizeof(jlt_phrase)] = "";
     for (int i = 0; i < ACCOUNTS; i++)
-        if (i != MODULES || ns[i])
+        if ((i != MODULES && i != WAITING) || ns[i])
             snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s %s", i ? ", " : "",
-                     (comparable ? jlt_figure_share(ns[i], total) : jlt_figure_time(ns[i])).text,
+                     (comparable ? jlt_figure_share(ns[i], whole) : jlt_figure_time(ns[i])).text,
                      labels[i]);
     jlt_printer_say(&printer, "  ", "%s", list);
 }

@@ -193,19 +193,21 @@ static void put_name(const record_request *request, const jlt_collector *collect
 }
 
 /* Through its descriptor, since the command may have renamed it. NULL after an error. */
-static jlt_dataset *load(const jlt_collector *collector, const jlt_buffer *name) {
-    jlt_dataset *dataset = name->failed ? NULL : jlt_dataset_create();
-    if (!dataset) {
+static jlt_dataset *load(const jlt_collector *collector, const jlt_buffer *name, bool quiet,
+                         jlt_view *view) {
+    if (!jlt_view_open(view) || name->failed) {
         cli_error("out of memory");
         return NULL;
     }
+    jlt_dataset *dataset = view->dataset;
+    if (quiet) /* only the summary needs single spans */
+        dataset->span = NULL;
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", collector->all.file.fd);
     FILE *file = fopen(link, "rbe");
     if (file && jlt_dataset_add_open(dataset, file, (char *)name->data))
         return dataset;
     cli_error("cannot read %s: %s", name->data, file ? dataset->error : strerror(errno));
-    jlt_dataset_free(dataset);
     return NULL;
 }
 
@@ -246,7 +248,8 @@ static int deliver(const record_request *request, jlt_collector *collector, jlt_
     put_name(request, collector, &name);
     if (collector->all.file.is_apart)
         cli_error(JLT_PROFILE_DISPLACED, collector->all.file.path);
-    jlt_dataset *dataset = load(collector, &name);
+    jlt_view view;
+    jlt_dataset *dataset = load(collector, &name, request->quiet, &view);
     const jlt_buffer *kept = collector->each_pattern ? &collector->paths : &name;
     jlt_put_bytes(&profiles, kept->data, request->profile ? kept->size : 0);
     jlt_collector_close(collector);
@@ -255,11 +258,11 @@ static int deliver(const record_request *request, jlt_collector *collector, jlt_
         failed |= write_csv(request->csv, child->pid, dataset) != CLI_OK;
     jlt_command_release_signals(child);
     if (dataset)
-        failed |= record_report(request, &profiles, dataset) != CLI_OK;
+        failed |= record_report(request, &profiles, &view) != CLI_OK;
     if (dataset && sampled)
         failed |= record_report_samples(&samples, dataset, request->perf_dir) != CLI_OK;
     jlt_samples_clear(&samples);
-    jlt_dataset_free(dataset);
+    jlt_view_close(&view);
     free(name.data);
     free(profiles.data);
     return failed ? CLI_ERROR : CLI_OK;

@@ -3,7 +3,7 @@
 #ifndef JLT_CLI_RECORD_H
 #define JLT_CLI_RECORD_H
 
-#include "analysis/dataset.h"
+#include "analysis/report/report.h"
 #include "annotate/samples.h"
 #include "cli/cli.h"
 
@@ -16,8 +16,7 @@ typedef struct record_request {
 } record_request;
 
 /* `profiles` are strings: the files that the user gets. */
-int record_report(const record_request *request, const jlt_buffer *profiles,
-                  const jlt_dataset *dataset);
+int record_report(const record_request *request, const jlt_buffer *profiles, jlt_view *view);
 
 /* `kept_in` is the folder of perf's files as the user named it, or NULL. */
 int record_report_samples(const jlt_samples *samples, const jlt_dataset *dataset,

@@ -68,8 +68,20 @@ static void print_dumps(const record_request *request, const jlt_dataset *datase
         cli_error("no IR was saved");
 }
 
-int record_report(const record_request *request, const jlt_buffer *profiles,
-                  const jlt_dataset *dataset) {
+static bool print_summary(jlt_view *view, jlt_printer *printer) {
+    const jlt_dataset *dataset = view->dataset;
+    if (jlt_runs_have_fact(dataset, JLT_FACT_JULIA)) {
+        if (!jlt_view_roll_up(view, NULL, false))
+            return false;
+        jlt_report_print_opening(view, printer);
+    }
+    return !printer->failed &&
+           jlt_summary_print_merged(&dataset->figures, jlt_dataset_count_hosts(dataset),
+                                    printer->out) == 0;
+}
+
+int record_report(const record_request *request, const jlt_buffer *profiles, jlt_view *view) {
+    const jlt_dataset *dataset = view->dataset;
     int status = CLI_OK;
     jlt_printer printer = {.out = stderr};
     bool whole = jlt_dataset_is_whole(dataset), empty = jlt_summary_is_empty(&dataset->figures);
@@ -78,9 +90,7 @@ int record_report(const record_request *request, const jlt_buffer *profiles,
     jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &printer);
     if (empty && (whole || !jlt_dataset_count_hosts(dataset)))
         explain_empty(request, dataset);
-    else if (!empty && !request->quiet &&
-             jlt_summary_print_merged(&dataset->figures, jlt_dataset_count_hosts(dataset),
-                                      stderr) != 0)
+    else if (!empty && !request->quiet && !print_summary(view, &printer))
         status = cli_error("out of memory for the summary");
     if (empty || !request->quiet) {
         jlt_printer_table(&printer, NULL,

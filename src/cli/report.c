@@ -21,11 +21,15 @@ static int set_group(jlt_report_options *options, const char *word) {
                                                    [JLT_BY_SUBSYSTEM] = "subsystem"};
     static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine", "caller", "allocation",
                                                                "gc", "thread"};
+    static const char *const of_julia[JLT_JULIA_TABLES - 1] = {"package", "invalidation",
+                                                               "call-site", "statement", "worker"};
+    options->julia = (jlt_julia_table)(find_word(word, of_julia, JLT_JULIA_TABLES - 1) + 1);
     int by = find_word(word, groups, JLT_GROUPS);
     options->calls = (jlt_calls_table)(find_word(word, of_calls, JLT_CALLS_TABLES - 1) + 1);
-    if (by < 0 && !options->calls)
-        return cli_usage_error("--by takes instance, method, pass, subsystem or cell; or routine, "
-                               "caller, allocation, gc or thread");
+    if (by < 0 && !options->calls && !options->julia)
+        return cli_usage_error(
+            "--by takes instance, method, pass, subsystem or cell; package, invalidation, "
+            "call-site, statement or worker; or routine, caller, allocation, gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;
@@ -125,7 +129,8 @@ const cli_command cli_report = {
     .usage = "[OPTION...] FILE...",
     .help = "A FILE is a profile, a timing CSV, a clang trace or a folder of them. Several merge.\n"
             "\n"
-            "  --by GROUP      one table: instance, method, pass, subsystem or cell; from an\n"
+            "  --by GROUP      one table: instance, method, pass, subsystem or cell; from Julia:\n"
+            "                  package, invalidation, call-site, statement or worker; from an\n"
             "                  instrumented run: routine, caller, allocation, gc or thread\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --match TEXT    only the instances, or else zones or files, that contain TEXT\n"

@@ -19,8 +19,11 @@
 #define JLT_ATTRIBUTE_REACHED_FROM "reached from"     /* the user's own line, up the stack */
 #define JLT_ATTRIBUTE_INVALIDATED_BY "invalidated by" /* as in the detail of a recompile */
 
-#define JLT_PACKAGE_IMAGE "[package image]" /* a subject */
-#define JLT_UNKNOWN_DEFINITION "an unknown change" /* the title of one */
+/* Subjects. */
+#define JLT_PACKAGE_IMAGE "[package image]"
+#define JLT_START_UP "[start-up]"
+#define JLT_CALL_IN "in " /* starts the title of a call that an instance made */
+#define JLT_UNKNOWN_DEFINITION "an unknown change" /* a definition's title */
 
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"
 #define JLT_COUNTER_IR_FILES "IR files saved"
@@ -41,6 +44,8 @@
 #define JLT_ZONE_INIT "__init__"
 #define JLT_ZONE_MACRO "macro "        /* of LOWERING, followed by the macro's name */
 #define JLT_ZONE_GENERATOR "generator" /* of INFERENCE */
+#define JLT_ZONE_EXIT "exit"           /* of STARTUP */
+#define JLT_ZONE_IDLE "idle"           /* of WAITING: for tasks or processes, and not for a lock */
 #define JLT_ZONE_GC_IN_COMPILE "during compile"
 #define JLT_ZONE_RECOMPILE "recompile" /* of COMPILE: around all the work that one costs */
 #define JLT_ZONE_PIPELINE "pipeline"   /* what a pass manager does between its passes */

@@ -40,7 +40,8 @@ static bool is_one_of(const char *name, const char *const *list) {
 }
 
 static const char *const other_subsystems[] = {
-    "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN", "LLVM_INIT", "LLVM_LINK", "GC", "STARTUP", "LOADING", "METHODS", "WAITING", NULL};
+    "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN", "LLVM_INIT", "LLVM_LINK",
+    "GC",      "STARTUP", "LOADING",  "METHODS",   "WAITING", NULL};
 
 static const jlt_name *zone_name(jlt_zone zone) {
     return jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);

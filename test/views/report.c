@@ -119,7 +119,8 @@ TIMING_TEST(open_blocks_are_listed_with_the_age_that_the_profile_proves) {
                          "The profile ends after at least 0 ns in GVNPass on slow(). ");
     scene_spend("LLVM_ANALYSIS", "AAManager", "slow()", 5 * MS);
     const char *text = scene_words(report_of_copy);
-    test_assert_contains(text, "at least 5.00 ms in GVNPass on slow(). No table counts that time.");
+    test_assert_contains(text,
+                         "at least 5.00 ms in GVNPass on slow(). No ranking counts that time.");
     test_assert_contains(text, "Blocks still open 5.00 ms ");
     jlt_block_end(block);
     scene_end();

@@ -27,7 +27,7 @@ static void add_item(jlt_check_list *list, const char *name, jlt_check_item item
 static bool is_outside_compiler(const jlt_name *name) {
     return name->kind == JLT_SUBJECT_PACKAGE || name->kind == JLT_SUBJECT_SOURCE ||
            name->kind == JLT_SUBJECT_CALL || name->kind == JLT_SUBJECT_DEFINITION ||
-           strcmp(name->subject.instance, "[start-up]") == 0;
+           strcmp(name->subject.instance, JLT_START_UP) == 0;
 }
 
 static void add_subject(jlt_check_items *items, const jlt_name *name, const char *package,

@@ -38,7 +38,7 @@ static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, 
     const jlt_history *cause =
         view->histories[subject].has_cause ? &view->histories[subject] : NULL;
     jlt_grid_count(grid, step);
-    if (name->kind == JLT_SUBJECT_OTHER)
+    if (name->kind == JLT_SUBJECT_OTHER || !jlt_nesting_get(view->nesting, subject).files)
         jlt_grid_null(grid);
     else
         jlt_grid_time(grid, jlt_nesting_get(view->nesting, subject).with_callees_ns);
@@ -50,6 +50,8 @@ static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, 
         jlt_grid_text(grid, jlt_reason_text(cause->reason));
     else
         jlt_grid_null(grid);
+    bool is_call = cause && cause->reason == JLT_REASON_DISPATCH;
+    jlt_grid_text(grid, is_call ? jlt_phrase_place(cause->file, cause->line).text : "");
 }
 
 jlt_grid *jlt_chain_grid(const jlt_view *view, jlt_subject subject, size_t top) {
@@ -60,7 +62,8 @@ jlt_grid *jlt_chain_grid(const jlt_view *view, jlt_subject subject, size_t top) 
                                   {NULL, causes ? "defined at" : NULL},
                                   {"file", NULL},
                                   {"line", NULL},
-                                  {"reason", causes ? "compiled on" : NULL}};
+                                  {"reason", causes ? "compiled on" : NULL},
+                                  {NULL, jlt_wall_total(view->wall) ? "called at" : NULL}};
     enum { COLUMNS = sizeof columns / sizeof *columns, LABEL = 2 };
     bool *seen = calloc((size_t)jlt_name_count(&view->dataset->names.of[JLT_SUBJECTS]) + 1, 1);
     jlt_buffer chain = {.failed = !seen};

@@ -1,6 +1,6 @@
 #include "analysis/report/history.h"
 
-#include <string.h>
+#include "analysis/runs.h"
 
 typedef struct historian {
     jlt_history *histories;
@@ -18,6 +18,8 @@ static void add(const jlt_profile_compile *compile, void *context) {
         history->has_cause = true;
         history->reason = compile->reason;
         history->trigger = compile->trigger;
+        history->file = compile->file;
+        history->line = compile->line;
     }
     if (compile->reason == JLT_REASON_PRECOMPILE) { /* for another process to use */
         history->compiles++;
@@ -33,13 +35,6 @@ static void add(const jlt_profile_compile *compile, void *context) {
     }
     history->compiles++;
     history->last_run = h->run;
-}
-
-static bool is_julia(const jlt_run *run) {
-    for (size_t i = 0; i < run->profile.fact_count; i++)
-        if (strcmp(run->profile.facts[i]->fact.key, JLT_FACT_JULIA) == 0)
-            return true;
-    return false;
 }
 
 static jlt_zone recompile_zone(const jlt_dataset *dataset) {
@@ -75,7 +70,7 @@ jlt_history *jlt_histories(const jlt_dataset *dataset) {
     jlt_zone recompile = recompile_zone(dataset);
     historian h = {calloc(limit, sizeof *h.histories), dataset->runs, false};
     for (; h.histories && h.run < dataset->runs + dataset->run_count; h.run++) {
-        h.has_recompile_spans = recompile && is_julia(h.run);
+        h.has_recompile_spans = recompile && jlt_run_fact(h.run, JLT_FACT_JULIA);
         if (!jlt_compiles_each(&h.run->profile.compiles, add, &h)) {
             free(h.histories);
             return NULL;

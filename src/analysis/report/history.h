@@ -14,6 +14,8 @@ typedef struct jlt_history {
     bool has_cause;
     jlt_reason reason;
     jlt_subject trigger;
+    int line;
+    const char *file;
     /* Of the last recompile. */
     jlt_reason last_reason;
     const char *last_detail;

@@ -14,17 +14,18 @@ typedef struct meter {
 
 typedef struct subject_state {
     meter own;
+    uint64_t recompile_waited_ns;
     uint32_t method; /* 0 until it is first entered */
     jlt_subject parent;
     uint32_t files;
     size_t last_file;
-    bool bookkeeping;
+    bool bookkeeping, is_code;
 } subject_state;
 
 typedef struct level {
     uint64_t start;
     jlt_zone zone;
-    jlt_subject subject, instance; /* the latter is the nearest that is no book-keeping */
+    jlt_subject subject, instance; /* the latter is the nearest that is code */
 } level;
 
 struct jlt_nesting {
@@ -63,6 +64,7 @@ static bool meet(jlt_nesting *nesting, jlt_subject subject) {
     state->method =
         jlt_name_intern(&nesting->method_names, (jlt_name){.parts = {name->subject.method}});
     state->bookkeeping = !subject || name->kind == JLT_SUBJECT_OTHER;
+    state->is_code = jlt_subject_is_code(name->kind);
     state->parent = nesting->levels[nesting->depth].instance;
     return state->method && grow_to_hold(&nesting->methods, state->method, sizeof(meter));
 }
@@ -84,8 +86,8 @@ static bool enter(jlt_nesting *nesting, const jlt_fold_frame *frame) {
     start_meter(&state->own, nesting->spent);
     start_meter(method_of(nesting, state), nesting->spent);
     jlt_subject outer = nesting->levels[nesting->depth].instance;
-    nesting->levels[++nesting->depth] = (level){frame->start, frame->zone, frame->subject,
-                                                state->bookkeeping ? outer : frame->subject};
+    nesting->levels[++nesting->depth] =
+        (level){frame->start, frame->zone, frame->subject, state->is_code ? frame->subject : outer};
     return true;
 }
 
@@ -104,6 +106,16 @@ static bool top_is_in(const jlt_nesting *nesting, const jlt_span *span) {
     return top->start == frame->start && top->zone == frame->zone && top->subject == frame->subject;
 }
 
+static const jlt_name *zone_name(const jlt_nesting *nesting, jlt_zone zone) {
+    return jlt_name_get(&nesting->dataset->names.of[JLT_ZONES], zone);
+}
+
+static void add_wait(jlt_nesting *nesting, uint64_t ns) {
+    for (const level *outer = nesting->levels + nesting->depth; outer > nesting->levels; outer--)
+        if (strcmp(zone_name(nesting, outer->zone)->zone.name, JLT_ZONE_RECOMPILE) == 0)
+            state_of(nesting, outer->subject)->recompile_waited_ns += ns;
+}
+
 static void follow(const jlt_span *span, void *context) {
     jlt_nesting *nesting = context;
     while (nesting->depth && !top_is_in(nesting, span))
@@ -115,8 +127,11 @@ static void follow(const jlt_span *span, void *context) {
     if (nesting->failed)
         return;
     const jlt_fold_frame *frame = &span->stack->frames[span->stack->depth];
-    if (!frame->subject || !state_of(nesting, frame->subject)->bookkeeping)
-        nesting->spent += span->end - frame->start - frame->children;
+    uint64_t self_ns = span->end - frame->start - frame->children;
+    if (jlt_zone_is_waiting(zone_name(nesting, frame->zone)))
+        add_wait(nesting, self_ns);
+    else if (!frame->subject || !state_of(nesting, frame->subject)->bookkeeping)
+        nesting->spent += self_ns;
     leave(nesting);
 }
 
@@ -141,7 +156,8 @@ jlt_nest jlt_nesting_get(const jlt_nesting *nesting, jlt_subject subject) {
         !state_of(nesting, subject)->method)
         return (jlt_nest){0};
     const subject_state *state = state_of(nesting, subject);
-    return (jlt_nest){state->own.ns, method_of(nesting, state)->ns, state->parent, state->files};
+    return (jlt_nest){state->own.ns, method_of(nesting, state)->ns, state->recompile_waited_ns,
+                      state->parent, state->files};
 }
 
 void jlt_nesting_free(jlt_nesting *nesting) {

@@ -6,11 +6,12 @@
 
 typedef struct jlt_nest {
     /*
-     * The self time of its spans and of all spans inside them, each counted once. Collections and
-     * other book-keeping inside are left out: they fall on whatever happens to run.
+     * The self time of its spans and of all spans inside them, each counted once. Waiting,
+     * collections and other book-keeping inside are left out: they fall on whatever happens to run.
      */
     uint64_t with_callees_ns;
     uint64_t method_with_callees_ns; /* the same for all instances of its method together */
+    uint64_t recompile_waited_ns;    /* the waiting inside its spans of COMPILE, recompile */
     jlt_subject parent; /* the instance around its first span, or 0. These links form no cycle */
     uint32_t files;     /* how many inputs hold it */
 } jlt_nest;

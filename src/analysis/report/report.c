@@ -2,6 +2,7 @@
 
 #include "analysis/gaps.h"
 #include "analysis/report/findings.h"
+#include "analysis/report/julia_tables.h"
 #include "analysis/report/processes.h"
 #include "analysis/report/rankings.h"
 #include "analysis/report/stuck.h"
@@ -17,6 +18,11 @@ enum {
     MOST_FILES_LISTED = 8,
 };
 
+static jlt_phrase inputs_of(const jlt_dataset *dataset) {
+    return dataset->file_count == 1 ? jlt_phrase_name(dataset->runs[0].path)
+                                    : jlt_phrase_count(dataset->file_count, "file");
+}
+
 static void print_heading(const jlt_view *view, jlt_printer *printer) {
     static const char *const kinds[JLT_MATCH_KINDS] = {"instances", "zones", "files"};
     const jlt_rollup *rollup = &view->rollup;
@@ -29,8 +35,7 @@ static void print_heading(const jlt_view *view, jlt_printer *printer) {
             instances += method->instances;
         }
     }
-    jlt_phrase inputs = dataset->file_count == 1 ? jlt_phrase_name(dataset->runs[0].path)
-                                                 : jlt_phrase_count(dataset->file_count, "file");
+    jlt_phrase inputs = inputs_of(dataset);
     size_t hosts = jlt_dataset_count_hosts(dataset);
     if (!rollup->match) {
         jlt_printer_say(
@@ -121,6 +126,7 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
     jlt_printer_table(printer, "open_blocks",
                       jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
                                            text ? open_blocks : SIZE_MAX));
+    jlt_julia_print_tables(view, top, printer);
     jlt_printer_table(printer, "methods", ranking(view, options, JLT_BY_METHOD, METHOD_ROWS));
     jlt_printer_table(printer, "headers", jlt_headers_grid(view, waste, top));
     jlt_printer_table(printer, "subsystems",
@@ -159,6 +165,20 @@ static void print_lack(const jlt_dataset *dataset, jlt_printer *printer) {
         jlt_printer_gap(printer);
 }
 
+void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer) {
+    if (!jlt_wall_total(view->wall))
+        return;
+    jlt_printer_gap(printer);
+    jlt_julia_print_wall(view, "jl_timing", printer);
+    jlt_waste waste;
+    if (jlt_waste_find(view, &waste))
+        jlt_findings_print(view, &waste, printer);
+    else
+        printer->failed = true;
+    jlt_waste_clear(&waste);
+    jlt_julia_print_tables(view, SECTION_ROWS, printer);
+}
+
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
                       jlt_printer *printer) {
     const jlt_rollup *rollup = &view->rollup;
@@ -172,6 +192,11 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
                 jlt_phrase_name(jlt_dataset_find(view->dataset, JLT_INPUT_CSV)->path).text);
         return false;
     }
+    if (options->julia && !jlt_julia_tables_exist(view, printer))
+        return false;
+    if (!options->one_table && !rollup->match &&
+        jlt_julia_print_wall(view, inputs_of(view->dataset).text, printer))
+        jlt_printer_gap(printer);
     print_heading(view, printer);
     if (rollup->match && !rollup->by[JLT_BY_CELL].count) {
         jlt_printer_note(printer, "No instance, zone or file contains '%s'.",
@@ -187,7 +212,11 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
         if (printer->height > 0 &&
             printer->format == JLT_FORMAT_TEXT) /* beside heading, gap and rest */
             rows = printer->height > 7 ? (size_t)printer->height - 6 : 1;
-        jlt_printer_table(printer, NULL, ranking(view, options, options->by, rows));
+        jlt_printer_table(printer, NULL,
+                          options->julia
+                              ? jlt_julia_table_grid(view, options->julia, options->order,
+                                                     options->top ? options->top : rows)
+                              : ranking(view, options, options->by, rows));
         if (of_subjects && printer->format == JLT_FORMAT_TEXT)
             jlt_view_note_nesting(view, printer);
         return true;

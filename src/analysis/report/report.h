@@ -5,10 +5,22 @@
 #include "analysis/calls/tables.h"
 #include "analysis/report/view.h"
 
+/* Tables that only a profile of stock Julia has. */
+typedef enum jlt_julia_table {
+    JLT_JULIA_NONE,
+    JLT_JULIA_PACKAGES,
+    JLT_JULIA_INVALIDATIONS,
+    JLT_JULIA_CALL_SITES,
+    JLT_JULIA_STATEMENTS,
+    JLT_JULIA_WORKERS,
+    JLT_JULIA_TABLES
+} jlt_julia_table;
+
 typedef struct jlt_report_options {
     bool one_table; /* that of `by`, in place of all sections */
     jlt_group by;
     jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
+    jlt_julia_table julia; /* or this one */
     jlt_order order;
     size_t top;         /* 0 for the usual number */
     bool input_is_gone; /* so no other command can look at it */
@@ -20,6 +32,12 @@ typedef struct jlt_report_options {
  */
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
                       jlt_printer *printer);
+
+/*
+ * What `jlt record` opens with for Julia: the wall time, the findings, and the tables of what is no
+ * instance. It prints nothing for other inputs.
+ */
+void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer);
 
 /* The runs of a pass, the instances of a method, or with both names the pass on that method. */
 bool jlt_hist_print(const jlt_view *view, const char *pass, const char *method, size_t top,

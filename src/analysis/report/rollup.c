@@ -12,6 +12,11 @@ const jlt_name *jlt_rollup_zone(const jlt_rollup *rollup, jlt_zone zone) {
     return jlt_name_get(&rollup->snapshot->names->of[JLT_ZONES], zone);
 }
 
+const jlt_sum *jlt_rollup_worst_cell(const jlt_rollup *rollup, jlt_subject subject) {
+    size_t worst = rollup->worst_cells[subject];
+    return worst ? &rollup->by[JLT_BY_CELL].items[worst - 1] : NULL;
+}
+
 bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum) {
     return jlt_sum_is_instance(rollup, sum) || jlt_sum_is_module(rollup, sum);
 }
@@ -93,6 +98,10 @@ static bool list_cells(jlt_rollup *rollup) {
         JLT_EACH_CELL(each, cell) {
             jlt_row row;
             jlt_cell_read(cell, &row, NULL);
+            if (jlt_zone_is_waiting(jlt_rollup_zone(rollup, cell->zone))) {
+                rollup->waiting_ns += row.self_ns;
+                continue;
+            }
             rollup->whole_ns += row.self_ns;
             jlt_sum sum = {each->subject, cell->zone, row.self_ns,
                            row.count,     row.max_ns, .total_ns = row.total_ns};
@@ -118,6 +127,9 @@ static bool sum_instances(jlt_rollup *rollup) {
         if (i == 0 || cell->subject != cell[-1].subject)
             instances->items[instances->count++] = (jlt_sum){.subject = cell->subject};
         add_to(&instances->items[instances->count - 1], cell);
+        size_t *worst = &rollup->worst_cells[cell->subject];
+        if (!*worst || cell->self_ns > cells->items[*worst - 1].self_ns)
+            *worst = i + 1;
     }
     return true;
 }
@@ -210,7 +222,8 @@ static void add_callees(jlt_rollup *rollup, jlt_group by) {
         // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no more names than parts were summed
         jlt_nest nest = jlt_nesting_get(rollup->nesting, sum->subject);
         uint64_t ns = by == JLT_BY_METHOD ? nest.method_with_callees_ns : nest.with_callees_ns;
-        bool calls = jlt_sum_is_named(rollup, sum) || jlt_sum_is_header(rollup, sum);
+        bool calls =
+            sum->subject && jlt_rollup_subject(rollup, sum->subject)->kind != JLT_SUBJECT_OTHER;
         sum->total_ns = calls && ns > sum->self_ns ? ns : sum->self_ns;
     }
 }
@@ -218,7 +231,8 @@ static void add_callees(jlt_rollup *rollup, jlt_group by) {
 bool jlt_rollup_take(jlt_rollup *rollup) {
     rollup->subject_matches = calloc(id_limit(rollup, JLT_SUBJECTS), sizeof(bool));
     rollup->zone_matches = calloc(id_limit(rollup, JLT_ZONES), sizeof(bool));
-    if (!rollup->subject_matches || !rollup->zone_matches)
+    rollup->worst_cells = calloc(id_limit(rollup, JLT_SUBJECTS), sizeof(size_t));
+    if (!rollup->subject_matches || !rollup->zone_matches || !rollup->worst_cells)
         return false;
     find_matches(rollup);
     if (!list_cells(rollup) || !sum_instances(rollup) || !sum_zones(rollup) ||
@@ -250,6 +264,7 @@ void jlt_rollup_clear(jlt_rollup *rollup) {
         free(rollup->by[by].items);
     free(rollup->subject_matches);
     free(rollup->zone_matches);
+    free(rollup->worst_cells);
 }
 
 typedef struct sorter {

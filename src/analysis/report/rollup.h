@@ -46,8 +46,10 @@ typedef struct jlt_rollup {
     const bool *only; /* by subject. If set, the others are not even part of the whole */
 
     jlt_match_kind matched;
-    uint64_t whole_ns, matched_ns;
+    uint64_t whole_ns, matched_ns; /* waiting is in neither, and in no list */
+    uint64_t waiting_ns;
     jlt_sum_list by[JLT_GROUPS]; /* each sums to matched_ns */
+    size_t *worst_cells;         /* by subject: its index in the cells, plus 1 */
     bool *subject_matches, *zone_matches;
 } jlt_rollup;
 
@@ -60,6 +62,9 @@ bool jlt_rollup_methods_of(const jlt_rollup *rollup, const bool *keep, jlt_sum_l
 
 const jlt_name *jlt_rollup_subject(const jlt_rollup *rollup, jlt_subject subject);
 const jlt_name *jlt_rollup_zone(const jlt_rollup *rollup, jlt_zone zone);
+
+/* The subject's cell with the most self time, or NULL. */
+const jlt_sum *jlt_rollup_worst_cell(const jlt_rollup *rollup, jlt_subject subject);
 
 /* Filters. A sum is named if it belongs to an instance or a module. */
 bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum);

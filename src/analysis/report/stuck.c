@@ -13,6 +13,7 @@ uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *bl
 typedef struct stuck {
     const jlt_profile *profile;
     const jlt_open_block *longest, *innermost;
+    bool waits;
 } stuck;
 
 static bool was_signalled(const jlt_profile *profile) {
@@ -23,29 +24,36 @@ static bool was_signalled(const jlt_profile *profile) {
  * A hang may go round and round through short blocks. So the one to blame is the deepest that has
  * been open for most of the thread's wait.
  */
-static void consider(stuck *worst, const jlt_profile *profile) {
+static void consider(stuck *worst, const jlt_names *names, const jlt_profile *profile) {
     const jlt_open_block *end = profile->open_blocks + profile->open_block_count;
     for (const jlt_open_block *first = profile->open_blocks, *last; first < end; first = last + 1) {
         const jlt_open_block *longest = first;
         for (last = first; last + 1 < end && last[1].thread == first->thread; last++)
             if (jlt_open_block_age(profile, last + 1) >= jlt_open_block_age(profile, first) / 2)
                 longest = last + 1;
-        if (!worst->profile || jlt_open_block_age(profile, longest) >=
-                                   jlt_open_block_age(worst->profile, worst->longest))
-            *worst = (stuck){profile, longest, last};
+        /* A thread that waits is held up by one that works. */
+        bool waits = jlt_zone_is_waiting(jlt_name_get(&names->of[JLT_ZONES], last->zone));
+        if (!worst->profile ||
+            (worst->waits != waits ? worst->waits
+                                   : jlt_open_block_age(profile, longest) >=
+                                         jlt_open_block_age(worst->profile, worst->longest)))
+            *worst = (stuck){profile, longest, last, waits};
     }
 }
 
 static void name_block(const jlt_names *names, const jlt_open_block *block, char *text,
                        size_t room) {
     const jlt_name *zone = jlt_name_get(&names->of[JLT_ZONES], block->zone);
-    const char *instance = jlt_name_get(&names->of[JLT_SUBJECTS], block->subject)->subject.instance;
+    const jlt_name *subject = jlt_name_get(&names->of[JLT_SUBJECTS], block->subject);
+    const char *instance = subject->subject.instance;
+    bool generates = strcmp(zone->zone.name, JLT_ZONE_GENERATOR) == 0;
     bool infers = strcmp(zone->zone.subsystem, "INFERENCE") == 0 && *instance;
-    snprintf(text, room, "%s%s%s", infers ? "inference" : jlt_phrase_name(zone->zone.name).text,
+    snprintf(text, room, "%s%s%s%s%s", infers ? "inference" : jlt_phrase_name(zone->zone.name).text,
              infers      ? " of "
              : *instance ? " on "
                          : "",
-             jlt_phrase_name(instance).text);
+             jlt_phrase_name(instance).text, generates ? ", in its generator at " : "",
+             generates ? jlt_phrase_place(subject->subject.file, subject->line).text : "");
 }
 
 static const char *ending_of(const jlt_profile *profile) {
@@ -59,32 +67,33 @@ static const char *ending_of(const jlt_profile *profile) {
 }
 
 /* A profile that could not be written ends in some block that the process then left. */
-static stuck find(const jlt_run *runs, size_t count) {
+static stuck find(const jlt_names *names, const jlt_run *runs, size_t count) {
     stuck worst = {0};
     for (const jlt_run *run = runs; run < runs + count; run++)
         if ((run->profile.state != JLT_PROFILE_FINISHED || was_signalled(&run->profile)) &&
             run->profile.open_block_count && !run->profile.write_error)
-            consider(&worst, &run->profile);
+            consider(&worst, names, &run->profile);
     return worst;
 }
 
-uint64_t jlt_stuck_ns(const jlt_run *runs, size_t count) {
-    stuck worst = find(runs, count);
+uint64_t jlt_stuck_ns(const jlt_names *names, const jlt_run *runs, size_t count) {
+    stuck worst = find(names, runs, count);
     return worst.profile ? jlt_open_block_age(worst.profile, worst.longest) : 0;
 }
 
 bool jlt_stuck_describe(const jlt_names *names, const jlt_run *runs, size_t count, char *text,
                         size_t room) {
-    stuck worst = find(runs, count);
+    stuck worst = find(names, runs, count);
     if (!worst.profile)
         return false;
-    char longest[2 * sizeof(jlt_phrase) + 8], innermost[sizeof longest], process[48] = "";
+    char longest[3 * sizeof(jlt_phrase) + 32], innermost[sizeof longest], process[48] = "";
     name_block(names, worst.longest, longest, sizeof longest);
     name_block(names, worst.innermost, innermost, sizeof innermost);
     if (count > 1)
         snprintf(process, sizeof process, " (process %" PRIu64 ")", worst.profile->process.pid);
     bool deeper = worst.innermost != worst.longest;
-    snprintf(text, room, "%s %s in %s%s%s%s. No table counts that time.", ending_of(worst.profile),
+    snprintf(text, room, "%s %s in %s%s%s%s. No ranking counts that time.",
+             ending_of(worst.profile),
              jlt_figure_time(jlt_open_block_age(worst.profile, worst.longest)).text, longest,
              process, deeper ? ", last of all in " : "", deeper ? innermost : "");
     return true;

@@ -10,10 +10,10 @@ uint64_t jlt_open_block_age(const jlt_profile *profile, const jlt_open_block *bl
 /* The sentences for the thread that had waited longest. False if every process ran to its end. */
 bool jlt_stuck_describe(const jlt_names *names, const jlt_run *runs, size_t count, char *text,
                         size_t room);
-enum { JLT_STUCK_BYTES = 2560 };
+enum { JLT_STUCK_BYTES = 3584 };
 
 /* How long that thread had waited, or 0. */
-uint64_t jlt_stuck_ns(const jlt_run *runs, size_t count);
+uint64_t jlt_stuck_ns(const jlt_names *names, const jlt_run *runs, size_t count);
 
 /* The sentences as a paragraph of text. */
 bool jlt_stuck_say(const jlt_names *names, const jlt_run *runs, size_t count, jlt_printer *printer);

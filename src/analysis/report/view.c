@@ -1,11 +1,14 @@
 #include "analysis/report/view.h"
 
+#include "analysis/attributes.h"
+
 #include <string.h>
 
 bool jlt_view_open(jlt_view *view) {
     *view = (jlt_view){.dataset = jlt_dataset_create()};
     view->nesting = view->dataset ? jlt_nesting_attach(view->dataset) : NULL;
-    return view->nesting;
+    view->wall = view->nesting ? jlt_wall_attach(view->dataset) : NULL;
+    return view->wall;
 }
 
 bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
@@ -15,12 +18,21 @@ bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
                                 .match = match,
                                 .zones_first = zones_first};
     view->histories = jlt_histories(view->dataset);
-    return view->histories && jlt_nesting_finish(view->nesting) && jlt_rollup_take(&view->rollup);
+    view->packages = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_PACKAGE);
+    view->reached_from = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_REACHED_FROM);
+    view->invalidated_by = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_INVALIDATED_BY);
+    return view->histories && view->packages && view->reached_from && view->invalidated_by &&
+           jlt_wall_finish(view->wall) && jlt_nesting_finish(view->nesting) &&
+           jlt_rollup_take(&view->rollup);
 }
 
 void jlt_view_close(jlt_view *view) {
     jlt_rollup_clear(&view->rollup);
     free(view->histories);
+    free((void *)view->packages);
+    free((void *)view->reached_from);
+    free((void *)view->invalidated_by);
+    jlt_wall_free(view->wall);
     jlt_nesting_free(view->nesting);
     jlt_dataset_free(view->dataset);
 }
@@ -50,7 +62,7 @@ static void mark_descendants(const jlt_view *view, const char *instance, size_t 
     }
     for (jlt_subject subject = 1; subject < limit; subject++)
         below[subject] = below[subject] &&
-                         jlt_rollup_subject(&view->rollup, subject)->kind != JLT_SUBJECT_OTHER &&
+                         jlt_subject_is_code(jlt_rollup_subject(&view->rollup, subject)->kind) &&
                          strcmp(jlt_view_instance(view, subject), instance) != 0;
 }
 

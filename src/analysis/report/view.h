@@ -5,16 +5,20 @@
 #include "analysis/report/history.h"
 #include "analysis/report/printer.h"
 #include "analysis/report/rollup.h"
+#include "analysis/report/wall.h"
 
 typedef struct jlt_view {
     jlt_dataset *dataset;
     jlt_nesting *nesting;
+    jlt_wall *wall;
+    /* These are by subject. The last three are attributes, and NULL where it has none. */
     jlt_history *histories;
+    const char **packages, **reached_from, **invalidated_by;
     jlt_rollup rollup; /* has no nesting if an input lacks it */
 } jlt_view;
 
 /*
- * Open it, add files to its dataset, then rollup them; `match` may be NULL. Both give false when
+ * Open it, add files to its dataset, then roll them up; `match` may be NULL. Both give false when
  * out of memory, and the caller closes the view in any case.
  */
 bool jlt_view_open(jlt_view *view);

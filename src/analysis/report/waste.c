@@ -1,6 +1,6 @@
 #include "analysis/report/waste.h"
 
-#include "analysis/text_table.h"
+#include "analysis/report/section.h"
 
 /* The peers of a pass are all instances, whatever the user matched. */
 static bool find_outliers(const jlt_view *view, jlt_outliers *found) {
@@ -41,10 +41,12 @@ bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
             jlt_put_bytes(&repeated, &all, sizeof all);
         }
         const jlt_history *history = &view->histories[sum->subject];
+        uint64_t waited = jlt_nesting_get(view->nesting, sum->subject).recompile_waited_ns;
+        uint64_t work = history->recompile_ns > waited ? history->recompile_ns - waited : 0;
         jlt_sum again = {.subject = sum->subject,
-                         .self_ns = history->recompile_ns,
+                         .self_ns = work,
                          .spans = history->recompiles,
-                         .total_ns = history->recompile_ns};
+                         .total_ns = work};
         if (again.spans && jlt_sum_is_instance(rollup, sum))
             jlt_put_bytes(&recompiled, &again, sizeof again);
     }
@@ -63,45 +65,6 @@ void jlt_waste_clear(jlt_waste *waste) {
     free(waste->headers.items);
 }
 
-typedef struct section {
-    const jlt_column *columns;
-    size_t column_count, label_column;
-    /* Adds the cells after the time and its share. */
-    void (*add_rest)(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum);
-    bool adds_up; /* its rows do not overlap, so the others have a sum */
-} section;
-
-static jlt_grid *rank(const jlt_view *view, jlt_sum_list sums, size_t top, const section *of) {
-    jlt_ranking ranking = jlt_rollup_rank(&view->rollup, sums, NULL, JLT_ORDER_TOTAL, top);
-    jlt_grid *grid = ranking.rows ? jlt_grid_create(of->columns, of->column_count) : NULL;
-    for (size_t i = 0; grid && i < ranking.count; i++) {
-        if (ranking.rows[i]->self_ns) {
-            jlt_grid_time(grid, ranking.rows[i]->self_ns);
-            jlt_grid_share(grid, ranking.rows[i]->self_ns, view->rollup.whole_ns);
-        } else { /* such as a recompile whose time is in that of its caller */
-            jlt_grid_null(grid);
-            jlt_grid_null(grid);
-        }
-        of->add_rest(grid, view, ranking.rows[i]);
-    }
-    for (size_t c = 0; ranking.others && c < of->column_count; c++) {
-        if (c == 0 && of->adds_up)
-            jlt_grid_time(grid, ranking.rest.self_ns);
-        else if (c == 1 && of->adds_up)
-            jlt_grid_share(grid, ranking.rest.self_ns, view->rollup.whole_ns);
-        else if (c == of->label_column)
-            jlt_grid_textf(grid, "other (%s more)", jlt_figure_count(ranking.others).text);
-        else if (c == of->column_count - 1)
-            jlt_grid_text(grid, "[other]");
-        else
-            jlt_grid_null(grid);
-    }
-    free((void *)ranking.rows);
-    return grid;
-}
-
-#define COLUMNS(columns) (columns), sizeof(columns) / sizeof *(columns)
-
 static void add_outlier(jlt_grid *grid, const jlt_view *view, const jlt_sum *cell) {
     const char *pass = jlt_rollup_zone(&view->rollup, cell->zone)->zone.name;
     jlt_grid_time(grid, cell->self_ns - cell->total_ns);
@@ -119,16 +82,18 @@ jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_waste *waste, size_t
                                          {NULL, "Out of line for their IR size"},
                                          {"zone", NULL},
                                          {"instance", NULL}};
-    return rank(view, waste->outliers.cells, top,
-                &(section){COLUMNS(columns), 4, add_outlier, true});
+    return jlt_section_grid(view, waste->outliers.cells, top,
+                            &(jlt_section){JLT_COLUMNS(columns), 4, add_outlier, true});
 }
 
 static void add_recompiled(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
     const jlt_history *history = &view->histories[sum->subject];
     jlt_grid_count(grid, sum->spans);
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
-    if (history->last_reason == JLT_REASON_INVALIDATED && *history->last_detail)
-        jlt_grid_text(grid, history->last_detail);
+    const char *detail =
+        *history->last_detail ? history->last_detail : view->invalidated_by[sum->subject];
+    if (history->last_reason == JLT_REASON_INVALIDATED && detail)
+        jlt_grid_text(grid, detail);
     else
         jlt_grid_text(grid, jlt_reason_text(history->last_reason));
     jlt_grid_text(grid, jlt_view_instance(view, sum->subject));
@@ -138,8 +103,8 @@ jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_waste *waste, size
     static const jlt_column columns[] = {{"total_ns", "     time"},   {"share", "share"},
                                          {"recompiles", "    times"}, {NULL, "Recompiled"},
                                          {"cause", "last cause"},     {"instance", NULL}};
-    return rank(view, waste->recompiled, top,
-                &(section){COLUMNS(columns), 3, add_recompiled, true});
+    return jlt_section_grid(view, waste->recompiled, top,
+                            &(jlt_section){JLT_COLUMNS(columns), 3, add_recompiled, true});
 }
 
 static void add_repeated(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
@@ -154,7 +119,8 @@ jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_waste *waste, size_t
                                          {"files", "    files"},
                                          {NULL, "Repeated in several files, with their callees"},
                                          {"instance", NULL}};
-    return rank(view, waste->repeated, top, &(section){COLUMNS(columns), 3, add_repeated, false});
+    return jlt_section_grid(view, waste->repeated, top,
+                            &(jlt_section){JLT_COLUMNS(columns), 3, add_repeated, false});
 }
 
 static void add_header(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
@@ -169,5 +135,6 @@ jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_waste *waste, size_t 
     static const jlt_column columns[] = {
         {"with_callees_ns", "     time"},       {"share", "share"}, {"files", "    files"},
         {NULL, "Headers, with their includes"}, {NULL, "path"},     {"file", NULL}};
-    return rank(view, waste->headers, top, &(section){COLUMNS(columns), 3, add_header, false});
+    return jlt_section_grid(view, waste->headers, top,
+                            &(jlt_section){JLT_COLUMNS(columns), 3, add_header, false});
 }

@@ -47,6 +47,9 @@ static void print_heading(const question *q) {
         jlt_printer_say(q->printer, "  ", "Defined at %.1000s:%d.", file, name->line);
     else if (*jlt_phrase_place(name->subject.file, 0).text)
         jlt_printer_say(q->printer, "  ", "Defined in %.1000s.", file);
+    if (q->view->packages[q->costliest] && name->kind != JLT_SUBJECT_PACKAGE)
+        jlt_printer_say(q->printer, "  ", "It belongs to %s.",
+                        jlt_phrase_name(q->view->packages[q->costliest]).text);
     bool callees = q->with_callees_ns > q->self_ns + q->self_ns / 100;
     jlt_printer_say(q->printer, "  ", "Takes %s (%s)%s%s%s.", jlt_figure_time(q->self_ns).text,
                     jlt_figure_share(q->self_ns, rollup->whole_ns).text, callees ? ", and " : "",
@@ -94,7 +97,9 @@ static void say_compile(const question *q, const jlt_profile_compile *compile) {
                     compile->timed ? " in " : "",
                     compile->timed ? jlt_figure_time(compile->duration).text : "",
                     jlt_reason_text(compile->reason), *detail ? joint : "", detail,
-                    compile->trigger ? ", needed by " : "",
+                    !compile->trigger                        ? ""
+                    : compile->reason == JLT_REASON_DISPATCH ? ", called by "
+                                                             : ", needed by ",
                     jlt_phrase_name(jlt_view_instance(q->view, compile->trigger)).text,
                     *place.text ? ", at " : "", place.text, size);
 }
@@ -136,7 +141,22 @@ static void print_compiles(const question *q) {
         jlt_printer_say(q->printer, "  ",
                         "It has no compile of its own on record, as when it is only "
                         "inferred or inlined.");
+    if (!count && q->view->invalidated_by[q->costliest])
+        jlt_printer_say(q->printer, "  ", "It was inferred again, invalidated by %.300s.",
+                        q->view->invalidated_by[q->costliest]);
     jlt_printer_table(q->printer, "compiles", grid);
+}
+
+/* The chain ends at a caller that was precompiled, but the stack of its entry point went on. */
+static void say_own_code(const question *q) {
+    jlt_subject subject = q->costliest;
+    while (!q->view->histories[subject].has_cause && jlt_view_parent(q->view, subject))
+        subject = jlt_view_parent(q->view, subject);
+    if (q->view->histories[subject].reason == JLT_REASON_FIRST_CALL)
+        subject = q->view->histories[subject].trigger;
+    if (q->view->reached_from[subject])
+        jlt_printer_say(q->printer, "  ", "In your own code, it was reached from %.1000s.",
+                        q->view->reached_from[subject]);
 }
 
 static void print_code(const question *q) {
@@ -180,7 +200,7 @@ static jlt_grid *callees(const question *q) {
     for (size_t i = 0; i < rollup->by[JLT_BY_INSTANCE].count; i++) {
         const jlt_sum *sum = &rollup->by[JLT_BY_INSTANCE].items[i];
         if (q->is_asked[jlt_view_parent(q->view, sum->subject)] &&
-            jlt_rollup_subject(&q->view->rollup, sum->subject)->kind != JLT_SUBJECT_OTHER)
+            jlt_subject_is_code(jlt_rollup_subject(rollup, sum->subject)->kind))
             jlt_put_bytes(&found, sum, sizeof *sum);
     }
     jlt_ranking_options table = {.by = JLT_BY_INSTANCE,
@@ -218,6 +238,7 @@ static void print_answer(const question *q, size_t chain_rows) {
     }
     print_heading(q);
     print_compiles(q);
+    say_own_code(q);
     print_code(q);
     bool nests = q->view->rollup.nesting;
     jlt_grid *chain = nests ? jlt_chain_grid(q->view, q->costliest, chain_rows) : NULL;

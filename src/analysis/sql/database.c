@@ -2,6 +2,7 @@
 
 #include "analysis/attributes.h"
 #include "analysis/gaps.h"
+#include "analysis/runs.h"
 #include "analysis/sql/call_tables.h"
 
 #include <string.h>
@@ -178,13 +179,6 @@ static void fill_histograms(inserter *to, const jlt_dataset *dataset) {
         fill_cells(to, dataset, write_buckets);
 }
 
-static const char *fact_of(const jlt_profile *profile, const char *key) {
-    for (size_t i = 0; i < profile->fact_count; i++)
-        if (strcmp(profile->facts[i]->fact.key, key) == 0)
-            return profile->facts[i]->fact.value;
-    return NULL;
-}
-
 static void fill_runs(inserter *to, const jlt_dataset *dataset) {
     static const char *const kinds[] = {
         [JLT_INPUT_PROFILE] = "profile", [JLT_INPUT_CSV] = "csv", [JLT_INPUT_TRACE] = "trace"};
@@ -211,7 +205,7 @@ static void fill_runs(inserter *to, const jlt_dataset *dataset) {
                       (uint64_t)WEXITSTATUS(process->status));
         put_figure_if(to, process->has_status && WIFSIGNALED(process->status),
                       (uint64_t)WTERMSIG(process->status));
-        put_text(to, fact_of(&run->profile, JLT_FACT_PRECOMPILES));
+        put_text(to, jlt_run_fact(run, JLT_FACT_PRECOMPILES));
         end_row(to);
     }
 }

@@ -73,8 +73,8 @@ static uint8_t *take_slot(uintptr_t function, uintptr_t page) {
     if (next % page == 0 || !is_near(next, function)) {
         next = 0;
         for (uintptr_t hint = function & -page; !next && is_near(hint, function); hint -= STEP) {
-            void *got = mmap((void *)hint, page, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS,
-                             -1, 0);
+            void *got =
+                mmap((void *)hint, page, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
             if (got != MAP_FAILED && is_near((uintptr_t)got, function))
                 next = (uintptr_t)got;
             else if (got != MAP_FAILED)

@@ -2,12 +2,12 @@
 #include "hooks/julia/ccalls.h"
 #include "hooks/julia/compile_total.h"
 #include "hooks/julia/dispatch.h"
-#include "hooks/julia/invalidation.h"
-#include "hooks/julia/source.h"
-#include "hooks/julia/startup.h"
 #include "hooks/julia/frames.h"
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
+#include "hooks/julia/invalidation.h"
+#include "hooks/julia/source.h"
+#include "hooks/julia/startup.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -35,7 +35,8 @@ static const julia_version *identify(const char **release) {
     return version_of_julia(major(), minor());
 }
 
-static void install_for_julia(const julia_version *version, const char *release, uint64_t loaded_at) {
+static void install_for_julia(const julia_version *version, const char *release,
+                              uint64_t loaded_at) {
     if (!version) {
         HOST_NOT_COVERED("this Julia",
                          "Julia %s is not a version that jl_timing knows. Not covered: inference, "

@@ -83,7 +83,8 @@ static owned_place native_place(uintptr_t address, bool any_owner) {
         known.julia_file = object_file.dli_fbase;
     bool resolves = !known.is_resolved && (any_owner || !known.julia_file);
     if (resolves) {
-        known.found = known.julia_file ? resolve_in_julia(known.julia_file, address) : resolve(address);
+        known.found =
+            known.julia_file ? resolve_in_julia(known.julia_file, address) : resolve(address);
         known.is_resolved = true;
     }
     if (resolves || !cached) {
@@ -122,7 +123,8 @@ callers callers_find(const void *limit) {
     callers found = {0};
     int saved_errno = errno;
     object_list parts = object_elements(backtrace_from_here ? backtrace_from_here(true, 0) : NULL);
-    object_list entries = parts.count == PARTS ? object_elements(parts.items[ENTRIES]) : (object_list){0};
+    object_list entries =
+        parts.count == PARTS ? object_elements(parts.items[ENTRIES]) : (object_list){0};
     object_list stack = entries.count ? object_elements(parts.items[STACK_POINTERS]) : entries;
     const uintptr_t *words = (const uintptr_t *)entries.items;
     bool seeks_nearest = true;

@@ -17,8 +17,8 @@ void compile_total_begin(uint64_t idle_since, uint64_t now);
 void compile_total_end(uint64_t ns);
 
 /*
- * This thread began or ended no block from `since` until `now`. What Julia has counted and no block has
- * covered lies in such gaps, and is reported as an unattributed span at the end of this one.
+ * This thread began or ended no block from `since` until `now`. What Julia has counted and no block
+ * has covered lies in such gaps, and is reported as an unattributed span at the end of this one.
  */
 void compile_total_report_rest(uint64_t since, uint64_t now);
 

@@ -49,8 +49,9 @@ static uint64_t report_wait(uint64_t now) {
                    frames_top(FRAME_CODEGEN)))
         return 0;
     wait = wait < now - here.last ? wait : now - here.last;
-    jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_WAITING, "collection"), collections, now - wait),
-                     now);
+    jlt_block_end_at(
+        jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_WAITING, "collection"), collections, now - wait),
+        now);
     return wait;
 }
 
@@ -193,7 +194,7 @@ void frames_resume(jlt_buffer suspended) {
 static void collection_starts(int full) {
     (void)full;
     jlt_zone zone = here.compiling ? ZONE(JLT_SUBSYSTEM_GC, JLT_ZONE_GC_IN_COMPILE)
-                               : ZONE(JLT_SUBSYSTEM_GC, "at run time");
+                                   : ZONE(JLT_SUBSYSTEM_GC, "at run time");
     frames_push((frame){.kind = FRAME_COLLECTION, .subject = collections}, zone);
 }
 

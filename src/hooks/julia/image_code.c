@@ -37,8 +37,10 @@ void image_code_install(void) {
 static void list_functions(image *each) {
     for (size_t i = 0; i < each->owners.count; i++) {
         object owner = each->owners.items[i];
-        object code = object_kind_of(owner) == IS_INSTANCE ? object_get(owner, INSTANCE_CACHE) : owner;
-        for (; object_kind_of(code) == IS_CODE; code = code == owner ? NULL : object_get(code, CODE_NEXT))
+        object code =
+            object_kind_of(owner) == IS_INSTANCE ? object_get(owner, INSTANCE_CACHE) : owner;
+        for (; object_kind_of(code) == IS_CODE;
+             code = code == owner ? NULL : object_get(code, CODE_NEXT))
             jlt_put_bytes(&each->functions, &(function){object_get(code, CODE_FUNCTION), owner},
                           sizeof(function));
     }

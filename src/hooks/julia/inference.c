@@ -10,6 +10,7 @@
 #include "hooks/julia/instance.h"
 #include "hooks/julia/invalidation.h"
 #include "hooks/julia/package_image.h"
+#include "hooks/julia/subjects.h"
 
 #include <math.h>
 
@@ -17,7 +18,8 @@ typedef void *runtime_call(void *, void *, void *);
 
 static const julia_version *version;
 static runtime_call *real_root_begin, *real_root_end, *real_reserve, *real_fulfill,
-    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue, *real_run_generator;
+    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue,
+    *real_run_generator;
 
 /* ---- Roots: the calls into inference that Julia's own total counts ------------------------- */
 
@@ -44,13 +46,17 @@ static bool is_inferring(void) {
     return frames_top(FRAME_INFERENCE) || frames_top(FRAME_INFERENCE_ROOT);
 }
 
+/* An instance that is only ever inlined has no compile to hold its cause. */
 static size_t begin_instance(object instance) {
-    jlt_subject subject = instance_subject(instance);
-    return frames_push((frame){.kind = FRAME_INFERENCE,
-                               .key = instance,
-                               .subject = subject,
-                               .invalidated_by = invalidation_cause(instance, NULL)},
-                       ZONE("INFERENCE", "infer"));
+    frame item = {.kind = FRAME_INFERENCE,
+                  .key = instance,
+                  .subject = instance_subject(instance),
+                  .invalidated_by = invalidation_cause(instance, NULL)};
+    char *cause = item.invalidated_by ? subject_describe_definition(item.invalidated_by) : NULL;
+    if (cause)
+        jlt_subject_add_attribute(item.subject, JLT_ATTRIBUTE_INVALIDATED_BY, cause);
+    free(cause);
+    return frames_push(item, ZONE("INFERENCE", "infer"));
 }
 
 /* ---- With an engine: a reservation spans an instance's inference and optimisation ---------- */

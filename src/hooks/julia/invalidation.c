@@ -30,7 +30,8 @@ void invalidation_install(const julia_version *known) {
     if (world_now && (known->has_forward_edges ? stale_edges_open() : invalidation_log_open()))
         version = known;
     else
-        host_note("Not covered: which method invalidated code. This build of Julia lacks the means.");
+        host_note(
+            "Not covered: which method invalidated code. This build of Julia lacks the means.");
 }
 
 void invalidation_note_work(jlt_subject subject) {
@@ -79,7 +80,8 @@ void invalidation_note_verified(object code) {
     int saved_errno = errno;
     object instance = instance_of(code);
     jlt_maps_lock();
-    dropped_code *entry = jlt_map_at(&dropped_by_instance, (const void *)&instance, sizeof(object), sizeof *entry);
+    dropped_code *entry =
+        jlt_map_at(&dropped_by_instance, (const void *)&instance, sizeof(object), sizeof *entry);
     if (entry)
         *entry = (dropped_code){code, world_now()};
     jlt_maps_unlock();
@@ -88,7 +90,8 @@ void invalidation_note_verified(object code) {
 
 static dropped_code find_dropped(object instance) {
     jlt_maps_lock();
-    const dropped_code *entry = jlt_map_find(&dropped_by_instance, (const void *)&instance, sizeof(object));
+    const dropped_code *entry =
+        jlt_map_find(&dropped_by_instance, (const void *)&instance, sizeof(object));
     dropped_code found = entry ? *entry : (dropped_code){0};
     jlt_maps_unlock();
     return found;

@@ -77,7 +77,8 @@ static void read_changed_call(jlt_map *calls, object number, object targets) {
                                   ? jlt_map_at(calls, number, sizeof(int32_t), sizeof *definition)
                                   : NULL;
     if (definition)
-        *definition = object_kind_of(method) == IS_METHOD ? subject_of_method(method) : JLT_NO_SUBJECT;
+        *definition =
+            object_kind_of(method) == IS_METHOD ? subject_of_method(method) : JLT_NO_SUBJECT;
 }
 
 static void read_dropped(const jlt_map *calls, object instance, object cause, size_t world) {

@@ -76,7 +76,8 @@ static void *promote(HOST_PARAMETERS) {
 static void *match_methods(HOST_PARAMETERS) {
     const frame *restoring = frames_top(FRAME_IMAGE_LOAD);
     if (restoring) {
-        frame next = {.kind = FRAME_VERIFY, .stack = restoring->stack, .subject = restoring->subject};
+        frame next = {
+            .kind = FRAME_VERIFY, .stack = restoring->stack, .subject = restoring->subject};
         frames_pop(frames_depth());
         frames_push(next, LOADING(JLT_ZONE_VERIFY));
     }

@@ -60,7 +60,7 @@ static jlt_block begin_compile(void *unused, LLVMValueRef function) {
 /* What Julia compiles before it has a Main is in no total of its own, and is no program's doing. */
 static jlt_subject subject_of_module(LLVMModuleRef module) {
     if (!julia_has_started())
-        return jlt_subject_intern("[start-up]", NULL, NULL, 0);
+        return jlt_subject_intern(JLT_START_UP, NULL, NULL, 0);
     size_t length;
     const char *name = julia_llvm.calls.GetModuleIdentifier(module, &length);
     return jlt_subject_of_module(name, length);
@@ -140,8 +140,7 @@ static uint64_t open_module(LLVMModuleRef module) {
     start = start && in_jit() ? start : jlt_now();
     identify(module);
     if (here.invalidated_by && is_one_compile() && !frames_in_recompile())
-        here.recompile_block =
-            frames_begin_recompile(here.subject, here.invalidated_by, start);
+        here.recompile_block = frames_begin_recompile(here.subject, here.invalidated_by, start);
     if (will_be_emitted())
         here.compile = jlt_block_begin_at(is_one_compile() ? ZONE("COMPILE", "compile")
                                                            : ZONE("COMPILE", "module"),

@@ -27,8 +27,9 @@ static bool is_in_base(const char *path) {
 code_owner owners_of_file(const char *path) {
     if (strstr(path, "/share/julia/") || strstr(path, "/lib/julia/") || is_in_base(path))
         return OWNER_JULIA;
-    return fnmatch("*/packages/*/+([0-9A-Za-z])/@(src|ext)/*", path, FNM_EXTMATCH) == 0 ? OWNER_PACKAGE
-                                                                               : OWNER_USER;
+    return fnmatch("*/packages/*/+([0-9A-Za-z])/@(src|ext)/*", path, FNM_EXTMATCH) == 0
+               ? OWNER_PACKAGE
+               : OWNER_USER;
 }
 
 /* The owner as it is kept with a lasting copy of the path. NULL when out of memory. */

@@ -38,8 +38,8 @@ static bool is_among(object method, object_list targets) {
 static object newcomer(object code, object signature, object_list expected, size_t world) {
     size_t min = 0, max = SIZE_MAX;
     int has_ambiguity = 0;
-    object_list matches =
-        object_elements(matching_methods(signature, *nothing, -1, 0, world, &min, &max, &has_ambiguity));
+    object_list matches = object_elements(
+        matching_methods(signature, *nothing, -1, 0, world, &min, &max, &has_ambiguity));
     bool was_dropped = object_world(code, CODE_MAX_WORLD) == 0;
     object oldest = NULL;
     for (size_t i = 0; i < matches.count; i++) {
@@ -65,7 +65,8 @@ static object check_calls(object code, size_t world) {
         const object *edge = &edges.items[i];
         object instance = object_kind_of(*edge) == IS_OTHER ? NULL : instance_of(*edge);
         if (instance) {
-            method = newcomer(code, object_get(instance, INSTANCE_TYPES), (object_list){edge, 1}, world);
+            method =
+                newcomer(code, object_get(instance, INSTANCE_TYPES), (object_list){edge, 1}, world);
         } else if (object_kind_of(*edge) == IS_INT64) {
             size_t count = (size_t)llabs(*(const int64_t *)*edge);
             if (count + 1 >= edges.count - i)

@@ -26,7 +26,8 @@ bool startup_is_main_thread(void) {
 /* This follows the exit hooks and finalizers, which are the program's own. */
 static void *tear_down(HOST_PARAMETERS) {
     startup_end();
-    jlt_block_begin(ZONE(JLT_SUBSYSTEM_STARTUP, "exit"), subject); /* it ends with the process */
+    jlt_block_begin(ZONE(JLT_SUBSYSTEM_STARTUP, JLT_ZONE_EXIT),
+                    subject); /* it ends with the process */
     return real_tear_down(HOST_ARGUMENTS);
 }
 
@@ -40,7 +41,7 @@ void startup_install(uint64_t loaded_at) {
     /* A program that embeds Julia has work of its own before and after, with no mark between. */
     bool is_embedded = strncmp(program_invocation_short_name, "julia", 5) != 0;
     uint64_t now = jlt_now(), age = is_embedded ? 0 : time_since(loaded_at);
-    subject = jlt_subject_intern("[start-up]", NULL, NULL, 0);
+    subject = jlt_subject_intern(JLT_START_UP, NULL, NULL, 0);
     is_main = true;
     starting = jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_STARTUP, "start-up"), subject,
                                   age < now ? now - age : now);

@@ -53,7 +53,8 @@ jlt_subject subject_of_call(code_place caller, const char *where) {
     if (!caller.instance)
         return intern(JLT_SUBJECT_CALL, format("%s", where), NULL, place, NULL);
     const jlt_name *name = jlt_subject_name(caller.instance);
-    return intern(JLT_SUBJECT_CALL, format("in %s", name->subject.method), NULL, place, NULL);
+    return intern(JLT_SUBJECT_CALL, format(JLT_CALL_IN "%s", name->subject.method), NULL, place,
+                  NULL);
 }
 
 jlt_subject subject_of_method(object method) {
@@ -83,9 +84,10 @@ static title title_of(const jlt_name *name) {
 jlt_subject subject_of_change(jlt_subject at_work) {
     const jlt_name *name = jlt_subject_name(at_work);
     julia_place place = {name->subject.file, name->line};
-    char *text = name->kind == JLT_SUBJECT_PACKAGE
-                     ? format("a binding in %.*s", title_of(name).length, title_of(name).text)
-                     : format("%s", at_work ? "a new binding or a deleted method" : JLT_UNKNOWN_DEFINITION);
+    char *text =
+        name->kind == JLT_SUBJECT_PACKAGE
+            ? format("a binding in %.*s", title_of(name).length, title_of(name).text)
+            : format("%s", at_work ? "a new binding or a deleted method" : JLT_UNKNOWN_DEFINITION);
     return intern(JLT_SUBJECT_DEFINITION, text, NULL, place, NULL);
 }
 

@@ -20,7 +20,8 @@ jlt_subject subject_of_method(object method);
 /* A definition that is no method, made while Julia worked on this statement or package. */
 jlt_subject subject_of_change(jlt_subject at_work);
 
-/* "Main.weight(Int64) in Main at /home/me/a.jl:5". The caller frees these two; either may be NULL. */
+/* "Main.weight(Int64) in Main at /home/me/a.jl:5". The caller frees these two; either may be NULL.
+ */
 char *subject_describe_definition(jlt_subject definition);
 
 /* "Main.driver() at /home/me/a.jl:5" */

@@ -30,7 +30,8 @@ static size_t begin_wait(jlt_zone zone, const void *stack) {
 
 /* ---- Locks. Outside a frame, a wait is a part of the program's own run time ---------------- */
 
-#define BEGIN_LOCK_WAIT() begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, "lock"), __builtin_frame_address(0))
+#define BEGIN_LOCK_WAIT()                                                                          \
+    begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, "lock"), __builtin_frame_address(0))
 
 /* Julia takes each of its own locks through this. A lock starts with the task that owns it. */
 static void spin(void *task, void *const *owner, int safepoint) {
@@ -67,7 +68,8 @@ static void *next_task(void *pop, void *queue, void *is_empty) {
     if (!frames_depth() && !(suspended_tasks && startup_is_main_thread()))
         return real_next_task(pop, queue, is_empty);
     frames_arrive(__builtin_frame_address(0));
-    size_t depth = begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, "idle"), __builtin_frame_address(0));
+    size_t depth =
+        begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, JLT_ZONE_IDLE), __builtin_frame_address(0));
     void *task = real_next_task(pop, queue, is_empty);
     frames_pop(depth);
     return task;

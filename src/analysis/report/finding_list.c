@@ -1,0 +1,97 @@
+#include "analysis/report/finding_list.h"
+
+#include "analysis/text_table.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct finding {
+    uint64_t ns;
+    size_t number;
+    char *text;
+    jlt_phrase advice;
+} finding;
+
+void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const char *format, ...) {
+    finding next = {.ns = ns, .number = JLT_ITEM_COUNT(f->items, finding)};
+    if (f->is_julia && advice)
+        snprintf(next.advice.text, sizeof next.advice.text, " %s", advice);
+    va_list arguments;
+    va_start(arguments, format);
+    bool written = vasprintf(&next.text, format, arguments) >= 0;
+    va_end(arguments);
+    if (written)
+        jlt_put_bytes(&f->items, &next, sizeof next);
+    if (written && f->items.failed)
+        free(next.text);
+    f->failed |= !written || f->items.failed;
+}
+
+static int costliest_first(const void *a, const void *b) {
+    const finding *x = a, *y = b;
+    return x->ns != y->ns ? (x->ns < y->ns) - (x->ns > y->ns)
+                          : (x->number > y->number) - (x->number < y->number);
+}
+
+void jlt_findings_flush(jlt_findings *f, jlt_printer *printer) {
+    finding *items = JLT_ITEMS(f->items, finding);
+    size_t count = JLT_ITEM_COUNT(f->items, finding);
+    if (count && f->is_julia)
+        qsort(items, count, sizeof *items, costliest_first);
+    if (count)
+        jlt_printer_gap(printer);
+    for (size_t i = 0; i < count; i++) {
+        jlt_printer_say(printer, "  * ", "%s%s", items[i].text, items[i].advice.text);
+        free(items[i].text);
+    }
+    free(items);
+    printer->failed |= f->failed;
+}
+
+const jlt_sum *jlt_findings_greatest(jlt_findings *f, jlt_sum_list sums, jlt_sum_filter *keep,
+                                     uint64_t part) {
+    jlt_ranking ranking = jlt_rollup_rank(f->rollup, sums, keep, JLT_ORDER_TOTAL, 1);
+    const jlt_sum *sum = ranking.count ? ranking.rows[0] : NULL;
+    f->failed |= !ranking.rows;
+    free((void *)ranking.rows);
+    return sum && jlt_sum_weight(sum) && jlt_sum_weight(sum) >= f->wait_ns / part ? sum : NULL;
+}
+
+jlt_phrase jlt_findings_cost(const jlt_findings *f, uint64_t ns) {
+    jlt_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s (%s)", jlt_figure_time(ns).text,
+             jlt_figure_share(ns, ns > f->whole_ns ? ns : f->whole_ns).text);
+    return phrase;
+}
+
+jlt_phrase jlt_findings_name(const jlt_findings *f, jlt_subject subject) {
+    return jlt_phrase_name(jlt_view_instance(f->view, subject));
+}
+
+jlt_phrase jlt_findings_place(const jlt_findings *f, const jlt_sum *sum) {
+    const jlt_name *name = jlt_rollup_subject(f->rollup, sum->subject);
+    jlt_phrase place = jlt_phrase_place(name->subject.file, name->line), phrase = {""};
+    if (*place.text)
+        snprintf(phrase.text, sizeof phrase.text, " (%.480s%s)", place.text,
+                 sum->several_places ? " and elsewhere" : "");
+    return phrase;
+}
+
+/* The name goes into a command that the user may paste. */
+static bool is_plain_word(const char *name) {
+    return !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")];
+}
+
+jlt_phrase jlt_findings_precompile_advice(const jlt_findings *f, const char *package) {
+    bool is_script = package && strcmp(package, "Main") == 0;
+    bool is_package = package && !is_script && strcmp(package, "Base") != 0 &&
+                      strcmp(package, "Core") != 0 && is_plain_word(package);
+    jlt_phrase advice = {"Try a smaller precompile workload, if users seldom need this code."};
+    if (!f->is_precompile)
+        snprintf(
+            advice.text, sizeof advice.text,
+            "Try %sa precompile workload: 'jlt export --format precompile%s%.200s' writes one.",
+            is_script ? "moving it into a package, with " : "", is_package ? " --package " : "",
+            is_package ? package : "");
+    return advice;
+}

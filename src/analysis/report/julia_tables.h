@@ -1,0 +1,20 @@
+/* The parts of a report that only a profile of stock Julia has. */
+#ifndef JLT_JULIA_TABLES_H
+#define JLT_JULIA_TABLES_H
+
+#include "analysis/report/report.h"
+
+/* If the inputs lack them, it tells printer->aside why. */
+bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer);
+
+/* NULL when out of memory. */
+jlt_grid *jlt_julia_table_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
+                               size_t top);
+
+/* False if the wall time is not known. `title` says whose it is. */
+bool jlt_julia_print_wall(const jlt_view *view, const char *title, jlt_printer *printer);
+
+/* Text leaves out a table that has less than 1% of the time. */
+void jlt_julia_print_tables(const jlt_view *view, size_t top, jlt_printer *printer);
+
+#endif
