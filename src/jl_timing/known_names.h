@@ -18,6 +18,9 @@
 #define JLT_ATTRIBUTE_PACKAGE "package"               /* the one that holds its definition */
 #define JLT_ATTRIBUTE_REACHED_FROM "reached from"     /* the user's own line, up the stack */
 #define JLT_ATTRIBUTE_INVALIDATED_BY "invalidated by" /* as in the detail of a recompile */
+/* An instance that Julia compiled to run it has one of these two. */
+#define JLT_ATTRIBUTE_SIGNATURE "signature"       /* its tuple of types, as Julia code */
+#define JLT_ATTRIBUTE_NO_SIGNATURE "no signature" /* why it cannot be named in code */
 
 #define JLT_PACKAGE_IMAGE "[package image]" /* a subject */
 

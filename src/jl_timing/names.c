@@ -27,8 +27,8 @@ static uint64_t hash_words(uint64_t hash, const char *text) {
     return hash_text(hash, text);
 }
 
-/* The length of the well-formed character at `text`, or 0. libc's decoder depends on the locale. */
-static size_t character_length(const char *text) {
+/* libc's decoder depends on the locale. */
+size_t jlt_character_length(const char *text) {
     const unsigned char *s = (const unsigned char *)text;
     if (s[0] < 0x80)
         return 1;
@@ -55,7 +55,7 @@ static const char *skip_ascii_words(const char *at, const char *end) {
 static bool is_storable(const char *text) {
     const char *end = text + strlen(text), *at = skip_ascii_words(text, end);
     for (size_t length; at < end; at += length)
-        if (!(length = character_length(at)))
+        if (!(length = jlt_character_length(at)))
             return false;
     return end - text <= JLT_MAX_NAME_BYTES;
 }
@@ -69,7 +69,7 @@ static char *storable_copy(const char *text) {
     for (const char *at = text; *at && used <= JLT_MAX_NAME_BYTES;) {
         if (used <= JLT_MAX_NAME_BYTES - SUFFIX)
             cut = used;
-        size_t length = character_length(at);
+        size_t length = jlt_character_length(at);
         if (length)
             memcpy(copy + used, at, length);
         else

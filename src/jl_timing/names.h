@@ -74,6 +74,9 @@ const jlt_name *jlt_subject_name(uint32_t subject);
 /* Is this a zone of WAITING? */
 bool jlt_zone_is_waiting(const jlt_name *zone);
 
+/* The length of the well-formed UTF-8 character at `text`, or 0. */
+size_t jlt_character_length(const char *text);
+
 /* Stands for a subject in any process, where its id would not. */
 typedef struct jlt_digest {
     char text[17];

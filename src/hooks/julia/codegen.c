@@ -7,6 +7,7 @@
 #include "hooks/julia/host.h"
 #include "hooks/julia/instance.h"
 #include "hooks/julia/module.h"
+#include "hooks/julia/signature.h"
 
 static const julia_version *version;
 static host_function *real_compile_code, *real_compile_instance, *real_compile_unspecialized,
@@ -32,10 +33,15 @@ static size_t begin_emission(object value, const void *stack) {
     hooks_fired(HOOK_CODEGEN);
     /* The newest code comes first in the cache. */
     object code = object_kind_of(value) == IS_CODE ? value : object_get(instance, INSTANCE_CACHE);
+    jlt_subject subject = subject_of(instance);
+    {
+        FRAMES_OWN_COST(names);
+        signature_note(instance, subject);
+    }
     return frames_push((frame){.kind = FRAME_CODEGEN,
                                .key = instance,
                                .stack = stack,
-                               .subject = subject_of(instance),
+                               .subject = subject,
                                .recompile = instance_was_invalidated(instance, code)},
                        ZONE("CODEGEN", "emit"));
 }

@@ -28,6 +28,9 @@ static struct {
     size_t (*show)(stream *, object), (*put_char)(int, stream *);
     void *(*open_memory)(stream *, size_t);
     int (*close)(stream *);
+    /* These three may be missing. */
+    object (*find_symbol)(const char *), (*binding)(object module, object name, int create);
+    int (*stored_inline)(object type);
     object *core, *base, *main, *types[IS_OTHER];
 } julia;
 
@@ -118,6 +121,10 @@ static void look_up(void) {
                          "Not covered: the names of instances. This build of Julia lacks %s.",
                          missing);
     ready = !missing;
+    const elf_import optional[] = {{"jl_symbol_lookup", &julia.find_symbol},
+                                   {"jl_get_module_binding", &julia.binding},
+                                   {"jl_stored_inline", &julia.stored_inline}};
+    HOST_IMPORT(optional);
 }
 
 bool objects_ready(void) {
@@ -165,6 +172,36 @@ object object_parameter(object datatype, size_t index) {
 
 bool object_has_typevar(object type, object variable) {
     return julia.has_typevar(type, variable) != 0;
+}
+
+static object get_named(object value, const char *field) {
+    const object *address = value ? object_address_named(value, field) : NULL;
+    return address ? __atomic_load_n(address, __ATOMIC_ACQUIRE) : NULL;
+}
+
+bool object_inline_size(object type, size_t *size) {
+    if (object_kind_of(type) != IS_DATATYPE || !julia.stored_inline)
+        return false;
+    /* A layout is no Julia object. It starts with the size. */
+    const uint32_t *layout = (const uint32_t *)get_named(type, "layout");
+    if (!layout || !julia.stored_inline(type))
+        return false;
+    *size = *layout;
+    return true;
+}
+
+object object_field_type(object datatype, size_t index) {
+    const simple_vector *types = (const simple_vector *)get_named(datatype, "types");
+    return types && index < types->length ? types->items[index] : NULL;
+}
+
+/* Julia's own getters may resolve an import, which takes a lock and allocates. */
+object object_constant(object module, const char *name) {
+    object symbol = julia.binding ? julia.find_symbol(name) : NULL;
+    object binding = symbol ? julia.binding(module, symbol, 0) : NULL;
+    /* Since 1.12 a constant has a value for each range of worlds, the newest first. */
+    object newest = get_named(binding, "partitions");
+    return newest ? get_named(newest, "restriction") : get_named(binding, "value");
 }
 
 const char *object_name(object value) {

@@ -77,6 +77,16 @@ size_t object_parameter_count(object datatype);
 object object_parameter(object datatype, size_t index);
 bool object_has_typevar(object type, object variable);
 
+/*
+ * For a concrete type whose values are stored inline: their size, and the type of a field, which is
+ * NULL past the last. For any other type the first gives false.
+ */
+bool object_inline_size(object type, size_t *size);
+object object_field_type(object datatype, size_t index);
+
+/* The newest value of a constant that the module itself defines. For other names it may be NULL. */
+object object_constant(object module, const char *name);
+
 /* The text of a symbol, of a module's name, or of a data type's. */
 const char *object_name(object value);
 

@@ -1,5 +1,7 @@
 #include "hooks/julia/type_names.h"
 
+#include "hooks/julia/code_names.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +29,13 @@ const char *show_function_name(object type) {
 }
 
 static void show_qualified(jlt_buffer *out, object type, const char *name) {
+    if (show_code) {
+        if (name == object_name(type))
+            code_show_type_name(out, type);
+        else
+            show_text(out, name); /* an alias, which Base exports */
+        return;
+    }
     object module = object_get(object_get(type, DATATYPE_NAME), TYPENAME_MODULE);
     if (module && (!object_module_is_familiar(module) ||
                    (show_modules.all && !object_module_is_core(module))))
@@ -73,6 +82,10 @@ static bool is_symbol(object value, const char *name) {
     return object_kind_of(value) == IS_SYMBOL && strcmp(object_name(value), name) == 0;
 }
 
+static bool is_cpu_address_space(object value) {
+    return object_is_builtin(object_type(value), "AddrSpace") && *(const uint8_t *)value == 0;
+}
+
 /* The short name for a type such as Array{T, 1}, and which of its parameters is left, or NULL. */
 static const char *alias_of(object type, size_t *kept) {
     static const char *const arrays[][3] = {{"Array", "Vector", "Matrix"},
@@ -86,7 +99,8 @@ static const char *alias_of(object type, size_t *kept) {
             if (object_is_builtin(type, arrays[i][0]))
                 return arrays[i][rank];
     }
-    if (count == 3 && is_symbol(object_parameter(type, 0), "not_atomic")) {
+    if (count == 3 && is_symbol(object_parameter(type, 0), "not_atomic") &&
+        (!show_code || is_cpu_address_space(object_parameter(type, 2)))) {
         *kept = 1;
         if (object_is_builtin(type, "GenericMemory"))
             return "Memory";
@@ -113,7 +127,7 @@ static bool only_ends(object type, size_t end, object variable) {
 /* Leaves out trailing parameters that are the last of `variables`. Returns how many are left. */
 static size_t show_datatype(jlt_buffer *out, object type, const object *variables, size_t count,
                             int depth) {
-    const char *name = show_function_name(type);
+    const char *name = show_code ? NULL : show_function_name(type);
     if (name) {
         show_text(out, "typeof(");
         show_qualified(out, type, name);
@@ -133,16 +147,26 @@ static size_t show_datatype(jlt_buffer *out, object type, const object *variable
     return count;
 }
 
+/* Without parentheses, a bound's own `where` would take in what comes before it. */
+static void show_bound(jlt_buffer *out, object bound, int depth) {
+    bool enclose = show_code && object_kind_of(bound) == IS_UNIONALL;
+    show_text(out, enclose ? "(" : "");
+    show(out, bound, depth);
+    show_text(out, enclose ? ")" : "");
+}
+
 static void show_bounds(jlt_buffer *out, object variable, int depth) {
     object lower = object_get(variable, TYPEVAR_LOWER), upper = object_get(variable, TYPEVAR_UPPER);
-    if (object_kind_of(lower) != IS_BOTTOM) {
-        show(out, lower, depth);
+    bool has_lower = object_kind_of(lower) != IS_BOTTOM;
+    if (has_lower) {
+        show_bound(out, lower, depth);
         show_text(out, "<:");
     }
     show(out, variable, depth);
-    if (!object_is_builtin(upper, "Any")) {
+    /* Julia reads Int<:T as a variable named Int. */
+    if (!object_is_builtin(upper, "Any") || (show_code && has_lower)) {
         show_text(out, "<:");
-        show(out, upper, depth);
+        show_bound(out, upper, depth);
     }
 }
 
@@ -156,6 +180,8 @@ __attribute__((noinline)) static void show_unionall(jlt_buffer *out, object type
     for (; count < MAX_VARIABLES && object_kind_of(body) == IS_UNIONALL; count++) {
         variables[count] = object_get(body, UNIONALL_VAR);
         body = object_get(body, UNIONALL_BODY);
+        if (show_code)
+            code_push_variable(variables[count]);
     }
     if (object_kind_of(body) != IS_DATATYPE) {
         show(out, body, depth);
@@ -202,11 +228,7 @@ __attribute__((noinline)) static void show_hash(jlt_buffer *out, object value) {
     show_text(out, text);
 }
 
-static void show(jlt_buffer *out, object value, int depth) {
-    if (++depth > MAX_DEPTH || out->size > MAX_BYTES) {
-        show_hash(out, value);
-        return;
-    }
+static void show_by_kind(jlt_buffer *out, object value, int depth) {
     switch (object_kind_of(value)) {
     case IS_DATATYPE:
         show_datatype(out, value, NULL, 0, depth);
@@ -226,6 +248,10 @@ static void show(jlt_buffer *out, object value, int depth) {
         show_vararg(out, value, depth);
         break;
     case IS_TYPEVAR:
+        if (show_code) {
+            code_show_variable(out, value);
+            break;
+        }
         /* The name of a variable that the user never wrote, as in Vector{<:Real}, has a counter. */
         value = object_get(value, TYPEVAR_NAME);
         show_text(out, *object_name(value) == '#' ? "_" : object_name(value));
@@ -235,6 +261,27 @@ static void show(jlt_buffer *out, object value, int depth) {
     }
 }
 
+static void show(jlt_buffer *out, object value, int depth) {
+    bool too_large = ++depth > MAX_DEPTH || out->size > MAX_BYTES;
+    if (!show_code) {
+        if (too_large)
+            show_hash(out, value);
+        else
+            show_by_kind(out, value, depth);
+        return;
+    }
+    if (too_large || out->failed)
+        code_refuse(CODE_TOO_LARGE);
+    if (show_code->refusal)
+        return;
+    size_t outer_variables = show_code->variable_count;
+    int outer_depth = show_code->depth;
+    show_code->depth = depth;
+    show_by_kind(out, value, depth);
+    show_code->depth = outer_depth;
+    show_code->variable_count = outer_variables;
+}
+
 void show_type(jlt_buffer *out, object type) {
-    show(out, type, 0);
+    show(out, type, show_code ? show_code->depth : 0);
 }

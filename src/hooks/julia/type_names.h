@@ -11,7 +11,10 @@ typedef struct module_style {
 } module_style;
 extern _Thread_local module_style show_modules;
 
-/* Parts that nest too deep or come after too much text become a hash, which keeps names apart. */
+/*
+ * Parts that nest too deep or come after too much text become a hash, which keeps names apart.
+ * code_names.h has a mode in which the text can be run.
+ */
 void show_type(jlt_buffer *out, object type);
 
 /* "Base.Iterators." */
