@@ -6,6 +6,7 @@
 #include "analysis/sql/database.h"
 #include "analysis/terminal_guard.h"
 #include "cli/cli.h"
+#include "cli/export_precompile.h"
 #include "cli/inputs.h"
 #include "jl_timing/output.h"
 
@@ -18,7 +19,8 @@ typedef struct export_format {
     jlt_content content;
     bool binary;
     const char *needs; /* what it cannot do without, and a CSV lacks */
-    /* With neither writer it is the Chrome trace, which is written while the files are read. */
+    /* Precompile statements have neither writer, nor has the Chrome trace, which is written while
+     * the files are read. */
     int (*write_figures)(const jlt_dataset *dataset, FILE *out);
     jlt_tree_writer *write_tree;
 } export_format;
@@ -34,6 +36,7 @@ static const export_format formats[] = {
     {"pprof", JLT_CONTENT_GZIP, .binary = true, .needs = "nesting", .write_tree = jlt_pprof_write},
     {"sqlite", JLT_CONTENT_SQLITE, .binary = true, .write_figures = jlt_sqlite_export},
     {"html", .write_tree = jlt_html_write},
+    {"precompile", .content = JLT_CONTENT_PRECOMPILE},
     {0},
 };
 
@@ -41,6 +44,7 @@ typedef struct export_job {
     const export_format *format;
     const char *output;              /* NULL for standard output */
     const jlt_call_measure *measure; /* NULL for the main one */
+    const char *package;             /* NULL for all */
     bool whole_commands;
     FILE *out;
     jlt_dataset *dataset;
@@ -91,6 +95,8 @@ static int write_output(const export_job *job) {
 }
 
 static int convert(export_job *job, int count, char **paths) {
+    if (job->format->content == JLT_CONTENT_PRECOMPILE)
+        return cli_export_precompile(count, paths, job->package, job->out);
     bool ready = (job->dataset = jlt_dataset_create());
     if (ready && job->format->write_tree)
         ready = (job->tree = jlt_call_tree_create(job->dataset));
@@ -151,27 +157,30 @@ static int set_measure(export_job *job, const char *name) {
 }
 
 static int export_files(int argc, char **argv) {
-    static const struct option options[] = {{"format", required_argument, NULL, 'f'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"measure", required_argument, NULL, 'm'},
-                                            {"whole-commands", no_argument, NULL, 'w'},
-                                            {0}};
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'},   {"output", required_argument, NULL, 'o'},
+        {"measure", required_argument, NULL, 'm'},  {"package", required_argument, NULL, 'p'},
+        {"whole-commands", no_argument, NULL, 'w'}, {0}};
     signal(SIGXFSZ, SIG_IGN); /* past a file size limit, let the write fail and say so */
-    const char *name = "", *output = "-", *measure = NULL;
+    const char *name = "", *output = "-", *measure = NULL, *package = NULL;
     bool whole_commands = false;
     for (int option; (option = cli_next_option(argc, argv, "o:", options)) != -1;) {
         if (option == 'w')
             whole_commands = true;
+        else if (option == 'p')
+            package = optarg;
         else
             *(option == 'f' ? &name : option == 'm' ? &measure : &output) = optarg;
     }
     export_job job = {formats, .output = strcmp(output, "-") == 0 ? NULL : output,
-                      .whole_commands = whole_commands};
+                      .package = package, .whole_commands = whole_commands};
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
         return *name ? cli_usage_error("unknown format '%s'", name)
                      : cli_usage_error("give a --format");
+    if (package && job.format->content != JLT_CONTENT_PRECOMPILE)
+        return cli_usage_error("--package is only for --format precompile");
     int status = measure ? set_measure(&job, measure) : CLI_OK;
     if (status != CLI_OK)
         return status;
@@ -181,13 +190,16 @@ static int export_files(int argc, char **argv) {
 const cli_command cli_export = {
     .name = "export",
     .summary = "Write a page to look at, or a file for another tool",
-    .usage = "--format csv|chrome|folded|pprof|sqlite|html [-o OUT] FILE...",
+    .usage = "--format csv|chrome|folded|pprof|sqlite|html|precompile [-o OUT] FILE...",
     .help = "  --format html    one offline page: tables, histograms, heat map, flame graph\n"
             "  --format chrome  a timeline for Perfetto and speedscope\n"
             "  --format folded  stacks with their nanoseconds, for flame graph tools\n"
             "  --format pprof   a profile for pprof\n"
             "  --format sqlite  a database with the tables of jlt query\n"
             "  --format csv     the timing CSV\n"
+            "  --format precompile\n"
+            "                   precompile statements for Julia, costliest first\n"
+            "  --package NAME   only the statements for this package, to include in its module\n"
             "  --measure NAME   what folded stacks add up: time or spans of the timed blocks; of\n"
             "                   an instrumented run, run_time (its default), entries,\n"
             "                   alloc_objects or alloc_space\n"

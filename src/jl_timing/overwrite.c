@@ -23,6 +23,7 @@ typedef struct file_kind {
 static const file_kind kinds[] = {
     {"a profile", .start = JLT_PROFILE_MAGIC, .replaced_by = BY(PROFILE)},
     {"an exported trace", .start = "{\"traceEvents\":[{\"ph\":", .replaced_by = ~0U},
+    {"precompile statements", .start = JLT_PRECOMPILE_START, .replaced_by = BY(PRECOMPILE)},
     {"a trace", .start = "{\"traceEvents\""},
     {"a database", .glob = "*.@(db|sqlite|sqlite3)", .replaced_by = BY(SQLITE)},
     {"a program", .start = ELFMAG},

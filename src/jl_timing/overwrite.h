@@ -12,7 +12,11 @@ typedef enum jlt_content {
     JLT_CONTENT_SQLITE,
     JLT_CONTENT_OBJECT,
     JLT_CONTENT_IR,
+    JLT_CONTENT_PRECOMPILE,
 } jlt_content;
+
+/* How exported precompile statements begin, which tells them from a program of the user's. */
+#define JLT_PRECOMPILE_START "# Precompile statements from jlt export"
 
 /* What the file at `path` is, such as "a profile", if it is plainly something else; or NULL. */
 const char *jlt_overwrite_victim(const char *path, jlt_content content);
