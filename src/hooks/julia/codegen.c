@@ -8,6 +8,7 @@
 #include "hooks/julia/instance.h"
 #include "hooks/julia/invalidation.h"
 #include "hooks/julia/module.h"
+#include "hooks/julia/signature.h"
 
 static const julia_version *version;
 static host_function *real_compile_code, *real_compile_instance, *real_compile_unspecialized,
@@ -28,10 +29,12 @@ static size_t begin_emission(object value, const void *stack) {
     hooks_fired(HOOK_CODEGEN);
     /* The newest code comes first in the cache. */
     object code = object_kind_of(value) == IS_CODE ? value : object_get(instance, INSTANCE_CACHE);
+    jlt_subject subject = instance_subject(instance);
+    signature_note(instance, subject);
     return frames_push((frame){.kind = FRAME_CODEGEN,
                                .key = instance,
                                .stack = stack,
-                               .subject = instance_subject(instance),
+                               .subject = subject,
                                .invalidated_by = invalidation_cause(instance, code)},
                        ZONE("CODEGEN", "emit"));
 }

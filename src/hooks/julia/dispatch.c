@@ -4,6 +4,7 @@
 #include "hooks/julia/host.h"
 #include "hooks/julia/instance.h"
 #include "hooks/julia/invalidation.h"
+#include "hooks/julia/signature.h"
 #include "hooks/julia/subjects.h"
 
 static void *(*real_compile)(object instance, size_t world);
@@ -93,6 +94,9 @@ static void *compile(object instance, size_t world) {
     size_t depth =
         begin(instance, __builtin_frame_address(0), (uintptr_t)__builtin_return_address(0));
     void *code = real_compile(instance, world);
+    /* An instance that returns a constant is inferred, and never emitted. */
+    if (depth && depth == frames_depth() && instance_of(code) == instance)
+        signature_note(instance, frames_at(depth)->call.callee);
     frames_pop(depth);
     return code;
 }

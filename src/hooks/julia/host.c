@@ -8,11 +8,18 @@
 
 host_llvm julia_llvm;
 static void *codegen;
+static int (*is_generating_output)(void);
 
 bool host_open(void) {
-    if ((codegen = elf_library_named("libjulia-codegen")))
-        host_llvm_open(&julia_llvm, codegen);
-    return codegen != NULL;
+    if (!(codegen = elf_library_named("libjulia-codegen")))
+        return false;
+    host_llvm_open(&julia_llvm, codegen);
+    is_generating_output = host_symbol("jl_generating_output");
+    return true;
+}
+
+bool host_is_worker(void) {
+    return is_generating_output && is_generating_output();
 }
 
 /* libjulia-internal puts an i before most of its names. */

@@ -33,6 +33,9 @@ void *host_symbol(const char *name);
 /* The code itself of a function in libjulia-internal, or NULL. */
 void *host_runtime_function(const char *name);
 
+/* Is this Julia going to write a package image? */
+bool host_is_worker(void);
+
 /* Fills in an array of elf_import. Gives the first missing name, or NULL. */
 #define HOST_IMPORT(imports)                                                                       \
     elf_import_all(host_symbol, imports, sizeof(imports) / sizeof *(imports))

@@ -14,7 +14,6 @@ typedef void *lowering(object expression, object module, const char *file, int l
 static lowering *real_lower, *real_lower_statement;
 static host_function *real_define_method;
 static void *(*real_invoke)(object function, void *arguments, uint32_t count, object instance);
-static int (*is_generating_output)(void);
 
 /* On all threads. An error leaves it too high, which only costs time. */
 static atomic_uint lowerings;
@@ -56,8 +55,8 @@ static julia_place first_line_in(object node, int levels) {
 /* A worker evaluates its package's module before any other. */
 static void note_worker(const char *package) {
     static atomic_flag noted = ATOMIC_FLAG_INIT;
-    if (is_generating_output && is_generating_output() && strcmp(package, "Main") != 0 &&
-        strcmp(package, "Base") != 0 && !atomic_flag_test_and_set(&noted))
+    if (host_is_worker() && strcmp(package, "Main") != 0 && strcmp(package, "Base") != 0 &&
+        !atomic_flag_test_and_set(&noted))
         jlt_fact_add(JLT_FACT_PRECOMPILES, package);
 }
 
@@ -155,7 +154,6 @@ static void *define_method(HOST_PARAMETERS) {
 
 bool source_install(void) {
     const char *purpose = "macros and lowering";
-    is_generating_output = host_symbol("jl_generating_output");
     host_patch("jl_method_def", define_method, &real_define_method, "defining methods");
     host_patch("jl_invoke", invoke, &real_invoke, "macros apart from lowering");
     host_patch("jl_expand_stmt_with_loc", lower_statement, &real_lower_statement, purpose);
