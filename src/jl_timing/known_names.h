@@ -26,6 +26,7 @@
 #define JLT_PACKAGE_IMAGE "[package image]"
 #define JLT_START_UP "[start-up]"
 #define JLT_CALL_IN "in " /* starts the title of a call that an instance made */
+#define JLT_CALL_GENERATOR "by the generator of "  /* and of one that a generator made */
 #define JLT_UNKNOWN_DEFINITION "an unknown change" /* a definition's title */
 
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"

@@ -1,5 +1,6 @@
 #include "analysis/report/finding_list.h"
 
+#include "analysis/report/packages.h"
 #include "analysis/text_table.h"
 
 #include <stdarg.h>
@@ -84,8 +85,7 @@ static bool is_plain_word(const char *name) {
 
 jlt_phrase jlt_findings_precompile_advice(const jlt_findings *f, const char *package) {
     bool is_script = package && strcmp(package, "Main") == 0;
-    bool is_package = package && !is_script && strcmp(package, "Base") != 0 &&
-                      strcmp(package, "Core") != 0 && is_plain_word(package);
+    bool is_package = jlt_is_real_package(package) && is_plain_word(package);
     jlt_phrase advice = {"Try a smaller precompile workload, if users seldom need this code."};
     if (!f->is_precompile)
         snprintf(

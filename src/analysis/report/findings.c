@@ -2,6 +2,7 @@
 
 #include "analysis/report/julia_findings.h"
 #include "analysis/report/lookup.h"
+#include "analysis/report/packages.h"
 #include "analysis/report/stuck.h"
 #include "analysis/runs.h"
 #include "analysis/text_table.h"
@@ -17,11 +18,14 @@ static bool has_many_instances(const jlt_rollup *rollup, const jlt_sum *sum) {
 static void find_specialised(jlt_findings *f) {
     const jlt_sum *sum =
         jlt_findings_greatest(f, f->rollup->by[JLT_BY_METHOD], has_many_instances, JLT_LARGE_PART);
+    jlt_phrase advice = {"Try @nospecialize on the arguments that vary, or a plain value in place "
+                         "of a type parameter."};
+    if (sum && jlt_is_julias_own(f->view->packages[sum->subject]))
+        advice = (jlt_phrase){
+            "Try calling it with fewer types: 'jlt why' on the costliest shows its caller."};
     if (sum)
         jlt_findings_say(
-            f, jlt_sum_weight(sum),
-            "Try @nospecialize on the arguments that vary, or a plain value in place of a type "
-            "parameter.",
+            f, jlt_sum_weight(sum), advice.text,
             "%s%s has %s specialisations. %s take %s. The costliest is %s.",
             jlt_phrase_name(jlt_rollup_subject(f->rollup, sum->subject)->subject.method).text,
             jlt_findings_place(f, sum).text, jlt_figure_count(sum->instances).text,

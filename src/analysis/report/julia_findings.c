@@ -90,11 +90,6 @@ static void say_import(jlt_findings *f, const jlt_package *package) {
                      jlt_figure_time(parts[most].ns).text, parts[most].what);
 }
 
-static bool is_julias_own(const char *package) {
-    return strcmp(package, "Base") == 0 || strcmp(package, "Core") == 0 ||
-           strcmp(package, "Main") == 0;
-}
-
 static void find_packages(jlt_findings *f) {
     jlt_packages all;
     f->failed |= !jlt_packages_find(f->view, JLT_ORDER_TOTAL, &all);
@@ -106,7 +101,8 @@ static void find_packages(jlt_findings *f) {
         loaded += each->image_ns > 0;
         if (is_large(f, ns) && said++ < MOST_PACKAGES)
             say_import(f, each);
-        if (!is_julias_own(each->name) && (!compiled || each->compile_ns > compiled->compile_ns))
+        if (jlt_is_real_package(each->name) &&
+            (!compiled || each->compile_ns > compiled->compile_ns))
             compiled = each;
     }
     if (!said && is_large(f, loading_ns))
@@ -143,6 +139,9 @@ static void say_statement(jlt_findings *f, const jlt_sum *statement) {
     } else if (phase == JLT_PHASE_PARSING) {
         what = "Parsing";
         advice = "Try keeping data out of source files, or move the code into a package.";
+    } else if (phase == JLT_PHASE_LOWERING && worst->spans >= JLT_MANY) {
+        what = "Lowering the code that is evaluated again and again from";
+        advice = "Try one generic definition in place of many generated ones.";
     } else if (phase == JLT_PHASE_METHODS) {
         what = "Defining the methods at";
         advice = "Try fewer methods, or narrower signatures, which overlap and invalidate less.";
@@ -170,11 +169,31 @@ static void find_source(jlt_findings *f, jlt_sum_list statements) {
             jlt_findings_cost(f, ns).text, jlt_cause_title(f->view, worst->subject).text);
 }
 
+static bool has_title(const jlt_rollup *rollup, const jlt_sum *sum, const char *start) {
+    const jlt_name *name = jlt_rollup_subject(rollup, sum->subject);
+    const char *title = name->subject.instance + jlt_subject_title_offset(name->kind);
+    return strncmp(title, start, strlen(start)) == 0;
+}
+
 /* The calls of top-level code are entry points, which have findings of their own. */
 static bool is_in_an_instance(const jlt_rollup *rollup, const jlt_sum *sum) {
-    const jlt_name *name = jlt_rollup_subject(rollup, sum->subject);
-    return strncmp(name->subject.instance + jlt_subject_title_offset(name->kind), JLT_CALL_IN,
-                   strlen(JLT_CALL_IN)) == 0;
+    return has_title(rollup, sum, JLT_CALL_IN);
+}
+
+static bool is_in_a_generator(const jlt_rollup *rollup, const jlt_sum *sum) {
+    return has_title(rollup, sum, JLT_CALL_GENERATOR);
+}
+
+static void find_generator(jlt_findings *f, jlt_sum_list calls) {
+    const jlt_sum *call = jlt_findings_greatest(f, calls, is_in_a_generator, JLT_LARGE_PART);
+    if (call)
+        jlt_findings_say(
+            f, call->total_ns,
+            "Try a lighter generator: plain loops over vectors need less compiling than "
+            "closures and tuples.",
+            "Compiling what is called %s%s takes %s, in %s.",
+            jlt_cause_title(f->view, call->subject).text, jlt_findings_place(f, call).text,
+            jlt_findings_cost(f, call->total_ns).text, jlt_phrase_count(call->spans, "call").text);
 }
 
 static void find_call(jlt_findings *f, jlt_sum_list calls) {
@@ -236,6 +255,7 @@ void jlt_findings_of_julia(jlt_findings *f) {
     find_packages(f);
     find_among(f, JLT_SUBJECT_SOURCE, find_source);
     find_among(f, JLT_SUBJECT_CALL, find_call);
+    find_among(f, JLT_SUBJECT_CALL, find_generator);
     find_among(f, JLT_SUBJECT_DEFINITION, find_definition);
 }
 
@@ -251,7 +271,7 @@ void jlt_findings_of_rest(jlt_findings *f) {
     } parts[] = {
         {wall->ns[JLT_PHASE_RUN], "The program's own run time",
          "Try 'jlt record --perf', which shows where it runs."},
-        {wall->ns[JLT_PHASE_STARTUP], "Julia's start-up and exit",
+        {wall->ns[JLT_PHASE_STARTUP], "Starting and ending Julia",
          "Try doing more in each session: no change to the code shortens it."},
         {wall->ns[JLT_PHASE_COLLECTIONS], "Garbage collection", "Try allocating less."},
         {wall->ns[JLT_PHASE_WAITING], "Waiting for tasks or processes, in loading or in a macro,",

@@ -70,7 +70,7 @@ static bool is_worth_a_table(const jlt_view *view, jlt_subject_kind kind) {
     uint64_t ns = 0;
     jlt_causes_find(view, kind, &causes);
     for (size_t i = 0; i < causes.count; i++)
-        ns += causes.items[i].total_ns;
+        ns = causes.items[i].total_ns > ns ? causes.items[i].total_ns : ns;
     free(causes.items);
     return ns >= view->rollup.matched_ns / 100;
 }

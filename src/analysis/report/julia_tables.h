@@ -14,7 +14,7 @@ jlt_grid *jlt_julia_table_grid(const jlt_view *view, jlt_julia_table table, jlt_
 /* False if the wall time is not known. `title` says whose it is. */
 bool jlt_julia_print_wall(const jlt_view *view, const char *title, jlt_printer *printer);
 
-/* Text leaves out a table that has less than 1% of the time. */
+/* Text leaves out a table in which no row has 1% of the time. */
 void jlt_julia_print_tables(const jlt_view *view, size_t top, jlt_printer *printer);
 
 #endif

@@ -4,6 +4,14 @@
 
 #include <string.h>
 
+bool jlt_is_julias_own(const char *package) {
+    return package && (strcmp(package, "Base") == 0 || strcmp(package, "Core") == 0);
+}
+
+bool jlt_is_real_package(const char *package) {
+    return package && !jlt_is_julias_own(package) && strcmp(package, "Main") != 0;
+}
+
 static void add_loading(jlt_package *package, const jlt_sum *cell, const char *zone) {
     if (strcmp(zone, JLT_ZONE_IMAGE) == 0)
         package->image_ns += cell->total_ns;

@@ -17,6 +17,12 @@ static inline uint64_t jlt_package_import_ns(const jlt_package *package) {
     return package->image_ns + package->verify_ns + package->init_ns;
 }
 
+/* Is it Base or Core, which users cannot change? The name may be NULL, here and below. */
+bool jlt_is_julias_own(const char *package);
+
+/* Is it neither of those, nor Main? */
+bool jlt_is_real_package(const char *package);
+
 typedef struct jlt_packages {
     jlt_package *items; /* costliest first; the caller frees them */
     size_t count;

@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 
 /* Julia's jl_frame_t. */
 typedef struct native_frame {
@@ -105,16 +106,27 @@ static size_t entry_size(const uintptr_t *entry) {
     return entry[0] != UINTPTR_MAX ? 1 : 2 + (entry[1] & 7) + (entry[1] >> 3 & 7);
 }
 
+/* Top-level code may have only the lines of one of Julia's macros, or none. */
+static owned_place or_statement(owned_place found) {
+    julia_place statement = instance_toplevel_place();
+    bool is_named = statement.file && strcmp(statement.file, "none") != 0;
+    if (!found.place.instance && (!found.place.file || (found.owner == OWNER_JULIA && is_named)))
+        owners_consider(&found, statement.file, statement.line);
+    return found;
+}
+
 static owned_place entry_place(const uintptr_t *entry, bool any_owner) {
     enum { INTERPRETER_TAG = 1 };
-    if (entry[0] != UINTPTR_MAX)
-        return native_place(entry[0], any_owner);
+    if (entry[0] != UINTPTR_MAX) {
+        owned_place found = native_place(entry[0], any_owner);
+        return found.place.file ? or_statement(found) : found;
+    }
     if ((entry[1] >> 6 & 15) != INTERPRETER_TAG || !(entry[1] & 7))
         return (owned_place){0};
     owned_place found = interpreted_place((object)entry[2], (entry[1] >> 10) + 1);
     if (found.place.file)
         found.place.instance = subject_of_code((object)entry[2]);
-    return found;
+    return or_statement(found);
 }
 
 /* Nothing after the first call reaches a safepoint, so its result needs no root. */

@@ -31,7 +31,7 @@ static code_place toplevel_place(void) {
     return (code_place){.file = place.file, .line = place.line};
 }
 
-/* Fills in the caller, and says where the call came from if no instance made it. */
+/* Fills in the caller, and says how the title of the call starts. */
 static const char *find_caller(frame *item, object instance) {
     if (object_kind_of(object_get(instance, INSTANCE_DEF)) != IS_METHOD) {
         item->call.caller = place_of(item->call.callee);
@@ -42,9 +42,10 @@ static const char *find_caller(frame *item, object instance) {
     /* Inside the compiler the stack is deep, and the caller that counts is the outer one. */
     if (frames_in_compiler() || frames_find(FRAME_IMAGE_SERIALISE, NULL)) {
         item->call.caller = place_of(at_work);
-        if (jlt_subject_name(at_work)->kind == JLT_SUBJECT_INSTANCE)
-            item->call.caller.instance = at_work;
-        return "by the compiler";
+        if (jlt_subject_name(at_work)->kind != JLT_SUBJECT_INSTANCE)
+            return "by the compiler";
+        item->call.caller.instance = at_work;
+        return frames_top(FRAME_CALLBACK) ? JLT_CALL_GENERATOR : "by the compiler, for ";
     }
     callers found = callers_find(outer ? outer->stack : NULL);
     if (item->call.is_precompile) {
@@ -55,7 +56,7 @@ static const char *find_caller(frame *item, object instance) {
     item->call.caller = found.nearest;
     item->call.own_code = found.own_code;
     if (found.nearest.file)
-        return "at top level";
+        return found.nearest.instance ? JLT_CALL_IN : "at top level";
     /* The runtime made it: for a macro, a generator or an __init__, or to start a task. */
     item->call.caller = place_of(*place_of(at_work).file ? at_work : item->call.callee);
     return "by the runtime";

@@ -1,7 +1,6 @@
 #include "hooks/julia/interpreted.h"
 
 #include "hooks/julia/host.h"
-#include "hooks/julia/instance.h"
 
 #include <pthread.h>
 
@@ -78,10 +77,6 @@ owned_place interpreted_place(object code, size_t statement) {
                        ((const int32_t *)indexes.items)[statement - 1], MOST_LEVELS);
         else if (uncompress)
             walk_info(&best, object_get_named(source, "debuginfo"), statement, MOST_LEVELS);
-    }
-    if (!best.place.file) {
-        julia_place toplevel = instance_toplevel_place();
-        owners_consider(&best, toplevel.file, toplevel.line);
     }
     return best;
 }

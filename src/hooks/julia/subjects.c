@@ -50,11 +50,8 @@ jlt_subject subject_of_source(const char *file, int line, const char *package) {
 
 jlt_subject subject_of_call(code_place caller, const char *where) {
     julia_place place = {caller.file, caller.line};
-    if (!caller.instance)
-        return intern(JLT_SUBJECT_CALL, format("%s", where), NULL, place, NULL);
-    const jlt_name *name = jlt_subject_name(caller.instance);
-    return intern(JLT_SUBJECT_CALL, format(JLT_CALL_IN "%s", name->subject.method), NULL, place,
-                  NULL);
+    const char *method = jlt_subject_name(caller.instance)->subject.method;
+    return intern(JLT_SUBJECT_CALL, format("%s%s", where, method), NULL, place, NULL);
 }
 
 jlt_subject subject_of_method(object method) {

@@ -12,7 +12,7 @@ jlt_subject subject_of_package(const char *name);
 /* A top-level statement, or with line 0 the whole file. */
 jlt_subject subject_of_source(const char *file, int line, const char *package);
 
-/* `where` is for a call that no instance made, such as "at top level". */
+/* The title is `where`, such as "at top level" or "in ", then the caller's method if it has one. */
 jlt_subject subject_of_call(code_place caller, const char *where);
 
 jlt_subject subject_of_method(object method);
