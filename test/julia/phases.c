@@ -76,8 +76,8 @@ TIMING_LOOP_TEST(inference_is_charged_to_the_callee_and_collections_to_gc, 2) {
                  "@generated messy(x) = (foreach(_ -> GC.gc(), 1:3); :x)\n"
                  "outer(x) = slow(x) + messy(x)\n"
                  "outer(1); GC.gc()\n");
-    jlt_row slow = stock_figures("Main.slow(Int64)", "INFERENCE", "infer");
-    jlt_row messy = stock_figures("Main.messy(Int64)", "INFERENCE", "infer");
+    jlt_row slow = stock_figures("Main.slow(Int64)", "INFERENCE", "generator");
+    jlt_row messy = stock_figures("Main.messy(Int64)", "INFERENCE", "generator");
     jlt_row outer = stock_figures("Main.outer(Int64)", "INFERENCE", "infer");
     jlt_row collections = stock_figures("[collections]", "GC", "during compile");
     ck_assert_uint_ge(slow.self_ns, 990 * MS);
@@ -107,6 +107,9 @@ TIMING_LOOP_TEST(the_accounts_close, 2) {
     double collections = (double)stock_figures(NULL, "GC", "during compile").self_ns;
     double all = (double)(stock_figures(NULL, NULL, NULL).self_ns -
                           stock_figures(NULL, "GC", "at run time").self_ns);
+    static const char *const outside[] = {"STARTUP", "LOADING", "PARSING", "LOWERING", "METHODS"};
+    for (size_t i = 0; i < sizeof outside / sizeof *outside; i++)
+        all -= (double)stock_figures(NULL, outside[i], NULL).self_ns;
     /* A busy machine slows collections most, so the lower bound leaves them out. */
     ck_assert_double_ge(named, 0.9 * (julia - collections));
     ck_assert_double_le(named, julia);
@@ -145,9 +148,10 @@ TIMING_LOOP_TEST(each_compile_has_its_entry_point_and_says_if_it_is_a_recompile,
                  "@noinline rate(x::Int) = x - time()\n"
                  "price(1)\n");
     test_write_file("causes", test_profile_causes("p.jlt"));
-    ck_assert_str_eq(test_output("sed -n '/^Main.[pr]/s| at .*/| at |p' causes | LC_ALL=C sort"),
-                     "Main.price(Int64): dispatch from  at s.jl:3\n"
-                     "Main.price(Int64): invalidated from  at s.jl:5\n"
-                     "Main.rate(Int64): first call from Main.price(Int64) at s.jl:3\n"
-                     "Main.rate(Int64): first call from Main.price(Int64) at s.jl:5\n");
+    ck_assert_str_eq(
+        test_output("sed -n '/^Main.[pr]/s|/[^ ]*/||gp' causes | LC_ALL=C sort"),
+        "Main.price(Int64): dispatch from  at s.jl:3\n"
+        "Main.price(Int64): invalidated from  at s.jl:5, Main.rate(Int64) in Main at s.jl:4\n"
+        "Main.rate(Int64): first call from Main.price(Int64) at s.jl:3\n"
+        "Main.rate(Int64): first call from Main.price(Int64) at s.jl:5\n");
 }

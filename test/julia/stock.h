@@ -18,6 +18,20 @@ const char *stock_julia(int which);
 /* Runs the text as s.jl, which must succeed, and keeps the profile p.jlt. Returns its output. */
 char *stock_record(int which, const char *options, const char *script);
 
+/* Writes NAME.jl, a package that Julia finds from here on. It precompiles into a depot of its own.
+ */
+void stock_package(const char *name, const char *body);
+
+/* The rows of a query on p.jlt, with | between the columns. */
+char *stock_sql(const char *query);
+
+/* The output of a command of jlt on p.jlt, with each run of spaces and line breaks as one space. */
+char *stock_words(const char *command);
+
+/* What Python prints for an expression of `d`, the JSON of `jlt report OPTIONS p.jlt`. */
+char *stock_json(const char *options, const char *expression);
+double stock_number(const char *options, const char *expression);
+
 /* Reads the profiles that match a path, for the functions below. */
 void stock_load(const char *path);
 

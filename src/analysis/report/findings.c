@@ -34,9 +34,10 @@ static void find_specialised(jlt_findings *f) {
             jlt_findings_name(f, sum->subject).text);
 }
 
-static jlt_phrase advise_on(const jlt_findings *f, const jlt_sum *sum) {
-    const jlt_sum *worst = jlt_rollup_worst_cell(f->rollup, sum->subject);
-    if (worst && worst->self_ns > jlt_sum_weight(sum) / 2 &&
+/* `main_part` is the instance, or the costliest method among its callees. It may be NULL. */
+static jlt_phrase advise_on(const jlt_findings *f, const jlt_sum *sum, const jlt_sum *main_part) {
+    const jlt_sum *worst = main_part ? jlt_rollup_worst_cell(f->rollup, main_part->subject) : NULL;
+    if (worst && main_part->self_ns > jlt_sum_weight(sum) / 2 &&
         strcmp(jlt_rollup_zone(f->rollup, worst->zone)->zone.name, JLT_ZONE_GENERATOR) == 0)
         return (jlt_phrase){"Try a lighter generator: it runs for each set of argument types."};
     return jlt_findings_precompile_advice(f, f->view->packages[sum->subject]);
@@ -56,7 +57,7 @@ static void say_pulled_in(jlt_findings *f, const jlt_sum *sum, const char *verb)
                  jlt_phrase_name(jlt_sum_name(f->rollup, most, JLT_BY_METHOD)).text,
                  jlt_figure_time(most->self_ns).text,
                  jlt_phrase_count(most->instances, "specialisation").text);
-    jlt_findings_say(f, jlt_sum_weight(sum), advise_on(f, sum).text,
+    jlt_findings_say(f, jlt_sum_weight(sum), advise_on(f, sum, most).text,
                      "%s%s %s %s with its callees.%s", jlt_findings_name(f, sum->subject).text,
                      jlt_findings_place(f, sum).text, verb,
                      jlt_findings_cost(f, jlt_sum_weight(sum)).text, part);
@@ -95,7 +96,7 @@ static void find_costly(jlt_findings *f, bool alone) {
         say_pulled_in(f, sum, "pulls in the most:");
     else
         jlt_findings_say(
-            f, jlt_sum_weight(sum), advise_on(f, sum).text,
+            f, jlt_sum_weight(sum), advise_on(f, sum, sum).text,
             "%s%s is the costliest instance: %s%s, of which %s is %s (%s).",
             jlt_findings_name(f, sum->subject).text, jlt_findings_place(f, sum).text,
             jlt_findings_cost(f, jlt_sum_weight(sum)).text,

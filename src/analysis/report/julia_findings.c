@@ -46,7 +46,7 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
                                      : "",
                      jlt_phrase_name(each->package).text);
     }
-    uint64_t ns = workers->ended - workers->began;
+    uint64_t ns = workers->chain_ns;
     jlt_findings_say(
         f, UINT64_MAX, advise_on_worker(&slowest->time),
         "Precompiling %s takes %s of wall time. The chain that sets it is %s. %s works "
@@ -58,7 +58,7 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
 static void find_workers(jlt_findings *f, const jlt_wall_time *wall) {
     jlt_workers workers;
     f->failed |= !jlt_workers_find(f->view, &workers);
-    uint64_t ns = workers.ended - workers.began;
+    uint64_t ns = workers.chain_ns;
     f->is_precompile = ns > wall->wall_ns / 2;
     if (workers.count && !f->rollup->match && ns >= wall->wall_ns / JLT_LARGE_PART)
         say_chain(f, &workers);

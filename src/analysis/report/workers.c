@@ -6,18 +6,28 @@
 /* Julia links a worker's image before it starts the next, and others may end meanwhile. */
 enum { LINKING_NS = 500 * 1000 * 1000 };
 
+static uint64_t parent_of(const jlt_worker *worker) {
+    return worker->run->profile.process.parent_pid;
+}
+
+/* `starters` is the set of the processes that have started a worker in the chain. */
+static bool may_hold_up(const jlt_worker *each, const jlt_worker *next, const jlt_map *starters) {
+    uint64_t parent = parent_of(each);
+    return !each->step && each->run->file == next->run->file &&
+           (parent == next->run->profile.process.pid ||
+            (each->ended <= next->began && jlt_map_find(starters, &parent, sizeof parent)));
+}
+
 /*
  * The last worker to end of those that it started or that had ended when it began. That is a
  * dependency, or one that held the last free job slot.
  */
-static jlt_worker *waited_for(const jlt_view *view, const jlt_workers *all,
-                              const jlt_worker *next) {
+static jlt_worker *waited_for(const jlt_view *view, const jlt_workers *all, const jlt_worker *next,
+                              const jlt_map *starters) {
     jlt_worker *latest = NULL;
     uint64_t latest_end = 0;
     for (jlt_worker *each = all->items; each < all->items + all->count; each++) {
-        bool is_child = each->run->profile.process.parent_pid == next->run->profile.process.pid;
-        if (each->step || each->run->file != next->run->file ||
-            (!is_child && each->ended > next->began))
+        if (!may_hold_up(each, next, starters))
             continue;
         uint64_t end = each->ended +
                        (jlt_wall_run_loaded(view->wall, next->run, each->package) ? LINKING_NS : 0);
@@ -29,18 +39,27 @@ static jlt_worker *waited_for(const jlt_view *view, const jlt_workers *all,
     return latest;
 }
 
-static void mark_chain(const jlt_view *view, jlt_workers *all) {
+static bool mark_chain(const jlt_view *view, jlt_workers *all) {
     jlt_worker *last = all->items;
     for (jlt_worker *each = all->items; each < all->items + all->count; each++)
         last = each->ended > last->ended ? each : last;
-    all->began = last->began;
-    all->ended = last->ended;
-    for (jlt_worker *each = last; each; each = waited_for(view, all, each)) {
+    jlt_map starters = {0};
+    bool whole = true;
+    uint64_t counted_from = last->ended;
+    for (jlt_worker *each = last; each; each = waited_for(view, all, each, &starters)) {
         each->step = ++all->chain_length;
-        all->began = each->began < all->began ? each->began : all->began;
+        uint64_t parent = parent_of(each),
+                 end = each->ended < counted_from ? each->ended : counted_from;
+        whole &= jlt_map_at(&starters, &parent, sizeof parent, 1) != NULL;
+        if (each->began < end) {
+            all->chain_ns += end - each->began;
+            counted_from = each->began;
+        }
     }
+    jlt_map_clear(&starters);
     for (jlt_worker *each = all->items; each < all->items + all->count; each++)
         each->step = each->step ? all->chain_length + 1 - each->step : 0;
+    return whole;
 }
 
 static int chain_first(const void *a, const void *b) {
@@ -66,7 +85,7 @@ bool jlt_workers_find(const jlt_view *view, jlt_workers *workers) {
     *workers = (jlt_workers){.items = JLT_ITEMS(found, jlt_worker),
                              .count = JLT_ITEM_COUNT(found, jlt_worker)};
     if (workers->count) {
-        mark_chain(view, workers);
+        whole &= mark_chain(view, workers);
         qsort(workers->items, workers->count, sizeof *workers->items, chain_first);
     }
     return whole && !found.failed;

@@ -16,7 +16,7 @@ typedef struct jlt_worker {
 typedef struct jlt_workers {
     jlt_worker *items; /* the caller frees them */
     size_t count, chain_length;
-    uint64_t began, ended; /* of the chain */
+    uint64_t chain_ns; /* the wall time in which a worker of the chain ran */
 } jlt_workers;
 
 /* False when out of memory. */

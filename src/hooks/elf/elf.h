@@ -33,9 +33,7 @@ bool elf_patch_got(bool (*is_wanted)(const char *path), const char *name, void *
  */
 const char *elf_patch_entry(void *function, void *hook, void **real);
 
-/* Of an exported function: its bytes, or 0; and the first global that it loads or stores, or NULL.
- */
-size_t elf_function_size(const void *function);
+/* The first global that an exported function loads or stores, or NULL. */
 void *elf_first_variable(const void *function);
 
 /* Stores a pointer in a loaded object, also where that is read-only after relocation. */

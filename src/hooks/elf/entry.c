@@ -18,7 +18,7 @@
 
 enum { NEAR_JUMP = 5, FAR_JUMP = 14, SLOT = 64 };
 
-size_t elf_function_size(const void *function) {
+static size_t function_size(const void *function) {
     Dl_info info;
     const ElfW(Sym) *symbol = NULL;
     bool found = dladdr1(function, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol;
@@ -46,7 +46,7 @@ static bool is_prologue(const ZydisDecodedInstruction *instruction) {
 
 /* How many bytes have to move. 0 if they cannot, or if the function jumps back among them. */
 static size_t bytes_to_move(const uint8_t *function) {
-    const uint8_t *at = function, *end = function + elf_function_size(function);
+    const uint8_t *at = function, *end = function + function_size(function);
     ZydisDecodedInstruction each;
     for (; at < function + NEAR_JUMP; at += each.length)
         if (!decode(at, end, &each) || !is_prologue(&each))
@@ -126,7 +126,7 @@ const char *elf_patch_entry(void *function, void *hook, void **real) {
 }
 
 void *elf_first_variable(const void *function) {
-    const uint8_t *at = function, *end = at + elf_function_size(function);
+    const uint8_t *at = function, *end = at + function_size(function);
     for (ZydisDecodedInstruction each; decode(at, end, &each); at += each.length)
         if (each.mnemonic == ZYDIS_MNEMONIC_MOV && is_relative(&each))
             return (void *)((uintptr_t)at + each.length + (uintptr_t)each.raw.disp.value);

@@ -9,8 +9,8 @@
 
 static void *(*real_compile)(object instance, size_t world);
 
-/* The function that serves Base.precompile. */
-static uintptr_t precompile_start, precompile_size;
+static host_function *real_precompile;
+static _Thread_local object precompiling;
 
 static bool has_code(object instance, size_t world) {
     for (object code = object_get(instance, INSTANCE_CACHE); object_kind_of(code) == IS_CODE;
@@ -71,12 +71,12 @@ static void note_own_code(jlt_subject subject, const frame *dispatch) {
     free(text);
 }
 
-static size_t begin(object instance, const void *stack, uintptr_t return_address) {
-    frame item = {.kind = FRAME_DISPATCH,
-                  .stack = stack,
-                  .invalidated_by = invalidation_cause(instance, NULL),
-                  .call = {.callee = instance_subject(instance),
-                           .is_precompile = return_address - precompile_start < precompile_size}};
+static size_t begin(object instance, const void *stack) {
+    frame item = {
+        .kind = FRAME_DISPATCH,
+        .stack = stack,
+        .invalidated_by = invalidation_cause(instance, NULL),
+        .call = {.callee = instance_subject(instance), .is_precompile = instance == precompiling}};
     {
         FRAMES_OWN_COST(causes);
         const char *where = find_caller(&item, instance);
@@ -92,8 +92,7 @@ static void *compile(object instance, size_t world) {
     if (frames_top(FRAME_DISPATCH) || !jlt_is_timing() || !instance_of(instance) ||
         has_code(instance, world))
         return real_compile(instance, world);
-    size_t depth =
-        begin(instance, __builtin_frame_address(0), (uintptr_t)__builtin_return_address(0));
+    size_t depth = begin(instance, __builtin_frame_address(0));
     void *code = real_compile(instance, world);
     /* An instance that returns a constant is inferred, and never emitted. */
     if (depth && depth == frames_depth() && instance_of(code) == instance)
@@ -102,10 +101,17 @@ static void *compile(object instance, size_t world) {
     return code;
 }
 
+/* Base.precompile comes through here. */
+static void *precompile(HOST_PARAMETERS) {
+    precompiling = first;
+    void *result = real_precompile(HOST_ARGUMENTS);
+    precompiling = NULL;
+    return result;
+}
+
 void dispatch_install(void) {
-    const void *precompile = host_runtime_function("jl_compile_method_instance");
-    precompile_start = (uintptr_t)precompile;
-    precompile_size = elf_function_size(precompile);
+    host_patch("jl_compile_method_instance", precompile, &real_precompile,
+               "calls of precompile apart from dispatch");
     callers_install();
     host_patch("jl_compile_method_internal", compile, &real_compile, "the callers of compiles");
 }
