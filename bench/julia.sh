@@ -1,5 +1,5 @@
 #!/bin/sh
-# julia.sh BUILD SCRIPT: what `jlt record` costs stock Julia, beside Julia's own timers.
+# julia.sh BUILD SCRIPT LIMIT ROUNDS: what `jlt record` costs stock Julia, beside Julia's own timers.
 # JULIA names the program. The status is that of the last comparison that failed or missed its target.
 set -eu
 export BUILD="$1" SCRIPT="$2" JULIA="${JULIA:-julia}"
@@ -16,10 +16,11 @@ plain="$julia"' "$SCRIPT"'
 csv=$BUILD/bench/julia.csv
 
 rm -f "$csv"
-"$BUILD/bench/compare" -n 11 -t 1.04 "$name: jlt record" "$plain" \
+"$JULIA" --startup-file=no "$SCRIPT" >/dev/null # it may have to precompile
+"$BUILD/bench/compare" -n "$4" -t "$3" "$name: jlt record" "$plain" \
     '"$BUILD/bin/jlt" record --csv "$BUILD/bench/julia.csv" -- '"$plain 2>/dev/null" || status=$?
-if ! grep -q ,LLVM_OPT, "$csv"; then
-    echo "jlt record timed no pass, so its figure means nothing" >&2
+if ! grep -q ,LOWERING, "$csv" || ! grep -q ,LLVM_OPT, "$csv"; then
+    echo "jlt record timed no lowering or no pass, so its figure means nothing" >&2
     exit 1
 fi
 "$BUILD/bench/compare" -n 1 "$name: -time-passes" "$plain" \

@@ -5,4 +5,5 @@ bench: bench-julia
 bench-julia: | $(if $(filter bench,$(MAKECMDGOALS)),bench-llvm, \
 	$(filter bench-recorder bench-llvm,$(MAKECMDGOALS)))
 bench-julia: all $(BUILD)/bench/compare
-	@bench/julia.sh $(BUILD) test/workloads/latency.jl
+	@status=0; bench/julia.sh $(BUILD) test/workloads/latency.jl 1.04 11 || status=$$?; \
+		bench/julia.sh $(BUILD) test/workloads/loading.jl 1.05 15 || status=$$?; exit $$status

@@ -16,6 +16,7 @@
 
 /* Attributes of subjects. */
 #define JLT_ATTRIBUTE_PACKAGE "package"               /* the one that holds its definition */
+#define JLT_ATTRIBUTE_ENTRY_POINT "entry point"       /* "yes": a call found no code for it */
 #define JLT_ATTRIBUTE_REACHED_FROM "reached from"     /* the user's own line, up the stack */
 #define JLT_ATTRIBUTE_INVALIDATED_BY "invalidated by" /* as in the detail of a recompile */
 /* An instance that Julia compiled to run it has one of these two. */
@@ -26,8 +27,9 @@
 #define JLT_PACKAGE_IMAGE "[package image]"
 #define JLT_START_UP "[start-up]"
 #define JLT_CALL_IN "in " /* starts the title of a call that an instance made */
-#define JLT_CALL_GENERATOR "by the generator of "  /* and of one that a generator made */
-#define JLT_UNKNOWN_DEFINITION "an unknown change" /* a definition's title */
+#define JLT_CALL_GENERATOR "by the generator of " /* and of one that a generator made */
+#define JLT_EARLIER_DEFINITION "a change while the system image was built"
+#define JLT_UNKNOWN_DEFINITION "an unknown change" /* both are titles */
 
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"
 #define JLT_COUNTER_IR_FILES "IR files saved"

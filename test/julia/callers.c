@@ -17,16 +17,19 @@ TIMING_LOOP_TEST(a_dispatch_names_its_caller_through_inlined_frames_and_in_tasks
                       "@noinline outer(items) = (helper(items); 1)\n"
                       "@noinline in_task(items) = leaf(items[1])\n"
                       "driver() = middle(Any[1.0f0])\n"
-                      "driver(); outer(Any[0x1])\n"
+                      "driver()\n"
+                      "outer(Any[0x1])\n"
                       "fetch(Threads.@spawn in_task(Any['c']))\n"
                       "leaf(:top)\n"
-                      "precompile(leaf, (Bool,))\n");
+                      "precompile(leaf, (Bool,))\n"
+                      "@time Base.invokelatest(leaf, Int8(1))\n");
     ck_assert_str_eq(callers_of_leaf(),
                      "Main.leaf(Float32)|dispatch|Main.middle(Vector{Any})|s.jl|3\n"
                      "Main.leaf(UInt8)|dispatch|Main.outer(Vector{Any})|s.jl|5\n"
                      "Main.leaf(Char)|dispatch|Main.in_task(Vector{Any})|s.jl|7\n"
-                     "Main.leaf(Symbol)|dispatch|None|s.jl|11\n"
-                     "Main.leaf(Bool)|precompile|None|s.jl|12\n");
+                     "Main.leaf(Symbol)|dispatch|None|s.jl|12\n"
+                     "Main.leaf(Bool)|precompile|None|s.jl|13\n"
+                     "Main.leaf(Int8)|dispatch|None|s.jl|14\n");
     const char *why = stock_words("why 'leaf(Float32)'");
     test_assert_contains(why, "run-time dispatch, called by Main.middle(Vector{Any}), at s.jl:3.");
     test_assert_contains(why, "Main.driver() s.jl:8 run-time dispatch s.jl:9 ");
@@ -85,7 +88,7 @@ TIMING_LOOP_TEST(a_caller_in_the_system_image_is_named_and_the_start_of_a_task_h
 TIMING_LOOP_TEST(call_sites_are_ranked_by_what_they_made_julia_compile, 2) {
     stock_record(_i, "",
                  "@generated slow(x) = (Libc.systemsleep(0.3); :x)\n"
-                 "@noinline leaf(x) = slow(x)\n"
+                 "@noinline leaf(x) = (time(); slow(x))\n"
                  "@noinline function each(items)\n"
                  "    for x in items; leaf(x); end\n"
                  "end\n"
@@ -97,6 +100,17 @@ TIMING_LOOP_TEST(call_sites_are_ranked_by_what_they_made_julia_compile, 2) {
     test_assert_contains(stock_words("report"),
                          "* Run-time dispatch in Main.each (s.jl:4) has to compile 4 callees");
     test_assert_contains(stock_words("report"), "Try a type at this line");
+}
+
+TIMING_LOOP_TEST(finding_a_caller_deep_in_a_recursion_allocates_nothing_in_julia, 2) {
+    char *recorded =
+        stock_record(_i, "",
+                     "same(::Val{N}) where {N} = N\n"
+                     "const values = Any[Val(i) for i in 1:30]\n"
+                     "deep(n) = n == 0 ? sum(same, values) : deep(n - 1) + (time() > 0)\n"
+                     "precompile(deep, (Int,))\n"
+                     "print(@allocated(deep(20000)) < 20_000_000)\n");
+    ck_assert_str_eq(recorded, "true");
 }
 
 TIMING_LOOP_TEST(stack_traces_are_unchanged, 2) {

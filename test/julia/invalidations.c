@@ -81,6 +81,21 @@ TIMING_LOOP_TEST(a_change_that_is_no_new_method_names_its_statement, 2) {
                      "Main.price(Int64)|a new binding or a deleted method at s.jl:4\n");
 }
 
+TIMING_LOOP_TEST(threads_may_define_methods_while_a_package_loads, 2) {
+    stock_package("Eager", "struct Token end\nBase.convert(::Type{String}, ::Token) = \"\"\n");
+    test_output("%s -e 'using Eager'", stock_julia(_i));
+    char *output =
+        stock_record(_i, "-t3",
+                     "function redefine(m)\n"
+                     "    Core.eval(m, :(f() = 0; g() = f() + 1))\n"
+                     "    sum(i -> Core.eval(m, :(f() = $i; Base.invokelatest(g))), 1:300)\n"
+                     "end\n"
+                     "tasks = [Threads.@spawn redefine(Module()) for _ in 1:2]\n"
+                     "using Eager\n"
+                     "print(sum(fetch, tasks))\n");
+    ck_assert_str_eq(output, "90900");
+}
+
 /* As SnoopCompile does. */
 TIMING_LOOP_TEST(a_programs_own_log_of_invalidations_is_unchanged, 2) {
     char *recorded =

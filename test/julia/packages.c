@@ -52,10 +52,18 @@ TIMING_LOOP_TEST(a_precompile_shows_its_workers_and_the_chain_that_set_its_time,
     ck_assert_double_ge(stock_number("--by worker", OF("Top", "waiting_ns")), 4e9);
     ck_assert_uint_ge(stock_figures("[package Top]", "WAITING", "idle").self_ns, 4000 * MS);
     const char *report = stock_words("report");
+    ck_assert_ptr_null(strstr(report, "* Waiting"));
     test_assert_contains(report, "* Precompiling 4 packages takes ");
     test_assert_contains(report,
                          "The chain that sets it is Bottom, Middle, Top. Bottom works for ");
     test_assert_contains(report, "mostly on its source. Try ");
+}
+
+TIMING_LOOP_TEST(top_level_code_of_a_package_is_run_time_also_without_an_image, 2) {
+    stock_package("Busy", "Libc.systemsleep(1.5)\n");
+    stock_record(_i, "--compiled-modules=no", "using Busy\n");
+    ck_assert_uint_lt(stock_figures("[package Busy]", "LOADING", NULL).self_ns, 1500 * MS);
+    ck_assert_double_ge(stock_number("", "d['wall'][-1]['wall_ns']"), 1.5e9);
 }
 
 TIMING_TEST(julias_tables_name_an_input_that_lacks_them) {

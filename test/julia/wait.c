@@ -123,16 +123,37 @@ TIMING_LOOP_TEST(a_macro_that_switches_tasks_is_not_charged_for_the_others, 2) {
     ck_assert_double_ge(stock_number("", PHASE("run")), 1.5e9);
 }
 
-TIMING_LOOP_TEST(a_killed_julia_shows_the_macro_generator_or_init_that_it_was_in, 6) {
+TIMING_LOOP_TEST(a_task_switch_that_julia_refuses_leaves_the_accounts_right, 2) {
+    stock_record(_i, "",
+                 "@generated g(x) = (try sleep(0.01) catch end; Libc.systemsleep(0.5); :x)\n"
+                 "g(1)\n"
+                 "sleep(1.5)\n");
+    ck_assert_uint_ge(stock_figures("Main.g(Int64)", "INFERENCE", "generator").self_ns, 500 * MS);
+    ck_assert_double_ge(stock_number("", PHASE("run")), 1.5e9);
+}
+
+TIMING_LOOP_TEST(lowering_that_the_program_asks_for_is_timed, 2) {
+    stock_record(_i, "",
+                 "macro slow() Libc.systemsleep(0.1) end\n"
+                 "Meta.lower(Main, :(@slow))\n"
+                 "macroexpand(Main, :(@slow))\n");
+    ck_assert_str_eq(
+        stock_sql("SELECT line, count FROM timings WHERE zone = 'macro @slow' ORDER BY line"),
+        "2|1\n3|1\n");
+}
+
+TIMING_LOOP_TEST(a_killed_julia_shows_the_macro_generator_or_init_that_it_was_in, 8) {
     static const char *const cases[][2] = {
         {"macro hang() die() end\n@hang\n", "in macro @hang on [source s.jl:3]."},
         {"@generated hang(x) = die()\nhang(1)\n",
          "in inference of Main.hang(Int64), in its generator at s.jl:2."},
-        {"using Fatal\n", "in __init__ on [package Fatal]."}};
+        {"using Fatal\n", "in __init__ on [package Fatal]."},
+        {"using Stuck\n", "in __init__ on [package Stuck], last of all in idle on"}};
     const char *die = "die() = (Libc.systemsleep(1); ccall(:raise, Cint, (Cint,), 9))\n";
     stock_package("Fatal", test_format("%s__init__() = die()\n", die));
+    stock_package("Stuck", "__init__() = run(`sh -c \"sleep 2; kill -9 $(getpid())\"`)\n");
     test_write_file("s.jl", test_format("%s%s", die, cases[_i / 2][0]));
-    if (_i / 2 == 2)
+    if (_i / 2 >= 2)
         test_run("%s s.jl", stock_julia(_i % 2));
     ck_assert_int_eq(test_run(RECORD "--profile p.jlt -- %s s.jl", stock_julia(_i % 2)).status,
                      128 + SIGKILL);

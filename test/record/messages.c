@@ -79,7 +79,7 @@ static char *summary_with_total(int64_t total_ms) {
 TIMING_TEST(the_accounts_are_shares_of_julias_total) {
     test_assert_contains(summary_with_total(200),
                          "compile total is 200 ms:\n  60.0% in instances, 5.0% in whole modules, "
-                         "10.0% in collections, 23.0% unattributed, 2.0% in\n  jl_timing\n");
+                         "10.0% in collections, 23.0% unattributed\n");
 }
 
 TIMING_TEST(more_than_julias_total_is_shown_as_times) {

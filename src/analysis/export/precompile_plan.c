@@ -6,6 +6,7 @@
 #include "analysis/attributes.h"
 #include "analysis/export/precompile.h"
 #include "analysis/export/signature_syntax.h"
+#include "analysis/runs.h"
 #include "jl_timing/known_names.h"
 
 typedef struct instance {
@@ -91,29 +92,27 @@ static bool select_instances(planner *p) {
 
 /* ---- Causes -------------------------------------------------------------------------------- */
 
-static void spot_image(const jlt_profile_compile *compile, void *is_worker) {
-    *(bool *)is_worker |= compile->has_cause && compile->reason == JLT_REASON_PRECOMPILE;
-}
-
+/* The trigger of an entry point is its caller, which did not compile it. */
 static void note_cause(const jlt_profile_compile *compile, void *instances) {
     instance *each = (instance *)instances + compile->subject;
-    if (!compile->has_cause)
-        return;
-    each->is_entry |= !compile->trigger;
-    if (!each->trigger)
+    if (compile->has_cause && !each->trigger &&
+        (compile->reason == JLT_REASON_FIRST_CALL || !each->is_entry))
         each->trigger = compile->trigger;
 }
 
 /* A history has only the first cause, which may be that of a worker that wrote a package image. */
 static bool find_causes(planner *p) {
-    for (size_t i = 0; i < p->dataset->run_count; i++) {
-        const jlt_compiles *compiles = &p->dataset->runs[i].profile.compiles;
-        bool is_worker = false;
-        if (!jlt_compiles_each(compiles, spot_image, &is_worker) ||
-            (!is_worker && !jlt_compiles_each(compiles, note_cause, p->instances)))
-            return false;
+    const char **entries = jlt_attribute_values(p->dataset, JLT_ATTRIBUTE_ENTRY_POINT);
+    bool whole = entries != NULL;
+    for (size_t id = 0; whole && id < p->limit; id++)
+        p->instances[id].is_entry = entries[id] != NULL;
+    free((void *)entries);
+    for (size_t i = 0; whole && i < p->dataset->run_count; i++) {
+        const jlt_run *run = &p->dataset->runs[i];
+        whole = jlt_run_fact(run, JLT_FACT_PRECOMPILES) ||
+                jlt_compiles_each(&run->profile.compiles, note_cause, p->instances);
     }
-    return true;
+    return whole;
 }
 
 /* ---- Coverage ------------------------------------------------------------------------------ */

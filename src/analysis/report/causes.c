@@ -35,6 +35,20 @@ jlt_phrase jlt_cause_title(const jlt_view *view, jlt_subject subject) {
     return phrase;
 }
 
+jlt_phrase jlt_own_code_phrase(const char *own_code, bool with_caller) {
+    static const char joint[] = " at ";
+    const char *at = own_code ? strstr(own_code, joint) : NULL;
+    if (!at)
+        return jlt_phrase_name(own_code ? own_code : "");
+    char *caller = with_caller ? strndup(own_code, (size_t)(at - own_code)) : NULL;
+    jlt_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.250s%s%.250s",
+             jlt_phrase_name(caller ? caller : "").text, caller ? joint : "",
+             jlt_phrase_place(at + strlen(joint), 0).text);
+    free(caller);
+    return phrase;
+}
+
 static void add_title(jlt_grid *grid, const jlt_name *name) {
     char *title = title_of(name);
     jlt_grid_text(grid, title ? title : name->subject.instance);
@@ -64,8 +78,7 @@ static void add_call(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
     jlt_grid_count(grid, sum->spans);
     add_title(grid, name);
     add_place(grid, name);
-    const char *place = own_code ? strrchr(own_code, '/') : NULL;
-    jlt_grid_text(grid, place ? place + 1 : own_code ? own_code : "");
+    jlt_grid_text(grid, jlt_own_code_phrase(own_code, false).text);
     add_attribute(grid, own_code);
     jlt_grid_text(grid, name->subject.instance);
 }

@@ -13,6 +13,9 @@ bool jlt_causes_find(const jlt_view *view, jlt_subject_kind kind, jlt_sum_list *
 
 jlt_grid *jlt_causes_grid(const jlt_view *view, jlt_subject_kind kind, size_t top);
 
+/* "Main.f() at a.jl:5" for a value of view->reached_from, or only the place. NULL gives "". */
+jlt_phrase jlt_own_code_phrase(const char *own_code, bool with_caller);
+
 /* The name without its brackets and the word for its kind, for a sentence. */
 jlt_phrase jlt_cause_title(const jlt_view *view, jlt_subject subject);
 

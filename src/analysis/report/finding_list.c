@@ -87,6 +87,9 @@ jlt_phrase jlt_findings_precompile_advice(const jlt_findings *f, const char *pac
     bool is_script = package && strcmp(package, "Main") == 0;
     bool is_package = jlt_is_real_package(package) && is_plain_word(package);
     jlt_phrase advice = {"Try a smaller precompile workload, if users seldom need this code."};
+    if (f->is_precompile && jlt_is_julias_own(package))
+        advice = (jlt_phrase){
+            "That is Julia's own code. Try 'jlt why' for the line of yours that needs it."};
     if (!f->is_precompile)
         snprintf(
             advice.text, sizeof advice.text,

@@ -48,7 +48,7 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
     }
     uint64_t ns = workers->chain_ns;
     jlt_findings_say(
-        f, UINT64_MAX, advise_on_worker(&slowest->time),
+        f, f->is_precompile ? UINT64_MAX : ns, advise_on_worker(&slowest->time),
         "Precompiling %s takes %s of wall time. The chain that sets it is %s. %s works "
         "for %s,",
         jlt_phrase_count(workers->count, "package").text, jlt_figure_time(ns).text, chain,
@@ -67,6 +67,11 @@ static void find_workers(jlt_findings *f, const jlt_wall_time *wall) {
 
 /* ---- Packages ------------------------------------------------------------------------------ */
 
+static uint64_t load_ns(const jlt_package *package) {
+    return package->require_ns + package->image_self_ns + package->verify_self_ns +
+           package->init_ns;
+}
+
 static void say_import(jlt_findings *f, const jlt_package *package) {
     const struct {
         uint64_t ns;
@@ -74,17 +79,17 @@ static void say_import(jlt_findings *f, const jlt_package *package) {
     } parts[] = {
         {package->init_ns, "its __init__",
          "Try a lighter __init__, which leaves work to the first use."},
-        {package->image_ns, "its image",
+        {package->image_self_ns, "its image",
          "Try loading it only where it is needed, as in a package extension, or a smaller "
          "precompile workload in it."},
-        {package->verify_ns, "verifying its cached code",
+        {package->verify_self_ns, "verifying its cached code",
          "Try concrete types in its precompiled code: each abstract call is checked as it loads."},
-        {package->require_ns, "finding it, or running its source",
-         "Try letting Julia precompile it, or a shorter load path."}};
+        {package->require_ns, "finding it and checking its cache",
+         "Try a shorter load path, or Pkg.gc() to remove old caches."}};
     size_t most = 0;
     for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
         most = parts[i].ns > parts[most].ns ? i : most;
-    uint64_t ns = jlt_package_import_ns(package) + package->require_ns;
+    uint64_t ns = load_ns(package);
     jlt_findings_say(f, ns, parts[most].advice, "Loading %s takes %s, of which %s is %s.",
                      jlt_phrase_name(package->name).text, jlt_findings_cost(f, ns).text,
                      jlt_figure_time(parts[most].ns).text, parts[most].what);
@@ -96,7 +101,7 @@ static void find_packages(jlt_findings *f) {
     uint64_t loading_ns = 0, loaded = 0, said = 0;
     const jlt_package *compiled = NULL;
     for (const jlt_package *each = all.items; each < all.items + all.count; each++) {
-        uint64_t ns = jlt_package_import_ns(each) + each->require_ns;
+        uint64_t ns = load_ns(each);
         loading_ns += ns;
         loaded += each->image_ns > 0;
         if (is_large(f, ns) && said++ < MOST_PACKAGES)
@@ -204,7 +209,7 @@ static void find_call(jlt_findings *f, jlt_sum_list calls) {
     jlt_phrase advice = {"Try a type at this line, as in x::T or a concrete field or element type, "
                          "so that the callee is known and can be precompiled with its caller."};
     if (own_code)
-        advice = jlt_findings_precompile_advice(f, NULL);
+        advice = jlt_findings_precompile_advice(f, "Base");
     else if (call->spans >= JLT_MANY)
         advice = (jlt_phrase){"Try a type at this line, so that fewer types reach it, or "
                               "@nospecialize in the callee."};
@@ -214,7 +219,7 @@ static void find_call(jlt_findings *f, jlt_sum_list calls) {
                      jlt_phrase_count(call->spans, "callee").text,
                      jlt_findings_cost(f, call->total_ns).text,
                      own_code ? " It is reached from " : "",
-                     jlt_phrase_name(own_code ? own_code : "").text, own_code ? "." : "");
+                     jlt_own_code_phrase(own_code, true).text, own_code ? "." : "");
 }
 
 static void find_definition(jlt_findings *f, jlt_sum_list definitions) {
@@ -231,6 +236,8 @@ static void find_definition(jlt_findings *f, jlt_sum_list definitions) {
     const char *advice = "Try making that change before the code first runs.";
     if (strcmp(title.text, JLT_UNKNOWN_DEFINITION) == 0)
         advice = "The cause is not known. Try 'jlt why' on a recompiled instance, for its callers.";
+    else if (strcmp(title.text, JLT_EARLIER_DEFINITION) == 0)
+        advice = "Try a precompile workload that runs this code.";
     else if (package && strcmp(package, "Main") == 0)
         advice = "Try a narrower signature, or defining it before the code first runs.";
     else if (package)

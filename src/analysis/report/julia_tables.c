@@ -6,13 +6,15 @@
 #include "analysis/text_table.h"
 
 static const struct {
-    const char *key;
+    const char *key, *rows;
     jlt_subject_kind kind; /* of its rows, if they are subjects */
-} tables[JLT_JULIA_TABLES] = {[JLT_JULIA_PACKAGES] = {"packages", JLT_SUBJECT_NONE},
-                              [JLT_JULIA_INVALIDATIONS] = {"invalidations", JLT_SUBJECT_DEFINITION},
-                              [JLT_JULIA_CALL_SITES] = {"call_sites", JLT_SUBJECT_CALL},
-                              [JLT_JULIA_STATEMENTS] = {"statements", JLT_SUBJECT_SOURCE},
-                              [JLT_JULIA_WORKERS] = {"workers", JLT_SUBJECT_NONE}};
+} tables[JLT_JULIA_TABLES] = {
+    [JLT_JULIA_PACKAGES] = {"packages", "packages", JLT_SUBJECT_NONE},
+    [JLT_JULIA_INVALIDATIONS] = {"invalidations", "recompiles of invalidated code",
+                                 JLT_SUBJECT_DEFINITION},
+    [JLT_JULIA_CALL_SITES] = {"call_sites", "calls that had to compile", JLT_SUBJECT_CALL},
+    [JLT_JULIA_STATEMENTS] = {"statements", "statements", JLT_SUBJECT_SOURCE},
+    [JLT_JULIA_WORKERS] = {"workers", "precompile workers", JLT_SUBJECT_NONE}};
 
 bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer) {
     if (jlt_wall_total(view->wall))
@@ -29,8 +31,8 @@ bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer) {
     return false;
 }
 
-jlt_grid *jlt_julia_table_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
-                               size_t top) {
+static jlt_grid *make_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
+                           size_t top) {
     jlt_grid *grid = NULL;
     if (table == JLT_JULIA_PACKAGES) {
         jlt_packages packages;
@@ -46,6 +48,14 @@ jlt_grid *jlt_julia_table_grid(const jlt_view *view, jlt_julia_table table, jlt_
         grid = jlt_causes_grid(view, tables[table].kind, top);
     }
     return grid;
+}
+
+void jlt_julia_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
+                           jlt_printer *printer) {
+    jlt_grid *grid = make_grid(view, options->julia, options->order, top);
+    if (grid && !jlt_grid_rows(grid))
+        jlt_printer_say(printer, "", "The run has no %s.", tables[options->julia].rows);
+    jlt_printer_table(printer, NULL, grid);
 }
 
 bool jlt_julia_print_wall(const jlt_view *view, const char *title, jlt_printer *printer) {
@@ -83,6 +93,6 @@ void jlt_julia_print_tables(const jlt_view *view, size_t top, jlt_printer *print
         jlt_subject_kind kind = tables[order[i]].kind;
         if (printer->format != JLT_FORMAT_TEXT || !kind || is_worth_a_table(view, kind))
             jlt_printer_table(printer, tables[order[i]].key,
-                              jlt_julia_table_grid(view, order[i], JLT_ORDER_SELF, top));
+                              make_grid(view, order[i], JLT_ORDER_SELF, top));
     }
 }

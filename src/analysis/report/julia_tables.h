@@ -7,9 +7,9 @@
 /* If the inputs lack them, it tells printer->aside why. */
 bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer);
 
-/* NULL when out of memory. */
-jlt_grid *jlt_julia_table_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
-                               size_t top);
+/* The one that the options name. */
+void jlt_julia_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
+                           jlt_printer *printer);
 
 /* False if the wall time is not known. `title` says whose it is. */
 bool jlt_julia_print_wall(const jlt_view *view, const char *title, jlt_printer *printer);

@@ -13,14 +13,17 @@ bool jlt_is_real_package(const char *package) {
 }
 
 static void add_loading(jlt_package *package, const jlt_sum *cell, const char *zone) {
-    if (strcmp(zone, JLT_ZONE_IMAGE) == 0)
+    if (strcmp(zone, JLT_ZONE_IMAGE) == 0) {
         package->image_ns += cell->total_ns;
-    else if (strcmp(zone, JLT_ZONE_VERIFY) == 0)
+        package->image_self_ns += cell->self_ns;
+    } else if (strcmp(zone, JLT_ZONE_VERIFY) == 0) {
         package->verify_ns += cell->total_ns;
-    else if (strcmp(zone, JLT_ZONE_INIT) == 0)
+        package->verify_self_ns += cell->self_ns;
+    } else if (strcmp(zone, JLT_ZONE_INIT) == 0) {
         package->init_ns += cell->total_ns;
-    else
+    } else {
         package->require_ns += cell->self_ns;
+    }
 }
 
 /* A subject's cells lie together. */

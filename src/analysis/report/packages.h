@@ -10,6 +10,7 @@ typedef struct jlt_package {
     uint64_t require_ns, source_ns, compile_ns; /* parts of that */
     /* As in @time_imports, these three count all that happens inside. */
     uint64_t image_ns, verify_ns, init_ns;
+    uint64_t image_self_ns, verify_self_ns; /* without a collection that fell there by chance */
     uint64_t instances;
 } jlt_package;
 

@@ -212,11 +212,10 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
         if (printer->height > 0 &&
             printer->format == JLT_FORMAT_TEXT) /* beside heading, gap and rest */
             rows = printer->height > 7 ? (size_t)printer->height - 6 : 1;
-        jlt_printer_table(printer, NULL,
-                          options->julia
-                              ? jlt_julia_table_grid(view, options->julia, options->order,
-                                                     options->top ? options->top : rows)
-                              : ranking(view, options, options->by, rows));
+        if (options->julia)
+            jlt_julia_print_table(view, options, options->top ? options->top : rows, printer);
+        else
+            jlt_printer_table(printer, NULL, ranking(view, options, options->by, rows));
         if (of_subjects && printer->format == JLT_FORMAT_TEXT)
             jlt_view_note_nesting(view, printer);
         return true;

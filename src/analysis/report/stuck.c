@@ -20,6 +20,10 @@ static bool was_signalled(const jlt_profile *profile) {
     return profile->process.has_status && WIFSIGNALED(profile->process.status);
 }
 
+static bool is_wait(const jlt_names *names, const jlt_open_block *block) {
+    return jlt_zone_is_waiting(jlt_name_get(&names->of[JLT_ZONES], block->zone));
+}
+
 /*
  * A hang may go round and round through short blocks. So the one to blame is the deepest that has
  * been open for most of the thread's wait.
@@ -29,10 +33,11 @@ static void consider(stuck *worst, const jlt_names *names, const jlt_profile *pr
     for (const jlt_open_block *first = profile->open_blocks, *last; first < end; first = last + 1) {
         const jlt_open_block *longest = first;
         for (last = first; last + 1 < end && last[1].thread == first->thread; last++)
-            if (jlt_open_block_age(profile, last + 1) >= jlt_open_block_age(profile, first) / 2)
+            if (jlt_open_block_age(profile, last + 1) >= jlt_open_block_age(profile, first) / 2 &&
+                !is_wait(names, last + 1))
                 longest = last + 1;
         /* A thread that waits is held up by one that works. */
-        bool waits = jlt_zone_is_waiting(jlt_name_get(&names->of[JLT_ZONES], last->zone));
+        bool waits = is_wait(names, last);
         if (!worst->profile ||
             (worst->waits != waits ? worst->waits
                                    : jlt_open_block_age(profile, longest) >=

@@ -4,12 +4,17 @@
  */
 #include "analysis/report/wall.h"
 
+#include "analysis/runs.h"
+
 #include <string.h>
 
-/* Times are dates. The life of a process is a stretch of JLT_PHASE_RUN. */
+/* The life of a Julia is a stretch of JLT_PHASE_RUN, and that of any other command one of this. */
+enum { OTHER_PROCESS = JLT_PHASES, KINDS_OF_STRETCH };
+
+/* Times are dates. */
 typedef struct stretch {
     uint64_t start, end;
-    jlt_phase phase;
+    unsigned phase;
 } stretch;
 
 typedef struct process_state {
@@ -160,15 +165,18 @@ static void complete_run(jlt_wall *wall, size_t run) {
     uint64_t exit_end = state_of(wall, run)->exit_end;
     if (exit_end && process->has_status)
         add_stretch(wall, run, (stretch){exit_end, process->last_seen, JLT_PHASE_STARTUP});
+    bool is_julia = jlt_run_fact(&wall->dataset->runs[run], JLT_FACT_JULIA);
     if (process->began)
-        add_stretch(wall, run, (stretch){process->began, process->last_seen, JLT_PHASE_RUN});
+        add_stretch(wall, run,
+                    (stretch){process->began, process->last_seen,
+                              is_julia ? (unsigned)JLT_PHASE_RUN : OTHER_PROCESS});
 }
 
 /* ---- The sweep ----------------------------------------------------------------------------- */
 
 typedef struct edge {
     uint64_t time;
-    jlt_phase phase;
+    unsigned phase;
     int step;
 } edge;
 
@@ -177,15 +185,17 @@ static int by_time(const void *a, const void *b) {
     return (x->time > y->time) - (x->time < y->time);
 }
 
-static void share_out(jlt_wall_time *time, const int64_t active[JLT_PHASES], uint64_t ns) {
+static void share_out(jlt_wall_time *time, const int64_t active[KINDS_OF_STRETCH], uint64_t ns) {
     int64_t working = 0;
     for (jlt_phase phase = 0; phase < JLT_PHASE_WAITING; phase++)
         working += active[phase];
-    if (!ns || (!working && !active[JLT_PHASE_WAITING] && !active[JLT_PHASE_RUN]))
+    if (!ns || (!working && !active[JLT_PHASE_WAITING] && !active[JLT_PHASE_RUN] &&
+                !active[OTHER_PROCESS]))
         return;
     time->wall_ns += ns;
+    bool all_wait = active[JLT_PHASE_WAITING] && active[JLT_PHASE_WAITING] >= active[JLT_PHASE_RUN];
     if (!working)
-        time->ns[active[JLT_PHASE_WAITING] ? JLT_PHASE_WAITING : JLT_PHASE_RUN] += ns;
+        time->ns[all_wait ? JLT_PHASE_WAITING : JLT_PHASE_RUN] += ns;
     for (jlt_phase phase = 0; working > 0 && phase < JLT_PHASE_WAITING; phase++) {
         uint64_t part =
             (uint64_t)((unsigned __int128)ns * (uint64_t)active[phase] / (uint64_t)working);
@@ -197,7 +207,7 @@ static void share_out(jlt_wall_time *time, const int64_t active[JLT_PHASES], uin
 
 /* `timed`, if set, gets the sum of the stretches of each phase. */
 static bool sweep(const jlt_wall *wall, size_t first, size_t end, jlt_wall_time *time,
-                  uint64_t timed[JLT_PHASES]) {
+                  uint64_t timed[KINDS_OF_STRETCH]) {
     jlt_buffer edges = {0};
     for (size_t run = first; run < end; run++) {
         jlt_buffer all = state_of(wall, run)->stretches;
@@ -213,7 +223,7 @@ static bool sweep(const jlt_wall *wall, size_t first, size_t end, jlt_wall_time 
     edge *items = JLT_ITEMS(edges, edge);
     if (count)
         qsort(items, count, sizeof *items, by_time);
-    int64_t active[JLT_PHASES] = {0};
+    int64_t active[KINDS_OF_STRETCH] = {0};
     *time = (jlt_wall_time){0};
     for (size_t i = 0; i + 1 < count; i++) {
         active[items[i].phase] += items[i].step;
@@ -224,7 +234,7 @@ static bool sweep(const jlt_wall *wall, size_t first, size_t end, jlt_wall_time 
 }
 
 /* Past a profile's limit there are only sums. They come out of the remainder, as far as it goes. */
-static void add_sums_past_limit(jlt_wall *wall, const uint64_t timed[JLT_PHASES]) {
+static void add_sums_past_limit(jlt_wall *wall, const uint64_t timed[KINDS_OF_STRETCH]) {
     uint64_t sums[JLT_PHASES] = {0}, *ns = wall->total.ns;
     JLT_EACH_SUBJECT(&wall->dataset->figures.table, each) {
         JLT_EACH_CELL(each, cell) {
@@ -251,7 +261,7 @@ bool jlt_wall_finish(jlt_wall *wall) {
         complete_run(wall, run);
         past_limit |= dataset->runs[run].profile.past_limit;
     }
-    uint64_t timed[JLT_PHASES] = {0};
+    uint64_t timed[KINDS_OF_STRETCH] = {0};
     wall->has_total = !wall->failed && sweep(wall, 0, dataset->run_count, &wall->total, timed);
     if (wall->has_total && past_limit)
         add_sums_past_limit(wall, timed);

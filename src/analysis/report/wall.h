@@ -1,7 +1,7 @@
 /*
  * Where the wall time of a Julia command went. Each moment is split evenly among the threads and
- * processes that work in it. A moment in which none does is waiting if one waits, and otherwise the
- * program's own run time.
+ * processes that work in it. A moment in which none does is waiting if every Julia waits, and else
+ * the program's own run time.
  */
 #ifndef JLT_WALL_H
 #define JLT_WALL_H

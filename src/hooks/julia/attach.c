@@ -50,7 +50,7 @@ static void install_for_julia(const julia_version *version, const char *release,
     inference_install(version);
     codegen_install(version);
     image_install(version);
-    dispatch_install();
+    dispatch_install(version);
     invalidation_install(version);
     waiting_install();
     if (source_install())

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
+#include <unwind.h>
 
 /* Julia's jl_frame_t. */
 typedef struct native_frame {
@@ -18,7 +19,6 @@ typedef struct native_frame {
     int from_c, inlined;
 } native_frame;
 
-static object (*backtrace_from_here)(int with_stack_pointers, int skip);
 static int (*function_info)(native_frame **frames, uintptr_t address, int skip_c, int no_inlined);
 
 typedef struct known_address {
@@ -28,16 +28,12 @@ typedef struct known_address {
 } known_address;
 static jlt_map addresses; /* code is never unloaded; under jlt_maps_lock */
 
-void callers_install(void) {
-    const elf_import imports[] = {{"jl_backtrace_from_here", &backtrace_from_here},
-                                  {"jl_getFunctionInfo", &function_info}};
-    const char *missing = HOST_IMPORT(imports);
-    if (missing) {
-        backtrace_from_here = NULL;
-        host_note("Not covered: call sites. This build of Julia lacks %s.", missing);
-    }
+void callers_install(const julia_version *version) {
+    if (!(function_info = host_symbol("jl_getFunctionInfo")))
+        host_note("Not covered: call sites. This build of Julia lacks jl_getFunctionInfo.");
     owners_install();
     image_code_install();
+    interpreted_install(version);
 }
 
 static jlt_subject subject_of_code(object code) {
@@ -69,7 +65,7 @@ static owned_place resolve(uintptr_t address) {
 static owned_place resolve_in_julia(const void *base, uintptr_t address) {
     jlt_subject instance = subject_of_code(image_code_instance(base, address));
     const char *file = instance ? jlt_subject_name(instance)->subject.file : NULL;
-    return (owned_place){{.instance = instance, .file = file}, OWNER_JULIA};
+    return (owned_place){{.instance = instance, .file = file}, OWNER_JULIA, false};
 }
 
 /* Without `any_owner`, code that comes with Julia is not looked into. */
@@ -99,59 +95,67 @@ static owned_place native_place(uintptr_t address, bool any_owner) {
 }
 
 /*
- * An entry of a backtrace is an address, or else -1, a descriptor, objects and words. From its
- * lowest bit, a descriptor has 3 bits for each count, 4 for a tag, and the statement's number.
+ * Top-level code may have only the lines of one of Julia's macros, or none. If all of it comes from
+ * a macro, Julia pairs the user's file with a line of the macro's.
  */
-static size_t entry_size(const uintptr_t *entry) {
-    return entry[0] != UINTPTR_MAX ? 1 : 2 + (entry[1] & 7) + (entry[1] >> 3 & 7);
-}
-
-/* Top-level code may have only the lines of one of Julia's macros, or none. */
 static owned_place or_statement(owned_place found) {
     julia_place statement = instance_toplevel_place();
-    bool is_named = statement.file && strcmp(statement.file, "none") != 0;
-    if (!found.place.instance && (!found.place.file || (found.owner == OWNER_JULIA && is_named)))
+    if (found.place.instance || !statement.file)
+        return found;
+    bool is_doubtful = found.place.file && !found.is_inlined && instance_toplevel_is_macro_call() &&
+                       strcmp(basename(found.place.file), basename(statement.file)) == 0;
+    if (!found.place.file || is_doubtful || found.owner == OWNER_JULIA)
         owners_consider(&found, statement.file, statement.line);
     return found;
 }
 
-static owned_place entry_place(const uintptr_t *entry, bool any_owner) {
-    enum { INTERPRETER_TAG = 1 };
-    if (entry[0] != UINTPTR_MAX) {
-        owned_place found = native_place(entry[0], any_owner);
-        return found.place.file ? or_statement(found) : found;
-    }
-    if ((entry[1] >> 6 & 15) != INTERPRETER_TAG || !(entry[1] & 7))
-        return (owned_place){0};
-    owned_place found = interpreted_place((object)entry[2], (entry[1] >> 10) + 1);
-    if (found.place.file)
-        found.place.instance = subject_of_code((object)entry[2]);
-    return or_statement(found);
+typedef struct search {
+    callers found;
+    uintptr_t limit;
+    bool seeks_nearest;
+    const gc_frame *roots; /* the next that has not been passed */
+    int frames_left;
+} search;
+
+static void visit(search *s, owned_place each) {
+    if (!each.place.file || s->found.own_code.file)
+        return;
+    if (s->seeks_nearest)
+        s->found.nearest = each.place;
+    if (each.owner == OWNER_USER)
+        s->found.own_code = each.place;
+    s->seeks_nearest = false;
 }
 
-/* Nothing after the first call reaches a safepoint, so its result needs no root. */
-callers callers_find(const void *limit) {
-    enum { ENTRIES, ROOTS, STACK_POINTERS, PARTS };
-    callers found = {0};
-    int saved_errno = errno;
-    object_list parts = object_elements(backtrace_from_here ? backtrace_from_here(true, 0) : NULL);
-    object_list entries =
-        parts.count == PARTS ? object_elements(parts.items[ENTRIES]) : (object_list){0};
-    object_list stack = entries.count ? object_elements(parts.items[STACK_POINTERS]) : entries;
-    const uintptr_t *words = (const uintptr_t *)entries.items;
-    bool seeks_nearest = true;
-    for (size_t i = 0; i < entries.count && i < stack.count && !found.own_code.file;
-         i += entry_size(words + i)) {
-        seeks_nearest &= !limit || (uintptr_t)stack.items[i] <= (uintptr_t)limit;
-        owned_place each = entry_place(words + i, seeks_nearest);
-        if (!each.place.file)
+/* The interpreter keeps its state in the stack, beside the roots that it gives the collector. */
+static _Unwind_Reason_Code step(struct _Unwind_Context *context, void *argument) {
+    search *s = argument;
+    uintptr_t stack = _Unwind_GetCFA(context), return_address = _Unwind_GetIP(context);
+    for (; s->roots && (uintptr_t)s->roots < stack; s->roots = s->roots->outer) {
+        interpreted_frame running;
+        if (!interpreted_read(s->roots, &running))
             continue;
-        if (seeks_nearest)
-            found.nearest = each.place;
-        if (each.owner == OWNER_USER)
-            found.own_code = each.place;
-        seeks_nearest = false;
+        running.line.place.instance = subject_of_code(running.instance);
+        visit(s, or_statement(running.line));
     }
+    s->seeks_nearest &= stack <= s->limit;
+    if (s->found.own_code.file || !return_address || !s->frames_left--)
+        return _URC_END_OF_STACK;
+    owned_place native = native_place(return_address - 1, s->seeks_nearest);
+    visit(s, native.place.file ? or_statement(native) : native);
+    return s->found.own_code.file ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+callers callers_find(const void *limit) {
+    enum { MOST_FRAMES = 500 };
+    int saved_errno = errno;
+    const gc_frame *const *task = frames_running_task();
+    search s = {.limit = limit ? (uintptr_t)limit : UINTPTR_MAX,
+                .seeks_nearest = true,
+                .roots = task ? *task : NULL,
+                .frames_left = MOST_FRAMES};
+    if (function_info)
+        _Unwind_Backtrace(step, &s);
     errno = saved_errno;
-    return found;
+    return s.found;
 }

@@ -71,6 +71,11 @@ static void note_own_code(jlt_subject subject, const frame *dispatch) {
     free(text);
 }
 
+static void note_entry_point(jlt_subject subject) {
+    if (!host_is_worker())
+        jlt_subject_add_attribute(subject, JLT_ATTRIBUTE_ENTRY_POINT, "yes");
+}
+
 static size_t begin(object instance, const void *stack) {
     frame item = {
         .kind = FRAME_DISPATCH,
@@ -95,8 +100,10 @@ static void *compile(object instance, size_t world) {
     size_t depth = begin(instance, __builtin_frame_address(0));
     void *code = real_compile(instance, world);
     /* An instance that returns a constant is inferred, and never emitted. */
-    if (depth && depth == frames_depth() && instance_of(code) == instance)
+    if (depth && depth == frames_depth() && instance_of(code) == instance) {
         signature_note(instance, frames_at(depth)->call.callee);
+        note_entry_point(frames_at(depth)->call.callee);
+    }
     frames_pop(depth);
     return code;
 }
@@ -109,10 +116,10 @@ static void *precompile(HOST_PARAMETERS) {
     return result;
 }
 
-void dispatch_install(void) {
+void dispatch_install(const julia_version *version) {
     host_patch("jl_compile_method_instance", precompile, &real_precompile,
                "calls of precompile apart from dispatch");
-    callers_install();
+    callers_install(version);
     host_patch("jl_compile_method_internal", compile, &real_compile, "the callers of compiles");
 }
 
@@ -136,6 +143,8 @@ void dispatch_note_cause(jlt_subject subject, jlt_subject invalidated_by, bool f
     jlt_compile_set_cause(subject, reason, detail, is_entry ? caller.instance : entry->subject,
                           caller.file, caller.line);
     free(detail);
+    if (is_entry)
+        note_entry_point(subject);
     if (is_entry && dispatch)
         note_own_code(subject, dispatch);
 }

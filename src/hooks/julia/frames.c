@@ -20,6 +20,10 @@ static _Thread_local struct {
     uint64_t compiling_since;
 } here;
 
+void *frames_running_task(void) {
+    return running_task ? running_task() : NULL;
+}
+
 size_t frames_depth(void) {
     return here.depth;
 }
@@ -114,7 +118,7 @@ size_t frames_push(frame item, jlt_zone zone) {
         return jlt_block_begin(0, JLT_NO_SUBJECT); /* dropped, and counted */
     uint64_t idle_since = here.last, now = tick();
     if (here.depth == 0)
-        here.task = running_task ? running_task() : NULL;
+        here.task = frames_running_task();
     if (!here.compiling && item.kind <= LAST_FRAME_OF_COMPILER) {
         compile_total_begin(idle_since, now);
         here.compiling = here.depth + 1;

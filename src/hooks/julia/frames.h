@@ -21,6 +21,7 @@ typedef enum frame_kind {
 
     FRAME_IMAGE_WRITE, /* LLVM's work on a package image */
     FRAME_IMAGE_SERIALISE,
+    FRAME_REQUIRE,
     FRAME_IMAGE_LOAD,
     FRAME_VERIFY,
     FRAME_LOWERING,
@@ -76,6 +77,9 @@ void frames_unwind(const void *stack);
 /* Around a task switch: the task takes its frames along, and they count nothing meanwhile. */
 jlt_buffer frames_suspend(void);
 void frames_resume(jlt_buffer suspended);
+
+/* The address of the list of its roots, which stands for the task. NULL if that is not known. */
+void *frames_running_task(void);
 
 /* Frames count from 1, and 0 is none. A pointer to one lasts until the next push. */
 size_t frames_depth(void);

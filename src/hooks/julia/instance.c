@@ -6,7 +6,6 @@
 #include "hooks/julia/type_names.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 
 object instance_of(object value) {
@@ -194,18 +193,20 @@ void instance_show_method(jlt_buffer *out, object method) {
     free(family.data);
 }
 
-static const char **toplevel_file;
-static const int *toplevel_line;
+static _Atomic jlt_subject last_statement;
+static _Atomic bool last_is_macro_call;
 
-static void find_place(void) {
-    toplevel_file = host_symbol("jl_filename");
-    toplevel_line = host_symbol("jl_lineno");
+void instance_set_toplevel(jlt_subject statement, bool is_macro_call) {
+    last_statement = statement;
+    last_is_macro_call = is_macro_call;
+}
+
+bool instance_toplevel_is_macro_call(void) {
+    return last_is_macro_call;
 }
 
 julia_place instance_toplevel_place(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_place);
-    if (!toplevel_file || !toplevel_line)
-        return (julia_place){0};
-    return (julia_place){*toplevel_file, *toplevel_line};
+    jlt_subject statement = last_statement;
+    const jlt_name *name = jlt_subject_name(statement);
+    return (julia_place){statement ? name->subject.file : NULL, name->line};
 }

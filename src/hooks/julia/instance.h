@@ -15,11 +15,16 @@ jlt_subject instance_subject(object instance);
 /* A Method's signature, in the same style. */
 void instance_show_method(jlt_buffer *out, object method);
 
-/* The top-level statement that Julia is running. The file is NULL if that is not known. */
+/*
+ * The top-level statement that was lowered last. The file is NULL before the first. Julia's own
+ * jl_lineno will not do: a macro's lines get into it.
+ */
 typedef struct julia_place {
     const char *file;
     int line;
 } julia_place;
 julia_place instance_toplevel_place(void);
+bool instance_toplevel_is_macro_call(void);
+void instance_set_toplevel(jlt_subject statement, bool is_macro_call);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "hooks/julia/host.h"
 
-#include <pthread.h>
-
 enum { MOST_LEVELS = 64 }; /* of macros in macros */
 
 /* ---- A table of lines, each of which names the one that it was inlined at ------------------ */
@@ -29,10 +27,6 @@ typedef struct code_location {
 
 static code_location (*uncompress)(object locations, size_t statement);
 
-static void find_uncompress(void) {
-    uncompress = host_symbol("jl_uncompress1_codeloc");
-}
-
 static const char *file_of(object info) {
     object def = object_get_named(info, "def");
     if (object_kind_of(def) == IS_INSTANCE)
@@ -56,27 +50,41 @@ static void walk_info(owned_place *best, object info, size_t statement, int leve
 
 /* ---- Either -------------------------------------------------------------------------------- */
 
-static object source_of(object code) {
-    if (object_kind_of(code) == IS_CODE)
-        return object_get_named(code, "inferred");
-    if (object_kind_of(code) != IS_INSTANCE)
-        return code;
-    object source = object_get_named(code, "uninferred");
-    return source ? source : object_get_named(object_get(code, INSTANCE_DEF), "source");
+static const julia_version *version;
+
+void interpreted_install(const julia_version *known) {
+    version = known;
+    uncompress = host_symbol("jl_uncompress1_codeloc");
 }
 
-owned_place interpreted_place(object code, size_t statement) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_uncompress);
+/* Statements count from 1. */
+static owned_place line_of(object source, size_t statement) {
     owned_place best = {0};
-    object source = source_of(code);
-    if (object_is_a(source, "CodeInfo")) {
-        object_list indexes = object_elements(object_get_named(source, "codelocs"));
-        if (statement <= indexes.count)
-            walk_table(&best, object_elements(object_get_named(source, "linetable")),
-                       ((const int32_t *)indexes.items)[statement - 1], MOST_LEVELS);
-        else if (uncompress)
-            walk_info(&best, object_get_named(source, "debuginfo"), statement, MOST_LEVELS);
-    }
+    object_list indexes = object_elements(object_get_named(source, "codelocs"));
+    if (statement <= indexes.count)
+        walk_table(&best, object_elements(object_get_named(source, "linetable")),
+                   ((const int32_t *)indexes.items)[statement - 1], MOST_LEVELS);
+    else if (uncompress)
+        walk_info(&best, object_get_named(source, "debuginfo"), statement, MOST_LEVELS);
     return best;
+}
+
+/*
+ * The interpreter's state lies just below its roots. In words, it is:
+ *
+ *     source, instance, ..., locals, static parameters, statement, flags, frame address or 0
+ *
+ * The locals are among the roots, which confirms that layout.
+ */
+bool interpreted_read(const gc_frame *roots, interpreted_frame *running) {
+    enum { IS_INTERPRETER = 2, FRAME_ADDRESS = -1, STATEMENT = -3, LOCALS = -5, OTHER_ROOTS = 4 };
+    const uintptr_t *words = (const uintptr_t *)roots;
+    if (!(roots->count_and_flags & IS_INTERPRETER) || !words[FRAME_ADDRESS] ||
+        words[LOCALS] - (uintptr_t)(roots + 1) > OTHER_ROOTS * sizeof(object))
+        return false;
+    const object *state = (const object *)roots - version->interpreter_words;
+    *running = (interpreted_frame){.instance = state[1]};
+    if (object_is_a(state[0], "CodeInfo"))
+        running->line = line_of(state[0], words[STATEMENT] + 1);
+    return true;
 }

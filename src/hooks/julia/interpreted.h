@@ -4,8 +4,22 @@
 
 #include "hooks/julia/objects.h"
 #include "hooks/julia/owners.h"
+#include "hooks/julia/versions.h"
 
-/* `code` is what a backtrace holds for the frame, and statements count from 1. */
-owned_place interpreted_place(object code, size_t statement);
+/* A link in a task's list of the collector's roots, innermost first. */
+typedef struct gc_frame {
+    size_t count_and_flags;
+    const struct gc_frame *outer;
+} gc_frame;
+
+typedef struct interpreted_frame {
+    object instance; /* NULL for top-level code */
+    owned_place line;
+} interpreted_frame;
+
+void interpreted_install(const julia_version *known);
+
+/* False unless these are the roots of a frame of the interpreter. */
+bool interpreted_read(const gc_frame *roots, interpreted_frame *running);
 
 #endif

@@ -21,9 +21,9 @@ typedef struct dropped_code {
 
 static const julia_version *version;
 static size_t (*world_now)(void);
-/* Both are under jlt_maps_lock. */
+/* These are under jlt_maps_lock. */
 static jlt_buffer history; /* work, by world */
-static jlt_map dropped_by_instance;
+static jlt_map dropped_by_instance, methods_by_world;
 
 void invalidation_install(const julia_version *known) {
     world_now = host_symbol("jl_get_world_counter");
@@ -64,14 +64,44 @@ static jlt_subject work_that_ended(size_t world) {
     return subject;
 }
 
-void invalidation_begin_change(void) {
-    if (version && !version->has_forward_edges && objects_ready())
-        invalidation_log_begin();
+static bool uses_log(void) {
+    return version && !version->has_forward_edges;
 }
 
-void invalidation_end_change(void) {
-    if (version && !version->has_forward_edges && objects_ready())
-        invalidation_log_end(world_now());
+void invalidation_begin_change(bool is_image) {
+    if (uses_log() && objects_ready())
+        invalidation_log_begin(is_image);
+}
+
+/* A single method has a world of its own, so it needs no log. */
+void invalidation_end_change(object method) {
+    if (!uses_log() || !objects_ready())
+        return;
+    invalidation_log_end(world_now());
+    if (object_kind_of(method) != IS_METHOD)
+        return;
+    int saved_errno = errno;
+    size_t world = object_world(method, METHOD_WORLD);
+    jlt_subject subject = subject_of_method(method);
+    jlt_maps_lock();
+    jlt_subject *entry = jlt_map_at(&methods_by_world, &world, sizeof world, sizeof *entry);
+    if (entry)
+        *entry = subject;
+    jlt_maps_unlock();
+    errno = saved_errno;
+}
+
+void invalidation_after_error(void) {
+    if (uses_log())
+        invalidation_log_abandon(frames_depth());
+}
+
+static jlt_subject method_of_world(size_t world) {
+    jlt_maps_lock();
+    const jlt_subject *entry = jlt_map_find(&methods_by_world, &world, sizeof world);
+    jlt_subject subject = entry ? *entry : JLT_NO_SUBJECT;
+    jlt_maps_unlock();
+    return subject;
 }
 
 void invalidation_note_verified(object code) {
@@ -119,10 +149,14 @@ jlt_subject invalidation_cause(object instance, object current) {
     if (version && version->has_forward_edges) {
         dropped_code dropped = last_world ? (dropped_code){0} : find_dropped(instance);
         stale = dropped.code ? dropped.code : stale;
-        if (last_world || dropped.code)
-            definition = stale_edges_blame(stale, last_world ? last_world + 1 : dropped.world);
+        size_t world = last_world ? last_world + 1 : dropped.code ? dropped.world : world_now();
+        definition = stale ? stale_edges_blame(stale, world) : JLT_NO_SUBJECT;
     } else if (version) {
-        definition = invalidation_log_find(instance, last_world);
+        definition = last_world ? method_of_world(last_world + 1) : JLT_NO_SUBJECT;
+        definition = definition ? definition : invalidation_log_find(instance, last_world);
     }
-    return definition || !stale ? definition : subject_of_change(work_that_ended(last_world));
+    if (definition || !stale)
+        return definition;
+    jlt_subject at_work = work_that_ended(last_world);
+    return at_work ? subject_of_change(at_work) : subject_of_unseen_change(version && last_world);
 }

@@ -19,9 +19,13 @@ jlt_subject invalidation_cause(object instance, object current);
 /* Julia starts on this statement or package, which gets the blame where no method is found. */
 void invalidation_note_work(jlt_subject subject);
 
-/* Around a call that adds methods. The first allocates. */
-void invalidation_begin_change(void);
-void invalidation_end_change(void);
+/*
+ * Around a call that loads an image, or defines the one method that it returns. The first allocates
+ * for an image. After an error, call the last one once the frames that it left have ended.
+ */
+void invalidation_begin_change(bool is_image);
+void invalidation_end_change(object method);
+void invalidation_after_error(void);
 
 /* Julia has verified this code of a package image, and may have dropped it. */
 void invalidation_note_verified(object code);

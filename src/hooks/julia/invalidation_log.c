@@ -11,8 +11,9 @@
 #include "hooks/julia/subjects.h"
 
 #include <errno.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct blame {
     jlt_subject definition;
@@ -26,19 +27,24 @@ static const object *julia_log;
 static jlt_map blames; /* by instance; under jlt_maps_lock */
 
 /*
- * Julia would crash if the log went away under a thread that adds a method, so the last such thread
- * reads it and switches it off. Nothing under this lock reaches a safepoint.
+ * Julia would crash if two threads wrote to the log at once. So an image gets the log only if no
+ * other thread is adding methods, and one that starts to meanwhile waits for that image.
  */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static unsigned writers;
+enum { LOGGING = -1 };
+static atomic_int changers; /* how many threads are adding methods, or LOGGING */
 static object our_log;
 static size_t first_unread;
-static _Thread_local bool is_writer; /* still set after an error */
+static void (*safepoint)(void);
+static _Thread_local struct {
+    size_t depth; /* of the frame that makes this thread a changer, or 0 */
+    bool has_log;
+} here;
 
 bool invalidation_log_open(void) {
     switch_log = host_runtime_function("jl_debug_method_invalidation");
+    safepoint = host_symbol("jl_gc_safepoint");
     julia_log = switch_log ? (const object *)elf_first_variable(switch_log) : NULL;
-    return julia_log != NULL;
+    return julia_log && safepoint;
 }
 
 static void set_blame(object instance, blame value) {
@@ -86,7 +92,7 @@ static void read_dropped(const jlt_map *calls, object instance, object cause, si
         object_is_a(cause, "Int32") ? jlt_map_find(calls, cause, sizeof(int32_t)) : NULL;
     jlt_subject definition = of_call ? *of_call : invalidation_log_find(cause, 0);
     set_blame(instance,
-              (blame){definition ? definition : subject_of_change(JLT_NO_SUBJECT), world, true});
+              (blame){definition ? definition : subject_of_unseen_change(false), world, true});
 }
 
 static void read_log(object_list log, size_t first, size_t world) {
@@ -105,32 +111,58 @@ static void read_log(object_list log, size_t first, size_t world) {
     jlt_map_clear(&calls);
 }
 
-void invalidation_log_begin(void) {
-    if (is_writer)
-        invalidation_log_end(0);
-    pthread_mutex_lock(&lock);
-    bool is_first = writers++ == 0;
-    object found = *julia_log;
-    if (is_first)
-        first_unread = object_elements(found).count;
-    pthread_mutex_unlock(&lock);
-    is_writer = true;
-    if (is_first && !found)
-        our_log = switch_log(true);
+/* False after some seconds, so that an image whose end we missed cannot hang the host. */
+static bool join_changers(void) {
+    enum { NAP_US = 500, MOST_NAPS = 20000 };
+    int saved_errno = errno, naps = 0;
+    for (int seen = changers; naps < MOST_NAPS; seen = changers) {
+        if (seen != LOGGING && atomic_compare_exchange_weak(&changers, &seen, seen + 1))
+            break;
+        if (seen == LOGGING) {
+            safepoint();
+            usleep(NAP_US);
+            naps++;
+        }
+    }
+    errno = saved_errno;
+    return naps < MOST_NAPS;
+}
+
+void invalidation_log_begin(bool is_image) {
+    int none = 0;
+    if (here.depth || !frames_depth())
+        return;
+    here.has_log = is_image && atomic_compare_exchange_strong(&changers, &none, LOGGING);
+    if (!here.has_log && !join_changers())
+        return;
+    here.depth = frames_depth();
+    if (!here.has_log)
+        return;
+    first_unread = object_elements(*julia_log).count;
+    our_log = *julia_log ? NULL : switch_log(true);
+}
+
+static void leave(void) {
+    if (here.has_log && our_log && *julia_log == our_log)
+        switch_log(false);
+    if (here.has_log)
+        changers = 0;
+    else
+        changers--;
+    here.depth = 0;
 }
 
 void invalidation_log_end(size_t world) {
-    if (!is_writer)
+    if (!here.depth || frames_depth() > here.depth)
         return;
-    is_writer = false;
     int saved_errno = errno;
-    pthread_mutex_lock(&lock);
-    if (--writers == 0) {
+    if (here.has_log)
         read_log(object_elements(*julia_log), first_unread, world);
-        if (our_log && *julia_log == our_log)
-            switch_log(false);
-        our_log = NULL;
-    }
-    pthread_mutex_unlock(&lock);
+    leave();
     errno = saved_errno;
+}
+
+void invalidation_log_abandon(size_t depth) {
+    if (depth < here.depth)
+        leave();
 }

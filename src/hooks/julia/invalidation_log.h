@@ -1,6 +1,6 @@
 /*
  * Where code keeps no edges to its callees: Julia's own log of invalidations, which is switched on
- * while methods are added. A log that the program has switched on is only read.
+ * while an image loads. A log that the program has switched on is only read.
  */
 #ifndef JLT_HOOKS_JULIA_INVALIDATION_LOG_H
 #define JLT_HOOKS_JULIA_INVALIDATION_LOG_H
@@ -10,9 +10,15 @@
 
 bool invalidation_log_open(void);
 
-/* The first allocates on Julia's heap. `world` is the newest. */
-void invalidation_log_begin(void);
+/*
+ * Around any call that adds methods, inside its frame. The first allocates on Julia's heap.
+ * `world` is the newest.
+ */
+void invalidation_log_begin(bool is_image);
 void invalidation_log_end(size_t world);
+
+/* After an error, which has left `depth` frames open. */
+void invalidation_log_abandon(size_t depth);
 
 /*
  * The subject of the method that ended the instance's code after `last_world`, or JLT_NO_SUBJECT.

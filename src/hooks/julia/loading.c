@@ -25,7 +25,7 @@ static size_t begin(frame_kind kind, jlt_zone zone, const char *package, const v
 static size_t begin_require(const object *arguments, uint32_t count, const void *stack) {
     object name = object_is_a(arguments[0], "PkgId") ? object_get_named(arguments[0], "name")
                                                      : arguments[count - 1];
-    return begin(FRAME_OTHER, LOADING("require"), object_name(name), stack);
+    return begin(FRAME_REQUIRE, LOADING("require"), object_name(name), stack);
 }
 
 /* invoke_in_world(world, function, arguments...) */
@@ -95,9 +95,9 @@ static void *restore_with(host_function *real, const char *stack, HOST_PARAMETER
     size_t depth =
         frames_push((frame){.kind = FRAME_IMAGE_LOAD, .stack = stack, .subject = package},
                     LOADING(JLT_ZONE_IMAGE));
-    invalidation_begin_change();
+    invalidation_begin_change(true);
     void *restored = real(HOST_ARGUMENTS);
-    invalidation_end_change();
+    invalidation_end_change(NULL);
     frames_pop(depth);
     enum { IN_THE_CALLER = 64 }; /* above our return address */
     if (version->has_forward_edges)

@@ -25,7 +25,8 @@ static bool is_in_base(const char *path) {
 }
 
 code_owner owners_of_file(const char *path) {
-    if (strstr(path, "/share/julia/") || strstr(path, "/lib/julia/") || is_in_base(path))
+    if (strstr(path, "/share/julia/") || strstr(path, "/lib/julia/") || is_in_base(path) ||
+        (host_is_worker() && strcmp(path, "stdin") == 0))
         return OWNER_JULIA;
     return fnmatch("*/packages/*/+([0-9A-Za-z])/@(src|ext)/*", path, FNM_EXTMATCH) == 0
                ? OWNER_PACKAGE
@@ -52,5 +53,6 @@ void owners_consider(owned_place *best, const char *file, int line) {
         return;
     const code_owner *owner = remember(strncmp(file, "./", 2) == 0 ? file + 2 : file);
     if (owner && (!best->place.file || (*owner >= best->owner && *owner != OWNER_JULIA)))
-        *best = (owned_place){{.file = jlt_map_key(owner), .line = line}, *owner};
+        *best = (owned_place){
+            {.file = jlt_map_key(owner), .line = line}, *owner, best->place.file != NULL};
 }

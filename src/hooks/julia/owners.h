@@ -16,6 +16,7 @@ code_owner owners_of_file(const char *path);
 typedef struct owned_place {
     code_place place;
     code_owner owner;
+    bool is_inlined; /* into another line, or by a macro */
 } owned_place;
 
 /*

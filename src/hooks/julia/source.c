@@ -9,9 +9,12 @@
 #include <stdatomic.h>
 #include <string.h>
 
-typedef void *lowering(object expression, object module, const char *file, int line);
+#define LOWERING_PARAMETERS                                                                        \
+    object expression, object module, const char *file, int line, size_t world
+#define LOWERING_ARGUMENTS expression, module, file, line, world
+typedef void *lowering(LOWERING_PARAMETERS);
 
-static lowering *real_lower, *real_lower_statement;
+static lowering *real_lower, *real_lower_statement, *real_lower_on_request, *real_expand_on_request;
 static host_function *real_define_method;
 static void *(*real_invoke)(object function, void *arguments, uint32_t count, object instance);
 
@@ -27,7 +30,8 @@ static size_t begin(frame_kind kind, jlt_zone zone, jlt_subject subject, const v
 
 size_t source_begin_parse(object file, const void *stack) {
     return begin(FRAME_OTHER, ZONE(JLT_SUBSYSTEM_PARSING, "parse"),
-                 subject_of_source(object_name(file), 0, NULL), stack);
+                 subject_of_source(*object_name(file) ? object_name(file) : "none", 0, NULL),
+                 stack);
 }
 
 /* ---- Lowering ------------------------------------------------------------------------------ */
@@ -61,7 +65,7 @@ static void note_worker(const char *package) {
 }
 
 /* eval gives no place. Without one in the code either, it is a part of the statement before. */
-static void find_statement(object expression, object module, julia_place place) {
+static jlt_subject find_statement(object expression, object module, julia_place place) {
     enum { LEVELS = 4 };
     const char *package = object_package(module);
     note_worker(package);
@@ -69,43 +73,73 @@ static void find_statement(object expression, object module, julia_place place) 
     if (is_named(inside.file))
         place = inside;
     else if (is_named(jlt_subject_name(statement)->subject.file))
-        return;
+        return statement;
     const char *file = place.file ? place.file : "none";
     if (strcmp(file, jlt_subject_name(statement)->subject.file) != 0)
         subject_of_source(file, 0, package); /* the parser was not told the package */
-    statement = subject_of_source(file, place.line, package);
+    return subject_of_source(file, place.line, package);
 }
 
 /* Not inlined: a macro may have moved the task to another thread. */
-__attribute__((noinline)) static void set_statement(jlt_subject subject) {
+__attribute__((noinline)) static void set_statement(jlt_subject subject, bool is_macro_call) {
     statement = subject;
+    instance_set_toplevel(subject, is_macro_call);
     invalidation_note_work(subject);
 }
 
-static void *lower_with(lowering *real, object expression, object module, const char *file,
-                        int line) {
+/* A package that is loaded from its source runs its top-level code, which is in no row. */
+static void leave_require(object module) {
+    while (frames_top(FRAME_REQUIRE) &&
+           frames_at(frames_depth())->subject == subject_of_package(object_package(module)))
+        frames_pop(frames_depth());
+}
+
+static void *lower_with(lowering *real, julia_place place, LOWERING_PARAMETERS) {
     frames_arrive(__builtin_frame_address(0));
     if (!objects_ready())
-        return real(expression, module, file, line);
+        return real(LOWERING_ARGUMENTS);
     startup_end();
-    find_statement(expression, module, (julia_place){file, line});
-    jlt_subject subject = statement;
+    leave_require(module);
+    bool is_macro_call =
+        object_is_a(expression, "Expr") &&
+        strcmp(object_name(object_get_named(expression, "head")), "macrocall") == 0;
+    jlt_subject subject = find_statement(expression, module, place);
+    set_statement(subject, is_macro_call);
     size_t depth = begin(FRAME_LOWERING, ZONE(JLT_SUBSYSTEM_LOWERING, "lower"), subject,
                          __builtin_frame_address(0));
     lowerings++;
-    void *result = real(expression, module, file, line);
+    void *result = real(LOWERING_ARGUMENTS);
     lowerings--;
     frames_pop(depth);
-    set_statement(subject);
+    set_statement(subject, is_macro_call);
     return result;
 }
 
-static void *lower(object expression, object module, const char *file, int line) {
-    return lower_with(real_lower, expression, module, file, line);
+static void *lower(LOWERING_PARAMETERS) {
+    return lower_with(real_lower, (julia_place){file, line}, LOWERING_ARGUMENTS);
 }
 
-static void *lower_statement(object expression, object module, const char *file, int line) {
-    return lower_with(real_lower_statement, expression, module, file, line);
+static void *lower_statement(LOWERING_PARAMETERS) {
+    return lower_with(real_lower_statement, (julia_place){file, line}, LOWERING_ARGUMENTS);
+}
+
+/* What a generator or a macro has lowered or expanded is a part of its own time. */
+static bool is_part_of_other_work(void) {
+    return frames_in_compiler() || frames_find(FRAME_LOWERING, NULL);
+}
+
+/* Meta.lower, as in the REPL */
+static void *lower_on_request(LOWERING_PARAMETERS) {
+    if (is_part_of_other_work())
+        return real_lower_on_request(LOWERING_ARGUMENTS);
+    return lower_with(real_lower_on_request, (julia_place){file, line}, LOWERING_ARGUMENTS);
+}
+
+/* macroexpand, which has only the first two arguments */
+static void *expand_on_request(LOWERING_PARAMETERS) {
+    if (is_part_of_other_work())
+        return real_expand_on_request(LOWERING_ARGUMENTS);
+    return lower_with(real_expand_on_request, (julia_place){0}, LOWERING_ARGUMENTS);
 }
 
 /* ---- Macros -------------------------------------------------------------------------------- */
@@ -145,9 +179,9 @@ static void *define_method(HOST_PARAMETERS) {
     size_t depth = begin(FRAME_OTHER, ZONE(JLT_SUBSYSTEM_METHODS, "define"),
                          statement ? statement : subject_of_source("none", 0, NULL),
                          __builtin_frame_address(0));
-    invalidation_begin_change();
+    invalidation_begin_change(false);
     void *method = real_define_method(HOST_ARGUMENTS);
-    invalidation_end_change();
+    invalidation_end_change(method);
     frames_pop(depth);
     return method;
 }
@@ -157,5 +191,7 @@ bool source_install(void) {
     host_patch("jl_method_def", define_method, &real_define_method, "defining methods");
     host_patch("jl_invoke", invoke, &real_invoke, "macros apart from lowering");
     host_patch("jl_expand_stmt_with_loc", lower_statement, &real_lower_statement, purpose);
+    host_patch("jl_expand_in_world", lower_on_request, &real_lower_on_request, "Meta.lower");
+    host_patch("jl_macroexpand", expand_on_request, &real_expand_on_request, "macroexpand");
     return host_patch("jl_expand_with_loc_warn", lower, &real_lower, purpose);
 }

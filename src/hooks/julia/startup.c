@@ -11,16 +11,19 @@ static host_function *real_tear_down;
 static jlt_subject subject;
 static _Thread_local jlt_block starting;
 static _Thread_local bool is_main;
+static _Thread_local void *main_task; /* it never leaves the main thread */
 
 void startup_end(void) {
+    if (is_main && !main_task)
+        main_task = frames_running_task();
     if (starting && !frames_depth()) {
         jlt_block_end(starting);
         starting = 0;
     }
 }
 
-bool startup_is_main_thread(void) {
-    return is_main;
+bool startup_is_main_task(void) {
+    return main_task && main_task == frames_running_task();
 }
 
 /* This follows the exit hooks and finalizers, which are the program's own. */

@@ -11,6 +11,7 @@ void startup_install(uint64_t loaded_at);
 /* Ends it, if it is open on this thread with no frame inside. */
 void startup_end(void);
 
-bool startup_is_main_thread(void);
+/* Is the running task the one that started Julia? */
+bool startup_is_main_task(void);
 
 #endif

@@ -81,11 +81,15 @@ static title title_of(const jlt_name *name) {
 jlt_subject subject_of_change(jlt_subject at_work) {
     const jlt_name *name = jlt_subject_name(at_work);
     julia_place place = {name->subject.file, name->line};
-    char *text =
-        name->kind == JLT_SUBJECT_PACKAGE
-            ? format("a binding in %.*s", title_of(name).length, title_of(name).text)
-            : format("%s", at_work ? "a new binding or a deleted method" : JLT_UNKNOWN_DEFINITION);
+    char *text = name->kind == JLT_SUBJECT_PACKAGE
+                     ? format("a definition in %.*s", title_of(name).length, title_of(name).text)
+                     : format("a new binding or a deleted method");
     return intern(JLT_SUBJECT_DEFINITION, text, NULL, place, NULL);
+}
+
+jlt_subject subject_of_unseen_change(bool in_system_image) {
+    const char *text = in_system_image ? JLT_EARLIER_DEFINITION : JLT_UNKNOWN_DEFINITION;
+    return intern(JLT_SUBJECT_DEFINITION, format("%s", text), NULL, (julia_place){0}, NULL);
 }
 
 static char *with_place(title what, const char *file, int line) {

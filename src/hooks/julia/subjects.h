@@ -20,6 +20,9 @@ jlt_subject subject_of_method(object method);
 /* A definition that is no method, made while Julia worked on this statement or package. */
 jlt_subject subject_of_change(jlt_subject at_work);
 
+/* One that was made before this process began, or whose place is not known. */
+jlt_subject subject_of_unseen_change(bool in_system_image);
+
 /* "Main.weight(Int64) in Main at /home/me/a.jl:5". The caller frees these two; either may be NULL.
  */
 char *subject_describe_definition(jlt_subject definition);

@@ -14,6 +14,7 @@ static const julia_version versions[] = {
         .has_engine = true,
         .invoke_in_world = "jl_f_invoke_in_world",
         .has_forward_edges = true,
+        .interpreter_words = 9,
     },
     {
         .minor = 10,
@@ -23,6 +24,7 @@ static const julia_version versions[] = {
         .cache_lookup = "jl_rettype_inferred",
         .inferring_field = "inInference",
         .invoke_in_world = "jl_f__call_in_world",
+        .interpreter_words = 8,
         .limits = "Julia 1.10 does not mark where an instance's inference starts and ends, so "
                   "those times are approximate, and a recursive cycle is not covered by instance: "
                   "its time goes to the members entered last.",

@@ -37,6 +37,8 @@ typedef struct julia_version {
      */
     bool has_forward_edges;
 
+    int interpreter_words; /* in the state of an interpreted frame, with the frame's address */
+
     const char *limits; /* a note for the summary */
 } julia_version;
 

@@ -2,6 +2,7 @@
 #include "hooks/julia/frames.h"
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
+#include "hooks/julia/invalidation.h"
 #include "hooks/julia/startup.h"
 
 #include <pthread.h>
@@ -14,13 +15,21 @@ static void *(*real_next_task)(void *pop, void *queue, void *is_empty);
 static void (*real_switch)(void);
 static void (*real_jump)(void *handler, int value), (*real_checked_jump)(void *handler, int value);
 
-/* Tasks that were switched out with frames open, and what the last of them was working on. */
-static atomic_uint suspended_tasks;
-static _Atomic jlt_subject suspended_subject;
+/* What the main task was doing, while it is switched out with frames open. It keeps its thread. */
+static _Thread_local struct {
+    jlt_zone zone;
+    jlt_subject subject;
+} main_task;
+
+/* The last task to ask for a switch on this thread, if it had frames. Julia may refuse. */
+static _Thread_local struct {
+    void *task;
+    jlt_buffer frames;
+} switching;
 
 static jlt_subject subject_at_work(void) {
     const frame *top = frames_at(frames_depth());
-    return !top ? suspended_subject : top->kind == FRAME_DISPATCH ? top->call.callee : top->subject;
+    return !top ? JLT_NO_SUBJECT : top->kind == FRAME_DISPATCH ? top->call.callee : top->subject;
 }
 
 static size_t begin_wait(jlt_zone zone, const void *stack) {
@@ -65,41 +74,65 @@ static int mutex_lock(pthread_mutex_t *mutex) {
 /* The scheduler sleeps here, as while `using` waits for its precompile workers. */
 static void *next_task(void *pop, void *queue, void *is_empty) {
     startup_end();
-    if (!frames_depth() && !(suspended_tasks && startup_is_main_thread()))
+    if (!frames_depth() && !main_task.zone)
         return real_next_task(pop, queue, is_empty);
-    frames_arrive(__builtin_frame_address(0));
-    size_t depth =
-        begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, JLT_ZONE_IDLE), __builtin_frame_address(0));
+    const void *stack = __builtin_frame_address(0);
+    frames_arrive(stack);
+    size_t depth = frames_depth() + 1;
+    /* Whichever task sleeps, it is the main task's work that waits. */
+    if (!frames_depth() && main_task.zone)
+        frames_push((frame){.kind = FRAME_OTHER, .stack = stack, .subject = main_task.subject},
+                    main_task.zone);
+    if (frames_depth())
+        begin_wait(ZONE(JLT_SUBSYSTEM_WAITING, JLT_ZONE_IDLE), stack);
     void *task = real_next_task(pop, queue, is_empty);
     frames_pop(depth);
     return task;
 }
 
-/* It may return on another thread, so it holds no address of anything thread-local. */
+/* Not inlined: the task may be on another thread by now. */
+__attribute__((noinline)) static void resume(jlt_buffer frames) {
+    switching.task = NULL;
+    if (startup_is_main_task())
+        main_task.zone = 0;
+    frames_resume(frames);
+}
+
 static void switch_task(void) {
     startup_end();
+    switching.task = NULL;
     if (!frames_depth()) {
         real_switch();
         return;
     }
     frames_arrive(__builtin_frame_address(0));
-    suspended_subject = subject_at_work();
-    suspended_tasks++;
-    jlt_buffer frames = frames_suspend();
+    if (frames_depth() && startup_is_main_task()) {
+        main_task.zone = frames_at(frames_depth())->zone;
+        main_task.subject = frames_at(frames_depth())->subject;
+    }
+    jlt_buffer frames = switching.frames = frames_suspend();
+    switching.task = frames_running_task();
     real_switch();
-    suspended_tasks--;
-    frames_resume(frames);
+    resume(frames);
 }
 
 /* ---- Errors. A handler lies in the C frame that catches the error -------------------------- */
 
-static void jump(void *handler, int value) {
+/* A switch jumps too, but by then the next task is the running one. */
+static void before_jump(const void *handler) {
+    if (switching.task && switching.task == frames_running_task())
+        resume(switching.frames);
     frames_unwind(handler);
+    invalidation_after_error();
+}
+
+static void jump(void *handler, int value) {
+    before_jump(handler);
     real_jump(handler, value);
 }
 
 static void checked_jump(void *handler, int value) {
-    frames_unwind(handler);
+    before_jump(handler);
     real_checked_jump(handler, value);
 }
 
