@@ -89,26 +89,31 @@ static bool has_families(const jlt_rollup *rollup) {
 }
 
 int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out) {
+    jlt_rollup rollup = {.snapshot = snapshot};
+    int error =
+        jlt_rollup_take(&rollup) ? jlt_summary_print_rollup(&rollup, processes, out) : ENOMEM;
+    jlt_rollup_clear(&rollup);
+    return error;
+}
+
+int jlt_summary_print_rollup(const jlt_rollup *rollup, size_t processes, FILE *out) {
     static const jlt_group sections[] = {JLT_BY_SUBSYSTEM, JLT_BY_METHOD, JLT_BY_INSTANCE,
                                          JLT_BY_PASS, JLT_BY_CELL};
-    jlt_rollup rollup = {.snapshot = snapshot};
-    jlt_printer printer = {.out = out, .failed = !jlt_rollup_take(&rollup)};
-    if (!printer.failed)
-        fprintf(out, "\njl_timing: %s in timed blocks%s%s\n", jlt_figure_time(rollup.whole_ns).text,
-                processes ? ", from " : "",
-                processes ? jlt_phrase_count(processes, "process").text : "");
+    jlt_printer printer = {.out = out};
+    fprintf(out, "\njl_timing: %s in timed blocks%s%s\n", jlt_figure_time(rollup->whole_ns).text,
+            processes ? ", from " : "",
+            processes ? jlt_phrase_count(processes, "process").text : "");
     for (size_t i = 0; !printer.failed && i < sizeof sections / sizeof *sections; i++) {
         jlt_ranking_options table = {.by = sections[i],
                                      .top = sections[i] == JLT_BY_SUBSYSTEM ? 12 : 5,
                                      .focused = true,
-                                     .whole_ns = rollup.whole_ns};
-        if (table.by != JLT_BY_METHOD || has_families(&rollup))
+                                     .whole_ns = rollup->whole_ns};
+        if (table.by != JLT_BY_METHOD || has_families(rollup))
             jlt_printer_table(&printer, NULL,
-                              jlt_ranking_grid(&rollup, rollup.by[table.by], &table));
+                              jlt_ranking_grid(rollup, rollup->by[table.by], &table));
     }
-    jlt_rollup_clear(&rollup);
     if (printer.failed)
         return ENOMEM;
-    jlt_summary_print_accounts(snapshot, out);
+    jlt_summary_print_accounts(rollup->snapshot, out);
     return 0;
 }

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { POLL_MS = 25, WATCHED_PER_EXTRA_MS = 4, MOST_STRAGGLERS_NAMED = 8 };
+enum { POLL_MS = 25, POLL_ALONE_MS = 200, WATCHED_PER_EXTRA_MS = 4, MOST_STRAGGLERS_NAMED = 8 };
 enum { GRACE_NS = 1000000000, FRESH_NS = 1000000000 };
 
 /* A profile in the scratch folder. */
@@ -341,6 +341,9 @@ static void scan(jlt_collector *c, bool last, const char *loss) {
 int jlt_collector_poll(jlt_collector *c) {
     keep_greatest(&c->command_usage, jlt_process_usage_of(c->command));
     scan(c, false, NULL);
+    /* Each poll costs CPU time, and the command's own death wakes us at once. */
+    if (!c->all.processes && WATCH_COUNT(c) == 1 && (pid_t)WATCHES(c)->identity.pid == c->command)
+        return POLL_ALONE_MS;
     return POLL_MS + (int)(WATCH_COUNT(c) / WATCHED_PER_EXTRA_MS);
 }
 

@@ -78,6 +78,10 @@ jlt_phrase jlt_findings_place(const jlt_findings *f, const jlt_sum *sum) {
     return phrase;
 }
 
+const char *jlt_findings_package(const jlt_findings *f, jlt_subject subject) {
+    return jlt_comes_with_julia(f->view, subject) ? NULL : f->view->packages[subject];
+}
+
 /* The name goes into a command that the user may paste. */
 static bool is_plain_word(const char *name) {
     return !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")];
@@ -85,9 +89,9 @@ static bool is_plain_word(const char *name) {
 
 jlt_phrase jlt_findings_precompile_advice(const jlt_findings *f, const char *package) {
     bool is_script = package && strcmp(package, "Main") == 0;
-    bool is_package = jlt_is_real_package(package) && is_plain_word(package);
+    bool is_package = package && !is_script && is_plain_word(package);
     jlt_phrase advice = {"Try a smaller precompile workload, if users seldom need this code."};
-    if (f->is_precompile && jlt_is_julias_own(package))
+    if (f->is_precompile && !package)
         advice = (jlt_phrase){
             "That is Julia's own code. Try 'jlt why' for the line of yours that needs it."};
     if (!f->is_precompile)

@@ -40,7 +40,10 @@ jlt_phrase jlt_findings_cost(const jlt_findings *f, uint64_t ns); /* "1.20 s (30
 jlt_phrase jlt_findings_name(const jlt_findings *f, jlt_subject subject);
 jlt_phrase jlt_findings_place(const jlt_findings *f, const jlt_sum *sum); /* " (a.jl:5)", or "" */
 
-/* What to try against the compile time of a package's code. The package may be NULL. */
+/* What to try against the compile time of a package's code, or with NULL, of Julia's own. */
 jlt_phrase jlt_findings_precompile_advice(const jlt_findings *f, const char *package);
+
+/* The package to give it for a subject. */
+const char *jlt_findings_package(const jlt_findings *f, jlt_subject subject);
 
 #endif

@@ -20,7 +20,7 @@ static void find_specialised(jlt_findings *f) {
         jlt_findings_greatest(f, f->rollup->by[JLT_BY_METHOD], has_many_instances, JLT_LARGE_PART);
     jlt_phrase advice = {"Try @nospecialize on the arguments that vary, or a plain value in place "
                          "of a type parameter."};
-    if (sum && jlt_is_julias_own(f->view->packages[sum->subject]))
+    if (sum && jlt_comes_with_julia(f->view, sum->subject))
         advice = (jlt_phrase){
             "Try calling it with fewer types: 'jlt why' on the costliest shows its caller."};
     if (sum)
@@ -40,7 +40,7 @@ static jlt_phrase advise_on(const jlt_findings *f, const jlt_sum *sum, const jlt
     if (worst && main_part->self_ns > jlt_sum_weight(sum) / 2 &&
         strcmp(jlt_rollup_zone(f->rollup, worst->zone)->zone.name, JLT_ZONE_GENERATOR) == 0)
         return (jlt_phrase){"Try a lighter generator: it runs for each set of argument types."};
-    return jlt_findings_precompile_advice(f, f->view->packages[sum->subject]);
+    return jlt_findings_precompile_advice(f, jlt_findings_package(f, sum->subject));
 }
 
 /* `verb` leads up to the figure. */
@@ -142,7 +142,7 @@ static void find_repeated(jlt_findings *f, const jlt_waste *waste) {
     if (sum && waste->repeated_ns >= f->wait_ns / JLT_WASTED_PART)
         jlt_findings_say(
             f, waste->repeated_ns,
-            jlt_findings_precompile_advice(f, f->view->packages[sum->subject]).text,
+            jlt_findings_precompile_advice(f, jlt_findings_package(f, sum->subject)).text,
             "Compiling %s again in other %s takes %s. The costliest is %s, in %s.",
             jlt_phrase_count(waste->repeated.count, "instance").text, files ? "files" : "processes",
             jlt_findings_cost(f, waste->repeated_ns).text, jlt_findings_name(f, sum->subject).text,

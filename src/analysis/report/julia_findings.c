@@ -106,7 +106,7 @@ static void find_packages(jlt_findings *f) {
         loaded += each->image_ns > 0;
         if (is_large(f, ns) && said++ < MOST_PACKAGES)
             say_import(f, each);
-        if (jlt_is_real_package(each->name) &&
+        if (!each->comes_with_julia && strcmp(each->name, "Main") != 0 &&
             (!compiled || each->compile_ns > compiled->compile_ns))
             compiled = each;
     }
@@ -208,11 +208,11 @@ static void find_call(jlt_findings *f, jlt_sum_list calls) {
     const char *own_code = f->view->reached_from[call->subject];
     jlt_phrase advice = {"Try a type at this line, as in x::T or a concrete field or element type, "
                          "so that the callee is known and can be precompiled with its caller."};
-    if (own_code)
-        advice = jlt_findings_precompile_advice(f, "Base");
-    else if (call->spans >= JLT_MANY)
+    if (call->spans >= JLT_MANY)
         advice = (jlt_phrase){"Try a type at this line, so that fewer types reach it, or "
                               "@nospecialize in the callee."};
+    else if (own_code)
+        advice = jlt_findings_precompile_advice(f, NULL);
     jlt_findings_say(f, call->total_ns, advice.text,
                      "Run-time dispatch %s%s has to compile %s, which takes %s.%s%s%s",
                      jlt_cause_title(f->view, call->subject).text, jlt_findings_place(f, call).text,

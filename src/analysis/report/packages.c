@@ -4,12 +4,11 @@
 
 #include <string.h>
 
-bool jlt_is_julias_own(const char *package) {
-    return package && (strcmp(package, "Base") == 0 || strcmp(package, "Core") == 0);
-}
-
-bool jlt_is_real_package(const char *package) {
-    return package && !jlt_is_julias_own(package) && strcmp(package, "Main") != 0;
+bool jlt_comes_with_julia(const jlt_view *view, jlt_subject subject) {
+    const char *package = view->packages[subject];
+    return package && (strcmp(package, "Base") == 0 || strcmp(package, "Core") == 0 ||
+                       strstr(jlt_rollup_subject(&view->rollup, subject)->subject.file,
+                              "/share/julia/stdlib/"));
 }
 
 static void add_loading(jlt_package *package, const jlt_sum *cell, const char *zone) {
@@ -45,8 +44,11 @@ static bool add_up(const jlt_view *view, jlt_map *by_name) {
         else
             *(kind == JLT_SUBJECT_SOURCE ? &package->source_ns : &package->compile_ns) +=
                 cell->self_ns;
-        package->instances += kind == JLT_SUBJECT_INSTANCE &&
-                              (cell == cells->items || cell[-1].subject != cell->subject);
+        if (kind == JLT_SUBJECT_INSTANCE &&
+            (cell == cells->items || cell[-1].subject != cell->subject)) {
+            package->instances++;
+            package->comes_with_julia |= jlt_comes_with_julia(view, cell->subject);
+        }
     }
     return true;
 }

@@ -12,17 +12,15 @@ typedef struct jlt_package {
     uint64_t image_ns, verify_ns, init_ns;
     uint64_t image_self_ns, verify_self_ns; /* without a collection that fell there by chance */
     uint64_t instances;
+    bool comes_with_julia; /* by the files of its instances */
 } jlt_package;
 
 static inline uint64_t jlt_package_import_ns(const jlt_package *package) {
     return package->image_ns + package->verify_ns + package->init_ns;
 }
 
-/* Is it Base or Core, which users cannot change? The name may be NULL, here and below. */
-bool jlt_is_julias_own(const char *package);
-
-/* Is it neither of those, nor Main? */
-bool jlt_is_real_package(const char *package);
+/* Is the subject in Base, Core or the standard library, which users cannot change? */
+bool jlt_comes_with_julia(const jlt_view *view, jlt_subject subject);
 
 typedef struct jlt_packages {
     jlt_package *items; /* costliest first; the caller frees them */
