@@ -1,5 +1,5 @@
-# Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA.
-TEST_AREAS := $(filter-out support hosts workloads fuzz $(if $(HAVE_LLVM),,language pipeline), \
+# Each folder test/AREA becomes one Check program, $(BUILD)/test/AREA. SKIP_AREAS leaves some out.
+TEST_AREAS := $(filter-out support hosts workloads fuzz $(SKIP_AREAS) $(if $(HAVE_LLVM),,language pipeline), \
 	$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
 TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
 

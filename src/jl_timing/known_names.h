@@ -12,6 +12,11 @@
 #define JLT_FACT_SWITCHED_OFF "switched off"
 #define JLT_FACT_NOT_COVERED "not covered"
 
+/* Of a build's process that is hooked: "clang", "rustc" or "lld", and its source, crate or output.
+ */
+#define JLT_FACT_COMPILER "compiler"
+#define JLT_FACT_UNIT "unit"
+#define JLT_FACT_DIRECTORY "directory"     /* its working directory */
 #define JLT_FACT_PRECOMPILES "precompiles" /* the package that this Julia is a worker for */
 
 /* Attributes of subjects. */

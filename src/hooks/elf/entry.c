@@ -89,6 +89,7 @@ static uint8_t *take_slot(uintptr_t function, uintptr_t page) {
 /* The pages stay executable, since other code on them may be running. */
 static bool write_code(uint8_t *at, const uint8_t *code, size_t size, uintptr_t page) {
     uintptr_t start = (uintptr_t)at & -page, length = (uintptr_t)at + size - start;
+    // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): only for this one copy
     if (mprotect((void *)start, length, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         return false;
     memcpy(at, code, size);
