@@ -5,6 +5,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard test/fuzz/*.c)))
 
 FUZZ_SEEDS_profile := $(wildcard test/recorder/fixtures/*.jlt)
 FUZZ_SEEDS_parser := $(wildcard test/language/programs/*.jl)
+FUZZ_SEEDS_signature := test/fuzz/signature.txt
 
 .PHONY: fuzz fuzz-build $(FUZZ_TARGETS:%=fuzz-%)
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
