@@ -1,6 +1,6 @@
 # The two libraries that time stock Julia: the stub for LD_PRELOAD, and the hooks that it loads.
 PRELOAD_STUB := $(BUILD)/lib/jl_timing/libjl_timing_preload.so
-JULIA_HOOKS := $(BUILD)/lib/jl_timing/libjl_timing_julia.so
+HOOKS := $(BUILD)/lib/jl_timing/libjl_timing_hooks.so
 # The tests' adapter for LLVM's own tools.
 TOOL_HOOKS := $(BUILD)/test/tool_hooks.so
 test-pipeline test-build: $(TOOL_HOOKS)
@@ -21,9 +21,9 @@ HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(filter-out $(SYMBOL_SUBJECT_OBJS),$(call 
 PRELOAD_STUB_OBJS := $(call objects,src/hooks/julia/preload.c)
 
 $(PRELOAD_STUB): $(PRELOAD_STUB_OBJS)
-$(JULIA_HOOKS): $(filter-out $(PRELOAD_STUB_OBJS),$(call objects,src/hooks/julia/*.c)) \
-	$(HOOKS_OBJS) packaging/jl_timing_julia.map
-$(PRELOAD_STUB) $(JULIA_HOOKS):
+$(HOOKS): $(filter-out $(PRELOAD_STUB_OBJS),$(call objects,src/hooks/julia/*.c)) \
+	$(HOOKS_OBJS) packaging/jl_timing_hooks.map
+$(PRELOAD_STUB) $(HOOKS):
 	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -lZydis -lm
 $(TOOL_HOOKS): $(call objects,test/pipeline/hooks/*.c) $(HOOKS_OBJS) $(SYMBOL_SUBJECT_OBJS)
 	$(call step,LINK) $(link_shared) -liberty -lZydis
@@ -32,8 +32,8 @@ else
 build_plain = $(MAKE) --no-print-directory -s BUILD=$(BUILD)/plain SANITIZE= \
 	$(patsubst $(BUILD)/%,$(BUILD)/plain/%,$1) && mkdir -p $(@D) && \
 	cp -pu $(patsubst $(BUILD)/%,$(BUILD)/plain/%,$1) $(@D)
-$(PRELOAD_STUB) $(JULIA_HOOKS) &: FORCE | $(CONFIG)
-	+@$(call build_plain,$(PRELOAD_STUB) $(JULIA_HOOKS))
-$(TOOL_HOOKS): FORCE | $(JULIA_HOOKS)
+$(PRELOAD_STUB) $(HOOKS) &: FORCE | $(CONFIG)
+	+@$(call build_plain,$(PRELOAD_STUB) $(HOOKS))
+$(TOOL_HOOKS): FORCE | $(HOOKS)
 	+@$(call build_plain,$@)
 endif

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #define JLT_PRELOAD_STUB "libjl_timing_preload.so"
-#define JLT_JULIA_LIBRARY "libjl_timing_julia.so"
+#define JLT_HOOKS_LIBRARY "libjl_timing_hooks.so"
 
 /* Where a library is installed. Returns false, with errno set, if it cannot be read there. */
 bool jlt_library_path(const char *name, char path[PATH_MAX]);

@@ -20,7 +20,7 @@ static bool maps_a_recorder(pid_t pid) {
     char *line = NULL;
     bool found = false;
     for (size_t room = 0; file && !found && getline(&line, &room, file) > 0;)
-        found = strstr(line, "/libjl_timing.so") || strstr(line, "/libjl_timing_julia.so");
+        found = strstr(line, "/libjl_timing.so") || strstr(line, "/libjl_timing_hooks.so");
     free(line);
     if (file)
         fclose(file);

@@ -90,6 +90,6 @@ TIMING_TEST(other_programs_load_nothing_and_write_nothing) {
         test_output("JL_TIMING_CSV=t.csv JL_TIMING_PROFILE=p.jlt LD_PRELOAD=" TEST_BUILD_DIR
                     "/lib/jl_timing/libjl_timing_preload.so cat /proc/self/maps");
     test_assert_contains(maps, "libjl_timing_preload.so");
-    ck_assert_ptr_null(strstr(maps, "libjl_timing_julia.so"));
+    ck_assert_ptr_null(strstr(maps, "libjl_timing_hooks.so"));
     ck_assert_str_eq(test_output("ls -A | grep -c 'csv\\|jlt' || true"), "0\n");
 }

@@ -82,9 +82,9 @@ TIMING_LOOP_TEST(child_julias_are_merged_and_other_children_keep_the_users_prelo
     ck_assert_uint_eq(compile_spans("t.csv", TWICE), 2);
     test_assert_contains(test_output(TEST_JLT " report p.jlt"), "parent.jl");
     test_assert_contains(test_read_file("julia.maps"), "/own.so");
-    test_assert_contains(test_read_file("julia.maps"), "/libjl_timing_julia.so");
+    test_assert_contains(test_read_file("julia.maps"), "/libjl_timing_hooks.so");
     test_assert_contains(test_read_file("cat.maps"), "/own.so");
-    ck_assert_ptr_null(strstr(test_read_file("cat.maps"), "/libjl_timing_julia.so"));
+    ck_assert_ptr_null(strstr(test_read_file("cat.maps"), "/libjl_timing_hooks.so"));
 }
 
 TIMING_LOOP_TEST(dump_ir_says_how_many_files_matched_from_a_prefix_with_a_space, 2) {

@@ -156,7 +156,7 @@ static int add_probes_to_julia(jlt_tracer_target *target) {
     char stub[PATH_MAX];
     if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
         return jlt_launch_error("cannot trace Julia without %s: %s", stub, strerror(errno));
-    if (!jlt_library_path(JLT_JULIA_LIBRARY, target->probes))
+    if (!jlt_library_path(JLT_HOOKS_LIBRARY, target->probes))
         return jlt_launch_error("cannot trace Julia without %s: %s", target->probes,
                                 strerror(errno));
     if (!read_elf(target->probes).has_probes)
