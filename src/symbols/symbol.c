@@ -15,6 +15,17 @@ enum {
     RUST_HASH_DIGITS = 16,
 };
 
+static char *libiberty_cxx(const char *symbol, char **name) {
+    *name = cplus_demangle_v3(symbol, DMGL_NO_OPTS);
+    return cplus_demangle_v3(symbol, DMGL_PARAMS);
+}
+
+static char *libiberty_rust(const char *symbol) {
+    return rust_demangle(symbol, DMGL_NO_OPTS);
+}
+
+const jlt_demanglers jlt_libiberty_demanglers = {libiberty_cxx, libiberty_rust, NULL};
+
 static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }

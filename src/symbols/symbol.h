@@ -19,6 +19,9 @@ typedef struct jlt_demanglers {
     char *(*microsoft)(const char *symbol); /* may be NULL */
 } jlt_demanglers;
 
+/* For programs without LLVM. They read no Microsoft symbols, and lack the newest of C++. */
+extern const jlt_demanglers jlt_libiberty_demanglers;
+
 /*
  * Reads Itanium and Microsoft C++ and both of Rust's manglings. Any other symbol, and one too large
  * to expand, is its own instance. Returns false, with nothing to clear, when out of memory.

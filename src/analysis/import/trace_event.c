@@ -48,16 +48,16 @@ static bool read_unit(jlt_trace_state *state, const jlt_event_fields *fields, ui
     if (!(*id = jlt_detail_intern(&state->details, JLT_ROLE_SYMBOL, text, size)))
         return false;
     jlt_detail *symbol = jlt_detail_get(&state->details, *id);
-    if (fields->kind->role == JLT_ROLE_UNIT)
+    if (fields->kind->meaning.role == JLT_ROLE_UNIT)
         symbol->defined_in = state->serial;
-    symbol->is_module |= fields->kind->on_module;
+    symbol->is_module |= fields->kind->meaning.on_module;
     return true;
 }
 
 /* False when out of memory. */
 static bool read_detail(jlt_trace_state *state, const jlt_event_fields *fields,
                         jlt_trace_event *event) {
-    jlt_role role = fields->kind->role;
+    jlt_role role = fields->kind->meaning.role;
     if (!fields->detail_size || role == JLT_ROLE_NONE)
         return true;
     if (role == JLT_ROLE_UNIT || role == JLT_ROLE_ANALYSED)
@@ -114,9 +114,9 @@ bool jlt_trace_add_event(jlt_trace_reader *r, const jlt_event_fields *fields) {
     const jlt_event_kind *kind = fields->kind;
     if (!kind)
         return refuse(r, "an event has no \"name\"");
-    r->is_clang |= kind->proves_clang;
-    r->has_stages |= kind->marks_passes;
-    if (kind->role == JLT_ROLE_SUMMARY)
+    r->is_clang |= kind->meaning.proves_clang;
+    r->has_stages |= kind->meaning.marks_passes;
+    if (kind->meaning.role == JLT_ROLE_SUMMARY)
         return true;
     if (!find_thread(r, &fields->thread))
         return false;
@@ -126,7 +126,7 @@ bool jlt_trace_add_event(jlt_trace_reader *r, const jlt_event_fields *fields) {
                              .thread = r->thread};
     if (!read_detail(r->state, fields, &event))
         return jlt_input_out_of_memory(r->input);
-    if (kind->role == JLT_ROLE_MODULE && event.end >= r->last_module.end)
+    if (kind->meaning.role == JLT_ROLE_MODULE && event.end >= r->last_module.end)
         r->last_module = event;
     return begins ? begin_event(r, &event) : sort_event(r, &event);
 }

@@ -100,7 +100,7 @@ static void leave_spans(jlt_span_builder *b, const jlt_trace_event *event,
     while (b->top > b->stack && b->top->end + event->closing <= event->start)
         end_span(b, b->top->end);
     /* The parser looks one token ahead, so a declaration runs on into the header that follows. */
-    if (kind->role == JLT_ROLE_HEADER)
+    if (kind->meaning.role == JLT_ROLE_HEADER)
         while (b->top->yields && b->top->end < event->end)
             end_span(b, event->start);
 }
@@ -109,10 +109,10 @@ static jlt_stage stage_of(const jlt_span_builder *b, const jlt_trace_event *even
                           const jlt_event_kind *kind) {
     const jlt_trace_event *last = &b->reader->last_module;
     /* Before clang 11 nothing marks the back end, but it is the last to run on the module. */
-    if (kind->role == JLT_ROLE_MODULE && !b->reader->has_stages && event->start == last->start &&
-        event->end == last->end)
+    if (kind->meaning.role == JLT_ROLE_MODULE && !b->reader->has_stages &&
+        event->start == last->start && event->end == last->end)
         return JLT_STAGE_EMIT;
-    return kind->stage ? kind->stage : b->top->stage;
+    return kind->meaning.stage ? kind->meaning.stage : b->top->stage;
 }
 
 /* False when out of memory. */
@@ -139,7 +139,7 @@ static jlt_subject subject_of(jlt_span_builder *b, const jlt_trace_event *event,
     if (event->detail == JLT_WHOLE_MODULE)
         return b->module;
     jlt_detail *detail = jlt_detail_get(&b->state->details, event->detail);
-    if (kind->role == JLT_ROLE_UNIT || kind->role == JLT_ROLE_ANALYSED) {
+    if (kind->meaning.role == JLT_ROLE_UNIT || kind->meaning.role == JLT_ROLE_ANALYSED) {
         if (parent->stage != JLT_STAGE_OPT || detail->defined_in != b->state->serial)
             return parent->subject;
         if (detail->is_module)
@@ -161,7 +161,7 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     /* Rounding can carry a child past its parent's end. */
     uint64_t limit = b->top->end;
     open_event opened = {event->end < limit ? event->end : limit, subject_of(b, event, kind),
-                         stage_of(b, event, kind), kind->yields};
+                         stage_of(b, event, kind), kind->meaning.yields};
     jlt_zone zone = jlt_event_kind_zone(kind, opened.stage, &b->input->dataset->names);
     if (!zone || !opened.subject)
         return jlt_input_out_of_memory(b->input);

@@ -1,103 +1,24 @@
 #include "analysis/import/trace_zones.h"
 
-#include "symbols/passes.h"
-
-#include <fnmatch.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-/* The first pattern that matches an event's name decides. */
-static const struct {
-    const char *pattern;
-    jlt_event_kind kind;
-} rules[] = {
-    {"Total *", {.role = JLT_ROLE_SUMMARY, .proves_clang = true}},
-    {"ExecuteCompiler",
-     {.stage = JLT_STAGE_FRONT, .subsystem = "COMPILE", .zone = "compile", .proves_clang = true}},
-    {"ExecuteLinker", {.stage = JLT_STAGE_LINK, .zone = "link"}},
-    {"Frontend", {.stage = JLT_STAGE_FRONT}},
-    {"Source", {.role = JLT_ROLE_HEADER, .subsystem = "PARSING"}},
-    {"Parse[A-Z]*", {.subsystem = "PARSING", .yields = true}},
-    {"Instantiate*", {.role = JLT_ROLE_ENTITY, .subsystem = "INSTANTIATION"}},
-    {"PerformPendingInstantiations", {.subsystem = "INSTANTIATION"}},
-    {"CodeGen Function", {.role = JLT_ROLE_ENTITY, .subsystem = "CODEGEN"}},
-    {"DebugType", {.subsystem = "CODEGEN"}},
-    {"DebugFunction", {.subsystem = "CODEGEN"}},
-    {"Debug*Variable", {.subsystem = "CODEGEN"}},
-    {"Backend", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
-    {"Optimizer", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
-    {"LTO", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
-    {"PerFunctionPasses",
-     {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
-    {"PerModulePasses", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
-    {"CodeGenPasses", {.stage = JLT_STAGE_EMIT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
-    {"OptModule", {.role = JLT_ROLE_MODULE, .zone = JLT_ZONE_PIPELINE}},
-    {"OptFunction", {.role = JLT_ROLE_SYMBOL, .zone = JLT_ZONE_PIPELINE}},
-    {"RunPass", {.role = JLT_ROLE_PASS}},
-    {"RunLoopPass", {.role = JLT_ROLE_PASS}},
-    {"FunctionToLoopPassAdaptor*", {.role = JLT_ROLE_UNIT, .stage = JLT_STAGE_LOOPS}},
-};
-
-static const char *const stage_subsystems[JLT_STAGES] = {[JLT_STAGE_FRONT] = "FRONTEND",
-                                                         [JLT_STAGE_OPT] = "LLVM_OPT",
-                                                         [JLT_STAGE_LOOPS] = "LLVM_OPT",
-                                                         [JLT_STAGE_EMIT] = "LLVM_EMIT",
-                                                         [JLT_STAGE_LINK] = "LLVM_LINK"};
-
-/* A trace does not mark analyses, but LLVM names them regularly. */
-static bool is_analysis(const char *name) {
-    static const char *const endings[] = {"Analysis", "AA", "AAManager", "Proxy"};
-    size_t stem = strcspn(name, "<");
-    if (fnmatch("ShouldRunExtra*", name, 0) == 0)
-        return true;
-    for (size_t i = 0; i < COUNT(endings); i++) {
-        size_t length = strlen(endings[i]);
-        if (stem >= length && memcmp(name + stem - length, endings[i], length) == 0)
-            return true;
-    }
-    return false;
-}
-
-static jlt_event_kind kind_of_event(const char *name) {
-    jlt_event_kind kind = {.role = JLT_ROLE_UNIT};
-    if (is_analysis(name))
-        kind.role = JLT_ROLE_ANALYSED;
-    for (size_t i = 0; i < COUNT(rules); i++) {
-        if (fnmatch(rules[i].pattern, name, 0) == 0) {
-            kind = rules[i].kind;
-            break;
-        }
-    }
-    kind.on_module = kind.role == JLT_ROLE_MODULE || fnmatch("ModuleTo*Adaptor", name, 0) == 0;
-    if (jlt_pass_only_runs_passes(name))
-        kind.zone = JLT_ZONE_PIPELINE;
-    return kind;
-}
-
-static jlt_event_kind kind_of_pass(const char *name) {
-    return (jlt_event_kind){.zone =
-                                fnmatch("* Pass Manager", name, 0) == 0 ? JLT_ZONE_PIPELINE : NULL};
-}
-
 static jlt_event_kind *intern(jlt_event_kinds *kinds, jlt_map *map, const char *name, size_t size,
-                              jlt_event_kind (*classify)(const char *name)) {
+                              jlt_clang_event (*classify)(const char *name)) {
     jlt_event_kind *kind = jlt_map_at(map, name, size, sizeof *kind);
     if (!kind || kind->id)
         return kind;
     jlt_put_bytes(&kinds->by_id, &kind, sizeof(jlt_event_kind *));
     if (kinds->by_id.failed)
         return NULL;
-    *kind = classify(jlt_map_key(kind));
+    kind->meaning = classify(jlt_map_key(kind));
     kind->id = (uint32_t)JLT_ITEM_COUNT(kinds->by_id, jlt_event_kind *);
     return kind;
 }
 
 jlt_event_kind *jlt_event_kind_intern(jlt_event_kinds *kinds, const char *name, size_t size) {
-    return intern(kinds, &kinds->events, name, size, kind_of_event);
+    return intern(kinds, &kinds->events, name, size, jlt_clang_event_classify);
 }
 
 jlt_event_kind *jlt_event_kind_intern_pass(jlt_event_kinds *kinds, const char *name, size_t size) {
-    return intern(kinds, &kinds->passes, name, size, kind_of_pass);
+    return intern(kinds, &kinds->passes, name, size, jlt_clang_pass_classify);
 }
 
 void jlt_event_kinds_clear(jlt_event_kinds *kinds) {
@@ -109,12 +30,8 @@ void jlt_event_kinds_clear(jlt_event_kinds *kinds) {
 jlt_zone jlt_event_kind_zone(jlt_event_kind *kind, jlt_stage stage, jlt_names *names) {
     if (kind->zones[stage])
         return kind->zones[stage];
-    jlt_name name = {.zone = {kind->subsystem, kind->zone}};
-    if (kind->role == JLT_ROLE_ANALYSED && stage != JLT_STAGE_FRONT)
-        name.zone.subsystem = "LLVM_ANALYSIS";
-    else if (!kind->subsystem)
-        name.zone.subsystem = stage_subsystems[stage];
-    if (!kind->zone)
-        name.zone.name = jlt_map_key(kind);
+    const jlt_clang_event *event = &kind->meaning;
+    jlt_name name = {.zone = {jlt_clang_event_subsystem(event, stage),
+                              event->zone ? event->zone : jlt_map_key(kind)}};
     return kind->zones[stage] = jlt_name_intern(&names->of[JLT_ZONES], name);
 }
