@@ -1,4 +1,4 @@
-# The two libraries that time stock Julia: the stub for LD_PRELOAD, and the hooks that it loads.
+# The two libraries that time stock Julia, clang, rustc and lld: the stub for LD_PRELOAD, and the hooks that it loads.
 PRELOAD_STUB := $(BUILD)/lib/jl_timing/libjl_timing_preload.so
 HOOKS := $(BUILD)/lib/jl_timing/libjl_timing_hooks.so
 # The tests' adapter for LLVM's own tools.
@@ -14,19 +14,16 @@ $(BUILD)/obj/hooks/%.o: src/%.c $(CONFIG) | $(PROBES_HEADER)
 	$(call step,CC) $(CC) $(JLT_CPPFLAGS) $(JLT_CFLAGS) -DJLT_THREAD_LOCAL=_Thread_local -MMD -MP \
 		-c $< -o $@
 
-# What the hooks of any host need. Naming functions by their symbols takes SYMBOL_SUBJECT_OBJS too.
-SYMBOL_SUBJECT_OBJS := $(call objects,src/passes/subjects.c src/symbols/symbol.c src/symbols/family.c)
-HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(filter-out $(SYMBOL_SUBJECT_OBJS),$(call objects, \
-	src/hooks/elf/*.c src/hooks/llvm/*.c src/passes/*.c src/symbols/passes.c src/map/*.c))
-PRELOAD_STUB_OBJS := $(call objects,src/hooks/julia/preload.c)
+# What the hooks of any host need.
+HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(call objects, \
+	src/hooks/elf/*.c src/hooks/llvm/*.c src/passes/*.c src/symbols/*.c src/map/*.c)
 
-$(PRELOAD_STUB): $(PRELOAD_STUB_OBJS)
-$(HOOKS): $(filter-out $(PRELOAD_STUB_OBJS),$(call objects,src/hooks/julia/*.c)) \
-	$(HOOKS_OBJS) packaging/jl_timing_hooks.map
-$(PRELOAD_STUB) $(HOOKS):
-	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -lZydis -lm
-$(TOOL_HOOKS): $(call objects,test/pipeline/hooks/*.c) $(HOOKS_OBJS) $(SYMBOL_SUBJECT_OBJS)
-	$(call step,LINK) $(link_shared) -liberty -lZydis
+$(PRELOAD_STUB): $(call objects,src/hooks/preload/*.c)
+$(HOOKS): $(call objects,src/hooks/julia/*.c src/hooks/tools/*.c) $(HOOKS_OBJS) \
+	packaging/jl_timing_hooks.map
+$(TOOL_HOOKS): $(call objects,test/pipeline/hooks/*.c) $(HOOKS_OBJS)
+$(PRELOAD_STUB) $(HOOKS) $(TOOL_HOOKS):
+	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -liberty -lZydis -lm
 else
 # A sanitizer's runtime cannot be loaded into a program that was built without it.
 build_plain = $(MAKE) --no-print-directory -s BUILD=$(BUILD)/plain SANITIZE= \

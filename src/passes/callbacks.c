@@ -112,6 +112,13 @@ static bool is_small_callback(const uintptr_t *words, bool direct) {
     return flags == STORED_INLINE || (!flags && on_heap);
 }
 
+static bool has_ours(const callback_list *list, size_t words, const jlt_pass_callbacks *ours) {
+    for (uint32_t i = 0; list->items == list->room && i < list->size && i < ROOM; i++)
+        if (list->room[i * words] == (uintptr_t)ours)
+            return true;
+    return false;
+}
+
 bool jlt_pass_callbacks_add(const jlt_pass_callbacks *ours, void *instrumentation_callbacks) {
     if (!ours->module_type[0] || !ours->function_type[0])
         return false;
@@ -119,6 +126,8 @@ bool jlt_pass_callbacks_add(const jlt_pass_callbacks *ours, void *instrumentatio
     size_t words = STORAGE_WORDS + (direct ? 2 : 1);
     callback_list *lists[LIST_COUNT], *list = instrumentation_callbacks;
     for (int i = 0; i < LIST_COUNT; i++, list = (callback_list *)&list->room[ROOM * words]) {
+        if (i == BEFORE_PASS && has_ours(list, words, ours))
+            return true;
         if (list->items != list->room || list->capacity != ROOM ||
             list->size + (callbacks[i] != NULL) > ROOM)
             return false;

@@ -31,7 +31,8 @@ typedef struct jlt_pass_callbacks {
 
 /*
  * Adds to a PassInstrumentationCallbacks that StandardInstrumentations has just registered with.
- * `ours` must outlive it. False if a type is unknown, or its lists are full or not as expected.
+ * `ours` must outlive it, and is added only once. False if a type is unknown, or its lists are full
+ * or not as expected.
  */
 bool jlt_pass_callbacks_add(const jlt_pass_callbacks *ours, void *instrumentation_callbacks);
 

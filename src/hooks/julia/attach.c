@@ -1,4 +1,5 @@
 /* Deciding which hooks are safe in this Julia, and saying what they leave out. */
+#include "hooks/entry_points.h"
 #include "hooks/julia/ccalls.h"
 #include "hooks/julia/compile_total.h"
 #include "hooks/julia/dispatch.h"
@@ -11,9 +12,6 @@
 
 #include <stdatomic.h>
 #include <unistd.h>
-
-/* `loaded_at` is when the process loaded our stub, on CLOCK_MONOTONIC. */
-__attribute__((visibility("default"))) void jlt_julia_attach(uint64_t loaded_at);
 
 static atomic_uint fired;
 static unsigned expected;

@@ -46,13 +46,26 @@ void host_llvm_open(host_llvm *llvm, void *user) {
 
 static jlt_pass_slots slots;
 static bool (*real_initialise)(void *manager, void *module);
+static bool (*real_finalise)(void *manager, void *module);
 static void (*report_to)(bool timed);
+static void (*run_begins)(LLVMModuleRef module), (*run_ends)(void);
+static _Thread_local unsigned open_managers;
 
 /* FPPassManager::doInitialization, which runs after all passes are scheduled and before any runs.
  */
 static bool initialise(void *manager, void *module) {
+    if (run_begins && open_managers++ == 0)
+        run_begins(module);
     report_to(jlt_back_end_time_passes(&slots, manager));
     return real_initialise(manager, module);
+}
+
+/* The assembly printer writes the object as its manager is finalised. */
+static bool finalise(void *manager, void *module) {
+    bool changed = real_finalise(manager, module);
+    if (open_managers && --open_managers == 0)
+        run_ends();
+    return changed;
 }
 
 /* A vtable's symbol points two words before its first method. */
@@ -93,4 +106,15 @@ bool host_llvm_hook_back_end(void (*report)(bool timed)) {
     report_to = report;
     real_initialise = manager[hooked];
     return slots.as_manager < slots.run && elf_write_pointer(&manager[hooked], initialise);
+}
+
+bool host_llvm_hook_back_end_runs(void (*begins)(LLVMModuleRef module), void (*ends)(void)) {
+    void **manager = vtable_named("_ZTVN4llvm13FPPassManagerE");
+    size_t slot = slot_from(0, manager, "_ZN4llvm13FPPassManager14doFinalizationERNS_6ModuleE");
+    if (slot == NO_SLOT)
+        return false;
+    real_finalise = manager[slot];
+    run_ends = ends;
+    run_begins = elf_write_pointer(&manager[slot], finalise) ? begins : NULL;
+    return run_begins != NULL;
 }

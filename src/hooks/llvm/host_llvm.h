@@ -24,4 +24,10 @@ void host_llvm_open(host_llvm *llvm, void *user);
  */
 bool host_llvm_hook_back_end(void (*report)(bool timed));
 
+/*
+ * After that, for a host whose calls of the back end cannot be caught: `begins` and `ends` are then
+ * called around each run of it, and may begin and end the timer. False if they will not be.
+ */
+bool host_llvm_hook_back_end_runs(void (*begins)(LLVMModuleRef module), void (*ends)(void));
+
 #endif

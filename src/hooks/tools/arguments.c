@@ -35,12 +35,14 @@ static bool is_file(const char *path) {
 static const char *source_of_clang(char **words) {
     static const char takes_file[] = "-@(o|MF|MT|MQ|MJ|include|include-pch|imacros|main-file-name|"
                                      "dependency-file|Xclang|-serialize-diagnostics)";
-    static const char source[] = "*.@(c|cc|cp|cpp|cxx|c++|C|cppm|ixx|m|mm|cu|hip|cl|i|ii|h|hh|hpp|hxx|ll|bc)";
+    static const char source[] =
+        "*.@(c|cc|cp|cpp|cxx|c++|C|cppm|ixx|m|mm|cu|hip|cl|i|ii|h|hh|hpp|hxx|ll|bc)";
     const char *best = NULL;
     for (; *words; words++) {
         if (matches(takes_file, *words) && words[1])
             words++;
-        else if (**words != '-' && (matches(source, *words) || ((!best || !matches(source, best)) && is_file(*words))))
+        else if (**words != '-' && (matches(source, *words) ||
+                                    ((!best || !matches(source, best)) && is_file(*words))))
             best = *words;
     }
     return best ? best : "standard input";

@@ -10,7 +10,8 @@
 
 #include <dlfcn.h>
 
-/* libstdc++'s std::string. A TimeTraceMetadata is two of them, the detail and a file, and a line. */
+/* libstdc++'s std::string. A TimeTraceMetadata is two of them, the detail and a file, and a line.
+ */
 typedef struct cxx_string {
     char *text;
     size_t length;
@@ -103,18 +104,21 @@ void clang_front_end_install(void) {
         const char *name;
         void *hook, *real;
         bool is_needed;
-    } calls[] = {
-        {BEGIN "S0_", begin, &real_begin, true},
-        {MAKER("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"), begin_string, &real_begin_string, true},
-        {MAKER("S_17TimeTraceMetadataE"), begin_metadata, &real_begin_metadata, false},
-        {"_ZN4llvm27timeTraceAsyncProfilerBeginENS_9StringRefES0_", begin_async, &real_begin_async, false},
-        {"_ZN4llvm20timeTraceProfilerEndEv", end, &real_end, true},
-        {"_ZN4llvm20timeTraceProfilerEndEPNS_22TimeTraceProfilerEntryE", end_entry, &real_end_entry, false},
-        {"_ZN4llvm28getTimeTraceProfilerInstanceEv", instance, &real_instance, true}};
+    } calls[] = {{BEGIN "S0_", begin, &real_begin, true},
+                 {MAKER("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"), begin_string,
+                  &real_begin_string, true},
+                 {MAKER("S_17TimeTraceMetadataE"), begin_metadata, &real_begin_metadata, false},
+                 {"_ZN4llvm27timeTraceAsyncProfilerBeginENS_9StringRefES0_", begin_async,
+                  &real_begin_async, false},
+                 {"_ZN4llvm20timeTraceProfilerEndEv", end, &real_end, true},
+                 {"_ZN4llvm20timeTraceProfilerEndEPNS_22TimeTraceProfilerEntryE", end_entry,
+                  &real_end_entry, false},
+                 {"_ZN4llvm28getTimeTraceProfilerInstanceEv", instance, &real_instance, true}};
     enum { CALLS = sizeof calls / sizeof *calls };
     bool fits = (delete_object = dlsym(RTLD_DEFAULT, "_ZdlPv")) != NULL;
     for (size_t i = 0; i < CALLS; i++)
-        fits &= (*(void **)calls[i].real = dlsym(RTLD_DEFAULT, calls[i].name)) || !calls[i].is_needed;
+        fits &=
+            (*(void **)calls[i].real = dlsym(RTLD_DEFAULT, calls[i].name)) || !calls[i].is_needed;
     /* The last one switches the events on, and tells whether clang has such calls at all. */
     bool is_on = false;
     for (size_t i = 0; fits && i < CALLS; i++)

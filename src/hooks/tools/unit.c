@@ -81,7 +81,8 @@ static void report_waiting(uint64_t now) {
     struct timespec used;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
     uint64_t cpu_ns = (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
-    uint64_t busy_ns = (cpu_ns > unit.llvm_cpu_ns ? cpu_ns - unit.llvm_cpu_ns : 0) + unit.own_llvm_ns;
+    uint64_t busy_ns =
+        (cpu_ns > unit.llvm_cpu_ns ? cpu_ns - unit.llvm_cpu_ns : 0) + unit.own_llvm_ns;
     if (unit.start + busy_ns < now)
         jlt_block_end_at(jlt_block_begin_at(jlt_zone_intern(JLT_SUBSYSTEM_WAITING, "threads"),
                                             unit.subject, unit.start + busy_ns),
