@@ -68,6 +68,9 @@ bool jlt_zone_is_compile(const jlt_name *zone);
 /* Is it one of the three whose zones are LLVM's passes? */
 bool jlt_subsystem_holds_passes(const char *subsystem);
 
+/* Has this process not switched it off? */
+bool jlt_subsystem_is_enabled(const char *subsystem);
+
 /* The name of a subject of this process. */
 const jlt_name *jlt_subject_name(uint32_t subject);
 

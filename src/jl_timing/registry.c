@@ -33,6 +33,14 @@ static rule *rule_for(const char *subsystem) {
     return each;
 }
 
+bool jlt_subsystem_is_enabled(const char *subsystem) {
+    jlt_registry_lock();
+    const rule *applies = rule_for(subsystem);
+    bool enabled = !applies || applies->enabled;
+    jlt_registry_unlock();
+    return enabled;
+}
+
 static bool is_one_of(const char *name, const char *const *list) {
     while (*list && strcmp(name, *list) != 0)
         list++;
@@ -40,8 +48,8 @@ static bool is_one_of(const char *name, const char *const *list) {
 }
 
 static const char *const other_subsystems[] = {
-    "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN", "LLVM_INIT", "LLVM_LINK",
-    "GC",      "STARTUP", "LOADING",  "METHODS",   "WAITING", NULL};
+    "COMPILE", "PARSING", "LOWERING", "INFERENCE", "CODEGEN",       "LLVM_INIT", "LLVM_LINK", "GC",
+    "STARTUP", "LOADING", "METHODS",  "WAITING",   "INSTANTIATION", "FRONTEND",  NULL};
 
 static const jlt_name *zone_name(jlt_zone zone) {
     return jlt_name_get(&jlt_registry.of[JLT_ZONES], zone);

@@ -4,6 +4,7 @@
 #include "hooks/tools/clang_front_end.h"
 #include "hooks/tools/tool_passes.h"
 #include "hooks/tools/unit.h"
+#include "jl_timing/names.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -52,7 +53,9 @@ void jlt_tool_attach(jlt_tool tool, int count, char **arguments) {
         tool_passes_install(tool, &llvm);
     else
         unit_not_covered("all within each process", "jl_timing does not know this LLVM.");
-    if (is_known && tool == JLT_TOOL_CLANG)
+    bool wants_names = jlt_subsystem_is_enabled(JLT_SUBSYSTEM_PARSING) ||
+                       jlt_subsystem_is_enabled("INSTANTIATION");
+    if (is_known && tool == JLT_TOOL_CLANG && wants_names)
         clang_front_end_install();
     /* The others begin with their first work, since a driver or a plain link has none. */
     if (!is_known || tool == JLT_TOOL_RUSTC)

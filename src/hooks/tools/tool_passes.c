@@ -19,6 +19,7 @@ typedef struct thread_state {
 
 static host_llvm *llvm;
 static jlt_tool tool;
+static jlt_zone compile_zone;
 static pthread_key_t state_key;
 static void (*real_register_callbacks)(void *self, void *callbacks, void *analyses);
 static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
@@ -49,6 +50,14 @@ static uint64_t thread_cpu_ns(void) {
     return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
 }
 
+/* As in a package image, a function's COMPILE span is around its machine-code passes. */
+static jlt_block begin_machine_code(void *context, LLVMValueRef function) {
+    const jlt_pass_subjects *subjects = &((thread_state *)pthread_getspecific(state_key))->subjects;
+    return jlt_block_begin(compile_zone, subjects->of_function
+                                             ? subjects->of_function(context, function)
+                                             : subjects->module);
+}
+
 /* Each module pass of the optimiser has a timer of its own, and they share the subjects. */
 static void begin(jlt_pass_kind kind, LLVMModuleRef module) {
     int saved_errno = errno;
@@ -61,6 +70,7 @@ static void begin(jlt_pass_kind kind, LLVMModuleRef module) {
         if (state->module != module) {
             state->module = module;
             state->subjects = jlt_subjects_from_symbols(&state->symbols, module);
+            state->subjects.begin_machine_code = begin_machine_code;
             /* Its own name is a hash in rustc, and differs from the command's in clang. */
             if (state->subjects.of_function && tool != JLT_TOOL_LLD)
                 state->subjects.module = unit_subject();
@@ -149,6 +159,7 @@ static void note_back_end(bool timed) {
 void tool_passes_install(jlt_tool which, host_llvm *opened) {
     tool = which;
     llvm = opened;
+    compile_zone = jlt_zone_intern("COMPILE", "compile");
     if (pthread_key_create(&state_key, free_state) != 0) {
         unit_not_covered("LLVM's passes", "The process has no thread key left.");
         return;

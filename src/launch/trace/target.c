@@ -115,28 +115,30 @@ static int find_program(const char *name, char program[PATH_MAX]) {
 
 /*
  * Reads "\tNAME => PATH (ADDRESS)" and "\tPATH (ADDRESS)", and keeps the first with probes. Returns
- * whether libjulia is among them.
+ * whether they are those of a program that we have hooks for.
  */
 static bool choose_library(char *list, char probes[PATH_MAX]) {
-    bool julia = false;
+    bool has_hooks = false;
     for (char *line; (line = strsep(&list, "\n")) && *line;) {
         char *arrow = strstr(line, " => "), *address = strrchr(line, '(');
         char *path = arrow ? arrow + strlen(" => ") : line + 1;
         if (*probes || !address || address <= path)
             continue;
         address[-1] = '\0';
-        julia |= trace_starts_with(basename(path), "libjulia.so");
+        has_hooks |= trace_starts_with(basename(path), "libjulia.so") ||
+                     trace_starts_with(basename(path), "libclang-cpp.so");
         if (read_elf(path).has_probes)
             snprintf(probes, PATH_MAX, "%s", path);
     }
-    return julia;
+    return has_hooks;
 }
 
 /*
  * Only the program's own loader knows where run paths, LD_PRELOAD and the rest will lead. Sets
- * *julia if the program links libjulia.
+ * *has_hooks if the program is Julia or clang.
  */
-static int search_libraries(jlt_tracer_target *target, char *loader, double timeout, bool *julia) {
+static int search_libraries(jlt_tracer_target *target, char *loader, double timeout,
+                            bool *has_hooks) {
     char program[PATH_MAX]; /* $ORIGIN is where the program really is */
     char *arguments[] = {loader, (char *)"--list", program, NULL}, *list = NULL;
     int error = realpath(target->program, program)
@@ -146,19 +148,18 @@ static int search_libraries(jlt_tracer_target *target, char *loader, double time
         return jlt_launch_error("cannot list the libraries of %s: %s", target->program,
                                 error == ETIMEDOUT ? "its loader outlasted --attach-timeout"
                                                    : strerror(error));
-    *julia |= choose_library(list, target->probes);
+    *has_hooks |= choose_library(list, target->probes);
     free(list);
     return JLT_LAUNCH_OK;
 }
 
-/* Stock Julia has no probes until the stub brings in the library that `jlt record` uses. */
-static int add_probes_to_julia(jlt_tracer_target *target) {
+/* A stock program has no probes until the stub brings in the library that `jlt record` uses. */
+static int add_probes_by_hooks(jlt_tracer_target *target) {
     char stub[PATH_MAX];
     if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
-        return jlt_launch_error("cannot trace Julia without %s: %s", stub, strerror(errno));
+        return jlt_launch_error("cannot trace it without %s: %s", stub, strerror(errno));
     if (!jlt_library_path(JLT_HOOKS_LIBRARY, target->probes))
-        return jlt_launch_error("cannot trace Julia without %s: %s", target->probes,
-                                strerror(errno));
+        return jlt_launch_error("cannot trace it without %s: %s", target->probes, strerror(errno));
     if (!read_elf(target->probes).has_probes)
         return jlt_launch_error("%s has no julia probes: %s", target->probes, WHY_NO_PROBES);
     int status = jlt_preload_add(stub);
@@ -176,17 +177,18 @@ int jlt_tracer_target_of_command(jlt_tracer_target *target, char **command, cons
 
     const char *first = probes ? probes : target->program;
     elf_facts facts = read_elf(first);
-    /* A launcher such as juliaup's links no libjulia, but execs the real program. */
-    bool julia = !probes && trace_starts_with(basename(target->program), "julia");
+    /* A launcher such as juliaup's or rustup's links neither, but execs the real program. */
+    bool has_hooks = !probes && (trace_starts_with(basename(target->program), "julia") ||
+                                 strcmp(basename(target->program), "rustc") == 0);
     if (facts.has_probes)
         snprintf(target->probes, sizeof target->probes, "%s", first);
     else if (*facts.loader && !probes &&
-             search_libraries(target, facts.loader, timeout, &julia) != JLT_LAUNCH_OK)
+             search_libraries(target, facts.loader, timeout, &has_hooks) != JLT_LAUNCH_OK)
         return JLT_LAUNCH_FAILED;
     if (*target->probes)
         return check_path(target->probes);
-    if (julia)
-        return add_probes_to_julia(target);
+    if (has_hooks)
+        return add_probes_by_hooks(target);
     return jlt_launch_error("%s has no julia probes: %s%s", first, WHY_NO_PROBES,
                             probes ? "" : ". If it gets them by dlopen or exec, use --probes FILE");
 }

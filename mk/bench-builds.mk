@@ -1,0 +1,7 @@
+.PHONY: bench bench-builds
+bench: bench-builds
+
+# Even under -j, benchmarks take turns.
+bench-builds: | $(if $(filter bench,$(MAKECMDGOALS)),bench-julia)
+bench-builds: all $(BUILD)/bench/compare
+	@bench/builds.sh $(BUILD) $(CLANGXX)
