@@ -5,7 +5,7 @@ FUZZ_SEEDS_trace := $(wildcard test/import/fixtures/*.json)
 bench: bench-import
 
 # Even under -j, benchmarks take turns.
-bench-import: | $(if $(filter bench,$(MAKECMDGOALS)),bench-julia, \
+bench-import: | $(if $(filter bench,$(MAKECMDGOALS)),bench-builds, \
 	$(filter bench-recorder bench-llvm bench-julia,$(MAKECMDGOALS)))
 bench-import: $(addprefix $(BUILD)/bench/,compare import trace-0.json trace-500.json)
 	@bench/import.sh $(BUILD)

@@ -12,6 +12,6 @@ test-budget: $(JLT)
 
 # Even under -j, benchmarks take turns.
 bench: bench-query
-bench-query: | $(if $(filter bench,$(MAKECMDGOALS)),bench-julia)
+bench-query: | $(if $(filter bench,$(MAKECMDGOALS)),bench-builds)
 bench-query: $(JLT) $(BUILD)/bench/compare
 	@bench/query.sh $(BUILD)
