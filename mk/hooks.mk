@@ -15,7 +15,8 @@ $(BUILD)/obj/hooks/%.o: src/%.c $(CONFIG) | $(PROBES_HEADER)
 		-c $< -o $@
 
 # What the hooks of any host need. Naming functions by their symbols takes SYMBOL_SUBJECT_OBJS too.
-SYMBOL_SUBJECT_OBJS := $(call objects,src/passes/subjects.c src/symbols/symbol.c src/symbols/family.c)
+SYMBOL_SUBJECT_OBJS := $(call objects,src/passes/subjects.c src/symbols/symbol.c \
+	src/symbols/family.c src/symbols/cxx_method.c src/symbols/rust_*.c)
 HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(filter-out $(SYMBOL_SUBJECT_OBJS),$(call objects, \
 	src/hooks/elf/*.c src/hooks/llvm/*.c src/passes/*.c src/symbols/passes.c src/map/*.c))
 PRELOAD_STUB_OBJS := $(call objects,src/hooks/julia/preload.c)

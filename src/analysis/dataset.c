@@ -2,6 +2,7 @@
 
 #include "analysis/import/file.h"
 #include "analysis/import/trace.h"
+#include "analysis/inline_namespaces.h"
 
 jlt_dataset *jlt_dataset_create(void) {
     jlt_dataset *dataset = calloc(1, sizeof *dataset);
@@ -24,6 +25,7 @@ void jlt_dataset_free(jlt_dataset *dataset) {
     jlt_map_clear(&dataset->files_read);
     free(dataset->gaps.data);
     free(dataset->failed_path);
+    jlt_inline_namespaces_restore(dataset);
     jlt_snapshot_clear(&dataset->figures);
     jlt_names_free(&dataset->names);
     free(dataset);
@@ -34,7 +36,9 @@ bool jlt_dataset_add(jlt_dataset *dataset, const char *path) {
 }
 
 bool jlt_dataset_add_open(jlt_dataset *dataset, FILE *file, const char *name) {
-    return jlt_import_file(dataset, file, name, false) == JLT_IMPORT_ADDED;
+    jlt_inline_namespaces_restore(dataset);
+    return jlt_import_file(dataset, file, name, false) == JLT_IMPORT_ADDED &&
+           jlt_inline_namespaces_hide(dataset);
 }
 
 size_t jlt_dataset_count_hosts(const jlt_dataset *dataset) {

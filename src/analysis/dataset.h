@@ -57,6 +57,7 @@ typedef struct jlt_dataset {
     uint64_t bytes_read, bytes_found;
     const struct jlt_demanglers *demanglers; /* for the symbols in traces; NULL for libiberty's */
     struct jlt_trace_state *traces;
+    jlt_buffer renamed; /* see inline_namespaces.h */
     jlt_skipped skipped[JLT_SKIP_REASONS];
     /* The files and processes so far. Datasets that share the set read none twice between them. */
     jlt_map files_read, *shared_files;

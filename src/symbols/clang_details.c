@@ -2,7 +2,7 @@
 #include "symbols/clang_events.h"
 
 #include "jl_timing/subject_kind.h"
-#include "symbols/family.h"
+#include "symbols/cxx_method.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,21 +36,10 @@ static void shorten_path(char *path) {
     *to = '\0';
 }
 
-/* Each of these leaves a name NULL when out of memory. */
-
+/* Leaves a name NULL when out of memory. */
 static jlt_symbol names_in_brackets(jlt_subject_kind kind, const char *title) {
     char *name = jlt_subject_spell(kind, title, strlen(title));
     return (jlt_symbol){name, name ? strdup(name) : NULL};
-}
-
-static jlt_symbol names_of_entity(const char *detail) {
-    jlt_symbol names = {strdup(detail), strdup(detail)};
-    if (!names.method)
-        return names;
-    jlt_family_fold_cxx(names.method);
-    if (!*names.method)
-        memcpy(names.method, detail, strlen(detail) + 1);
-    return names;
 }
 
 bool jlt_clang_detail_names(jlt_role role, const char *detail, const jlt_demanglers *with,
@@ -60,7 +49,7 @@ bool jlt_clang_detail_names(jlt_role role, const char *detail, const jlt_demangl
     if (role == JLT_ROLE_SYMBOL)
         return jlt_symbol_init(names, with, detail);
     if (role == JLT_ROLE_ENTITY) {
-        *names = names_of_entity(detail);
+        *names = (jlt_symbol){strdup(detail), jlt_cxx_method(detail)};
     } else if (role != JLT_ROLE_HEADER) {
         *names = names_in_brackets(JLT_SUBJECT_MODULE, detail);
     } else if ((*file = strdup(detail))) {

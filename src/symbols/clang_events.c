@@ -15,7 +15,11 @@ static const struct {
 } rules[] = {
     {"Total *", {.role = JLT_ROLE_SUMMARY, .proves_clang = true}},
     {"ExecuteCompiler",
-     {.stage = JLT_STAGE_FRONT, .subsystem = "COMPILE", .zone = "compile", .proves_clang = true}},
+     {.stage = JLT_STAGE_FRONT,
+      .subsystem = "COMPILE",
+      .zone = "compile",
+      .proves_clang = true,
+      .compiles = true}},
     {"ExecuteLinker", {.stage = JLT_STAGE_LINK, .zone = "link"}},
     {"Frontend", {.stage = JLT_STAGE_FRONT}},
     {"Source", {.role = JLT_ROLE_HEADER, .subsystem = "PARSING"}},
@@ -23,12 +27,26 @@ static const struct {
     {"Instantiate*", {.role = JLT_ROLE_ENTITY, .subsystem = "INSTANTIATION"}},
     {"PerformPendingInstantiations", {.subsystem = "INSTANTIATION"}},
     {"CodeGen Function", {.role = JLT_ROLE_ENTITY, .subsystem = "CODEGEN"}},
+    /* The other events of constant evaluation give only a place in the source. */
+    {"EvaluateAsInitializer", {.role = JLT_ROLE_ENTITY}},
+    {"isPotentialConstantExpr", {.role = JLT_ROLE_ENTITY}},
     {"DebugType", {.subsystem = "CODEGEN"}},
     {"DebugFunction", {.subsystem = "CODEGEN"}},
     {"Debug*Variable", {.subsystem = "CODEGEN"}},
     {"Backend", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
     {"Optimizer", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
-    {"LTO", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
+    {"LTO", {.stage = JLT_STAGE_OPT, .links = true, .may_wait = true}},
+    {"Run ThinLTO", {.subsystem = JLT_SUBSYSTEM_WAITING, .waits = true}},
+    {"Run ThinLTO backend thread*",
+     {.role = JLT_ROLE_MODULE, .stage = JLT_STAGE_OPT, .links = true}},
+    {"Thin backend", {.role = JLT_ROLE_MODULE, .stage = JLT_STAGE_OPT, .links = true}},
+    {"ThinLink", {.links = true}},
+    {"Import", {.links = true}},
+    {"Functions", {.links = true}},
+    {"Globals", {.links = true}},
+    {"Aliases", {.links = true}},
+    {"opt", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE}},
+    {"codegen", {.stage = JLT_STAGE_EMIT, .zone = JLT_ZONE_PIPELINE}},
     {"PerFunctionPasses",
      {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
     {"PerModulePasses", {.stage = JLT_STAGE_OPT, .zone = JLT_ZONE_PIPELINE, .marks_passes = true}},
@@ -62,7 +80,10 @@ static bool is_analysis(const char *name) {
 
 jlt_clang_event jlt_clang_event_classify(const char *name) {
     jlt_clang_event kind = {.role = JLT_ROLE_UNIT};
-    if (is_analysis(name))
+    /* A pass that has an event of its own is named after its class. */
+    if (name[strcspn(name, " <(")] == ' ')
+        kind = (jlt_clang_event){.links = true};
+    else if (is_analysis(name))
         kind.role = JLT_ROLE_ANALYSED;
     for (size_t i = 0; i < COUNT(rules); i++) {
         if (fnmatch(rules[i].pattern, name, 0) == 0) {
@@ -84,5 +105,7 @@ jlt_clang_event jlt_clang_pass_classify(const char *name) {
 const char *jlt_clang_event_subsystem(const jlt_clang_event *event, jlt_stage stage) {
     if (event->role == JLT_ROLE_ANALYSED && stage != JLT_STAGE_FRONT)
         return "LLVM_ANALYSIS";
+    if (event->links && stage == JLT_STAGE_OPT)
+        stage = JLT_STAGE_LINK;
     return event->subsystem ? event->subsystem : stage_subsystems[stage];
 }

@@ -39,6 +39,10 @@ typedef struct jlt_clang_event {
     bool yields;                  /* it may end inside a header that began inside it */
     bool on_module;               /* whatever its detail says */
     bool proves_clang;
+    bool compiles;     /* it is the whole of a run of clang: lld and rustc have no such event */
+    bool links;        /* among passes, it is a step of link-time optimisation and no pass */
+    bool waits;        /* for the threads of ThinLTO */
+    bool may_wait;     /* it does if there are other threads, and no event says that it waits */
     bool marks_passes; /* it says whether the passes inside optimise or emit */
 } jlt_clang_event;
 

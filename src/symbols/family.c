@@ -112,6 +112,8 @@ void jlt_family_fold_cxx(char *name) {
         } else if (match(at, "[abi:")) {
             at += strcspn(at, "]");
             at += *at != '\0';
+        } else if (in_operator && (match(at, " *") || match(at, " &"))) {
+            at++; /* clang has a space there, and the demanglers have none */
         } else if (*at == ' ' && !in_operator) {
             /* All so far was a return type, or words such as "virtual thunk to". */
             out = name;
@@ -123,9 +125,23 @@ void jlt_family_fold_cxx(char *name) {
     *out = '\0';
 }
 
+/* From the quote that opens a character or a string to the one that closes it. */
+static const char *skip_literal(const char *start) {
+    if (*start == '\'' && start[1] && start[1] != '\\' && start[2] != '\'')
+        return start; /* a lifetime, or a character that is no bracket */
+    for (const char *at = start + 1; *at; at++) {
+        if (*at == *start)
+            return at;
+        at += *at == '\\' && at[1];
+    }
+    return start;
+}
+
 static const char *skip_generics(const char *at) {
-    for (size_t depth = 0; *(at += strcspn(at, "<>-")); at++) {
-        if (match(at, "->"))
+    for (size_t depth = 0; *(at += strcspn(at, "<>-'\"")); at++) {
+        if (*at == '\'' || *at == '"')
+            at = skip_literal(at);
+        else if (match(at, "->"))
             at++;
         else if (*at == '<')
             depth++;
@@ -141,7 +157,7 @@ void jlt_family_fold_rust(char *name) {
     for (const char *at = name; *at;) {
         if (match(at, "::<") && !match(at, "::<impl "))
             at = skip_generics(at + strlen("::"));
-        else if (*at == '<' && out > name && is_word(out[-1]))
+        else if (*at == '<' && out > name && (is_word(out[-1]) || out[-1] == '}'))
             at = skip_generics(at);
         else
             *out++ = *at++;

@@ -1,7 +1,9 @@
 #include "symbols/symbol.h"
 
 #include "jl_timing/jl_timing.h"
+#include "symbols/cxx_method.h"
 #include "symbols/family.h"
+#include "symbols/rust.h"
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
@@ -78,11 +80,11 @@ static bool expands_too_far(const char *symbol) {
 static void demangle_cxx(jlt_symbol *names, const jlt_demanglers *with, const char *symbol) {
     if (expands_too_far(symbol))
         return;
-    names->instance = with->cxx(symbol, &names->method);
-    if (names->instance && !names->method)
-        names->method = strdup(names->instance);
-    if (names->method)
-        jlt_family_fold_cxx(names->method);
+    char *name = NULL;
+    names->instance = with->cxx(symbol, &name);
+    if (names->instance)
+        names->method = jlt_cxx_method(name ? name : names->instance);
+    free(name);
 }
 
 /* Here a back reference is a digit after a capital or @, and only templates can nest them. */
@@ -93,20 +95,20 @@ static void demangle_microsoft(jlt_symbol *names, const jlt_demanglers *with, co
     if (references > SAFE_BACK_REFERENCES || strlen(symbol) > MAX_MANGLED_BYTES)
         return;
     names->instance = with->microsoft(symbol);
-    if (names->instance && (names->method = strdup(names->instance)))
-        jlt_family_fold_cxx(names->method);
+    if (names->instance)
+        names->method = jlt_cxx_method(names->instance);
 }
 
 /* The instance of a legacy symbol keeps its hash: nothing else tells instantiations apart. */
 static void demangle_rust(jlt_symbol *names, const jlt_demanglers *with, const char *symbol,
                           bool legacy) {
-    names->instance = legacy ? rust_demangle(symbol, DMGL_VERBOSE) : with->rust(symbol);
+    names->instance = legacy ? jlt_rust_demangle_legacy(symbol) : with->rust(symbol);
     if (!names->instance)
         return;
     size_t hash = legacy ? strlen("::h") + RUST_HASH_DIGITS : 0, length = strlen(names->instance);
-    names->method = strndup(names->instance, length > hash ? length - hash : length);
-    if (names->method)
-        jlt_family_fold_rust(names->method);
+    char *path = strndup(names->instance, length > hash ? length - hash : length);
+    names->method = path ? jlt_rust_method(path) : NULL;
+    free(path);
 }
 
 /* Leaves a name NULL if it cannot. What follows the mangled part is a clone's suffix. */

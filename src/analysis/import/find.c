@@ -2,6 +2,7 @@
  */
 #include "analysis/gaps.h"
 #include "analysis/import/file.h"
+#include "analysis/inline_namespaces.h"
 #include "profile/identity.h"
 
 #include <fcntl.h>
@@ -263,7 +264,8 @@ bool jlt_dataset_add_all(jlt_dataset *dataset, char *const *paths, int count) {
     bool whole = true;
     for (; whole && s.operand < count; s.operand++)
         whole = find(&s, paths, count);
-    whole = whole && read_all(&s, paths, count);
+    jlt_inline_namespaces_restore(dataset);
+    whole = whole && read_all(&s, paths, count) && jlt_inline_namespaces_hide(dataset);
     for (size_t i = 0; i < FOUND_COUNT(&s); i++) {
         free(FOUND(&s)[i].path);
         if (FOUND(&s)[i].copy)

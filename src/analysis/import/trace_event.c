@@ -115,6 +115,8 @@ bool jlt_trace_add_event(jlt_trace_reader *r, const jlt_event_fields *fields) {
     if (!kind)
         return refuse(r, "an event has no \"name\"");
     r->is_clang |= kind->meaning.proves_clang;
+    r->has_compile |= kind->meaning.compiles;
+    r->has_wait |= kind->meaning.waits;
     r->has_stages |= kind->meaning.marks_passes;
     if (kind->meaning.role == JLT_ROLE_SUMMARY)
         return true;

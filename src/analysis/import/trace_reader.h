@@ -51,6 +51,7 @@ typedef struct jlt_trace_reader {
     jlt_buffer begun;            /* jlt_trace_event: those whose end is an event of its own */
     bool is_clang;               /* it has an event that only clang writes */
     bool has_stages;             /* an event marks the back end or the passes before it */
+    bool has_compile, has_wait;  /* see jlt_clang_event */
     jlt_trace_event last_module; /* its last OptModule event; all zero if there is none */
     const char *damage;          /* why jlt_trace_add_event refused an event */
 } jlt_trace_reader;

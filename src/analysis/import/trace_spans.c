@@ -10,7 +10,7 @@ enum { BUFFER_WORDS = 192 };
 
 typedef struct open_event {
     uint64_t end;
-    jlt_subject subject;
+    jlt_subject subject, module;
     jlt_stage stage;
     bool yields;
 } open_event;
@@ -24,7 +24,6 @@ typedef struct jlt_span_builder {
     const jlt_trace_reader *reader;
     jlt_trace_state *state;
     jlt_input *input;
-    jlt_subject module;
     uint16_t thread;
     uint64_t time;        /* of the last begin or end */
     open_event *top;      /* in `stack`, whose first entry stands for the trace itself */
@@ -108,11 +107,25 @@ static void leave_spans(jlt_span_builder *b, const jlt_trace_event *event,
 static jlt_stage stage_of(const jlt_span_builder *b, const jlt_trace_event *event,
                           const jlt_event_kind *kind) {
     const jlt_trace_event *last = &b->reader->last_module;
-    /* Before clang 11 nothing marks the back end, but it is the last to run on the module. */
-    if (kind->meaning.role == JLT_ROLE_MODULE && !b->reader->has_stages &&
-        event->start == last->start && event->end == last->end)
+    if (kind->meaning.stage)
+        return kind->meaning.stage;
+    if (kind->meaning.role != JLT_ROLE_MODULE)
+        return b->top->stage;
+    /* In rustc and lld, only the back end still runs the pass manager that writes OptModule. */
+    if (!b->reader->has_compile)
         return JLT_STAGE_EMIT;
-    return kind->meaning.stage ? kind->meaning.stage : b->top->stage;
+    /* Before clang 11 nothing marks the back end, but it is the last to run on the module. */
+    bool is_last = event->start == last->start && event->end == last->end;
+    return !b->reader->has_stages && is_last ? JLT_STAGE_EMIT : b->top->stage;
+}
+
+/* 0 when out of memory. */
+static jlt_zone zone_of(const jlt_span_builder *b, jlt_event_kind *kind, jlt_stage stage) {
+    jlt_names *names = &b->input->dataset->names;
+    if (kind->meaning.may_wait && !b->reader->has_wait && b->input->run->profile.thread_count > 1)
+        return jlt_name_intern(&names->of[JLT_ZONES],
+                               (jlt_name){.zone = {JLT_SUBSYSTEM_WAITING, jlt_map_key(kind)}});
+    return jlt_event_kind_zone(kind, stage, names);
 }
 
 /* False when out of memory. */
@@ -137,13 +150,13 @@ static jlt_subject subject_of(jlt_span_builder *b, const jlt_trace_event *event,
     if (!event->detail)
         return parent->subject;
     if (event->detail == JLT_WHOLE_MODULE)
-        return b->module;
+        return parent->module;
     jlt_detail *detail = jlt_detail_get(&b->state->details, event->detail);
     if (kind->meaning.role == JLT_ROLE_UNIT || kind->meaning.role == JLT_ROLE_ANALYSED) {
         if (parent->stage != JLT_STAGE_OPT || detail->defined_in != b->state->serial)
             return parent->subject;
         if (detail->is_module)
-            return b->module;
+            return parent->module;
     }
     jlt_subject subject = jlt_detail_subject(detail, b->input->dataset);
     if (detail->role == JLT_ROLE_SYMBOL && subject != parent->subject && !list_function(b, subject))
@@ -161,8 +174,10 @@ static bool begin_span(const jlt_trace_event *event, void *context) {
     /* Rounding can carry a child past its parent's end. */
     uint64_t limit = b->top->end;
     open_event opened = {event->end < limit ? event->end : limit, subject_of(b, event, kind),
-                         stage_of(b, event, kind), kind->meaning.yields};
-    jlt_zone zone = jlt_event_kind_zone(kind, opened.stage, &b->input->dataset->names);
+                         b->top->module, stage_of(b, event, kind), kind->meaning.yields};
+    if (kind->meaning.role == JLT_ROLE_MODULE && event->detail)
+        opened.module = opened.subject;
+    jlt_zone zone = zone_of(b, kind, opened.stage);
     if (!zone || !opened.subject)
         return jlt_input_out_of_memory(b->input);
     uint32_t word = advance(b, event->start) | JLT_EVENT_BEGIN_ON;
@@ -197,10 +212,10 @@ static bool count_functions(jlt_span_builder *b) {
     return true;
 }
 
-/* Named as in the trace, or else after the file. */
+/* Named as in the trace, or else after the file. rustc and lld work on many modules. */
 static jlt_subject module_of(const jlt_trace_reader *r) {
     jlt_details *details = &r->state->details;
-    uint32_t id = r->last_module.detail;
+    uint32_t id = r->has_compile ? r->last_module.detail : 0;
     if (!id) {
         const char *name = basename(r->input->run->path), *dot = strrchr(name, '.');
         if (dot && strcasecmp(dot, ".gz") == 0)
@@ -222,10 +237,11 @@ bool jlt_trace_add_spans(jlt_trace_reader *reader) {
     b->input = input;
     b->thread = 0;
     b->time = b->fold.time = 0;
-    if (!(b->module = module_of(reader)))
+    jlt_subject module = module_of(reader);
+    if (!module)
         return jlt_input_out_of_memory(input);
     b->top = b->stack;
-    *b->top = (open_event){UINT64_MAX, b->module, JLT_STAGE_OPT, false};
+    *b->top = (open_event){UINT64_MAX, module, module, JLT_STAGE_OPT, false};
     jlt_fold_forget_table(&b->fold);
     int error = jlt_event_sorter_each(state->sorter, begin_span, b);
     if (error)

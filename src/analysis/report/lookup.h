@@ -13,7 +13,8 @@ const char *jlt_sum_name(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group
 /*
  * The one name that fits best: the exact one, else the same but for case, spaces and its module or
  * namespace, else one that contains `wanted`. If none fits or several do, it returns NULL and
- * tells `errors` why, with the candidates or the nearest names.
+ * tells `errors` why, with the candidates or the nearest names. An instance is also found by what
+ * else a report prints, such as its method or a pass: the costliest, with the others on `errors`.
  */
 const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wanted, FILE *errors);
 
