@@ -1,6 +1,6 @@
 FUZZ_SEEDS_csv := test/recorder/fixtures/sample.csv
 FUZZ_SEEDS_trace := $(wildcard test/import/fixtures/*.json)
-FUZZ_SEEDS_names := test/import/fixtures/names.txt
+FUZZ_SEEDS_names := test/fuzz/names.txt
 
 .PHONY: bench bench-import
 bench: bench-import

@@ -7,6 +7,8 @@ enum { FRONT_END = 1, BACK_END = 2 };
 /* How many of a method's first scopes are tried, and how many of them may be inline. */
 enum { MAX_SCOPES = 6, MAX_INLINE = 3 };
 
+enum { DECISIVE = 1000 }; /* votes */
+
 typedef struct renamed {
     jlt_name *subject;
     const char *recorded;
@@ -45,6 +47,27 @@ static bool has_scopes(const finder *f) {
     return false;
 }
 
+static void vote(finder *f, long weight) {
+    long *votes =
+        f->text.failed ? NULL : jlt_map_at(&f->scopes, f->text.data, f->text.size, sizeof *votes);
+    if (votes)
+        *votes += weight;
+    f->failed |= !votes;
+}
+
+/* Only a class has a destructor or a const function. */
+static void rule_out_class(finder *f, const jlt_name *member) {
+    const char *method = member->subject.method, *last = method;
+    while (scope_length(last))
+        last += scope_length(last);
+    const char *qualifiers = strrchr(member->subject.instance, ')');
+    if (last == method || (*last != '~' && !(qualifiers && strstr(qualifiers, ") const"))))
+        return;
+    f->text.size = 0;
+    jlt_put_bytes(&f->text, method, (size_t)(last - method));
+    vote(f, -DECISIVE);
+}
+
 static bool list_methods(finder *f) {
     const jlt_name_set *zones = &f->dataset->names.of[JLT_ZONES];
     unsigned char *zone_ends = calloc((size_t)jlt_name_count(zones) + 1, 1);
@@ -62,20 +85,13 @@ static bool list_methods(finder *f) {
             f->failed = true;
             continue;
         }
+        rule_out_class(f, name);
         JLT_EACH_CELL(each, cell) {
             *ends |= zone_ends[cell->zone];
         }
     }
     free(zone_ends);
     return !f->failed;
-}
-
-static void vote(finder *f, long weight) {
-    long *votes =
-        f->text.failed ? NULL : jlt_map_at(&f->scopes, f->text.data, f->text.size, sizeof *votes);
-    if (votes)
-        *votes += weight;
-    f->failed |= !votes;
 }
 
 /* Puts the method in `text` without the scopes in the mask. Each may get a vote on the way. */
@@ -134,7 +150,8 @@ static char *without_inline_scopes(finder *f, const char *method) {
         jlt_put_bytes(&f->text, method, length);
         const long *votes =
             f->text.failed ? NULL : jlt_map_find(&f->scopes, f->text.data, f->text.size);
-        if (votes && *votes > 0) {
+        /* A global function may well share its name with one in a namespace, but hardly two. */
+        if (votes && *votes > (f->text.size == length ? 1 : 0)) {
             f->text.size -= length;
             shorter = true;
         }

@@ -42,6 +42,15 @@ static jlt_symbol names_in_brackets(jlt_subject_kind kind, const char *title) {
     return (jlt_symbol){name, name ? strdup(name) : NULL};
 }
 
+/*
+ * A local variable comes without its function. Those with reserved names, such as __len and
+ * __range1, are in hundreds of the standard library's functions, which say more than they do.
+ */
+bool jlt_clang_detail_is_ignored(const jlt_clang_event *event, const char *detail) {
+    return event->on_variable && detail[0] == '_' &&
+           (detail[1] == '_' || (detail[1] >= 'A' && detail[1] <= 'Z')) && !strstr(detail, "::");
+}
+
 bool jlt_clang_detail_names(jlt_role role, const char *detail, const jlt_demanglers *with,
                             jlt_symbol *names, char **file) {
     *names = (jlt_symbol){0};

@@ -28,7 +28,7 @@ static const struct {
     {"PerformPendingInstantiations", {.subsystem = "INSTANTIATION"}},
     {"CodeGen Function", {.role = JLT_ROLE_ENTITY, .subsystem = "CODEGEN"}},
     /* The other events of constant evaluation give only a place in the source. */
-    {"EvaluateAsInitializer", {.role = JLT_ROLE_ENTITY}},
+    {"EvaluateAsInitializer", {.role = JLT_ROLE_ENTITY, .on_variable = true}},
     {"isPotentialConstantExpr", {.role = JLT_ROLE_ENTITY}},
     {"DebugType", {.subsystem = "CODEGEN"}},
     {"DebugFunction", {.subsystem = "CODEGEN"}},

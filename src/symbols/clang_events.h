@@ -38,6 +38,7 @@ typedef struct jlt_clang_event {
     const char *subsystem, *zone; /* NULL: that of the stage, and the event's own name */
     bool yields;                  /* it may end inside a header that began inside it */
     bool on_module;               /* whatever its detail says */
+    bool on_variable;             /* its entity may be local to a function */
     bool proves_clang;
     bool compiles;     /* it is the whole of a run of clang: lld and rustc have no such event */
     bool links;        /* among passes, it is a step of link-time optimisation and no pass */
@@ -53,6 +54,9 @@ jlt_clang_event jlt_clang_pass_classify(const char *name);
 
 /* The subsystem of its zone. `stage` is its own, or else that of the event around it. */
 const char *jlt_clang_event_subsystem(const jlt_clang_event *event, jlt_stage stage);
+
+/* Does the event stay with the subject around it, although its detail names an entity? */
+bool jlt_clang_detail_is_ignored(const jlt_clang_event *event, const char *detail);
 
 /*
  * The names of the subject that a detail stands for: a header, an entity, a symbol or a module.

@@ -133,7 +133,23 @@ static char *put_path(char *out, slice path, int depth) {
     return put(out, rest);
 }
 
-char *jlt_rust_method(const char *name) {
+static char *put_trait_path(char *out, slice path) {
+    slice type = {path.at + 1, path.end};
+    slice rest = split(&type, ">");
+    return put(put(out, split(&type, " as ")), rest);
+}
+
+/* I adds arguments to a path, and N and a letter add a name. The innermost path says what it is. */
+bool jlt_rust_is_provided(const char *symbol) {
+    if (strncmp(symbol, "_R", strlen("_R")) != 0)
+        return false;
+    const char *at = symbol + strlen("_R");
+    while (*at == 'I' || (*at == 'N' && at[1]))
+        at += *at == 'I' ? 1 : 2;
+    return *at == 'Y';
+}
+
+char *jlt_rust_method(const char *name, bool provided) {
     char *plain = strdup(name);
     if (!plain)
         return NULL;
@@ -141,8 +157,11 @@ char *jlt_rust_method(const char *name) {
     /* Each impl may gain a bracket, and the innermost a shape. */
     size_t length = strlen(plain);
     char *method = malloc(length + MAX_NESTED_IMPLS + sizeof "*const T");
-    if (method)
-        *put_path(method, (slice){plain, plain + length}, 0) = '\0';
+    slice path = {plain, plain + length};
+    if (method && provided && *plain == '<')
+        *put_trait_path(method, path) = '\0';
+    else if (method)
+        *put_path(method, path, 0) = '\0';
     free(plain);
     return method;
 }

@@ -107,7 +107,7 @@ static void demangle_rust(jlt_symbol *names, const jlt_demanglers *with, const c
         return;
     size_t hash = legacy ? strlen("::h") + RUST_HASH_DIGITS : 0, length = strlen(names->instance);
     char *path = strndup(names->instance, length > hash ? length - hash : length);
-    names->method = path ? jlt_rust_method(path) : NULL;
+    names->method = path ? jlt_rust_method(path, jlt_rust_is_provided(symbol)) : NULL;
     free(path);
 }
 

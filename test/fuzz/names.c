@@ -16,11 +16,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         char *name = strdup(line);
         if (!name)
             abort();
-        char *cxx = jlt_cxx_method(name), *rust = jlt_rust_method(name);
+        char *cxx = jlt_cxx_method(name), *rust = jlt_rust_method(name, false);
         if (!cxx || !rust || (*name && !*cxx))
             abort();
         free(cxx);
         free(rust);
+        free(jlt_rust_method(name, true));
+        jlt_rust_is_provided(name);
         free(jlt_rust_demangle_legacy(name));
         jlt_clang_event_classify(name);
         free(name);

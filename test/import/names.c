@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define TRACED " -std=c++20 -c -ftime-trace -ftime-trace-granularity=0 "
-#define RUSTC "RUSTC_BOOTSTRAP=1 rustc --crate-type lib -Zllvm-time-trace "
 
 static const char *const clangs[] = {"clang++-22", "clang++-19"};
 
@@ -59,10 +58,11 @@ LOOP_TEST(constant_evaluation_keeps_its_variable, COUNT_OF(clangs)) {
     test_write_file("a.cpp",
                     "constexpr long steps(int n) { return n < 2 ? n : steps(n-1) + steps(n-2); }\n"
                     "namespace n { constexpr long costly = steps(24); }\n"
-                    "int cheap(int x) { return x + n::costly; }\n");
+                    "int cheap(int x) { const int __local = steps(2); return x + n::costly; }\n");
     test_output("%s" TRACED "-fconstexpr-steps=2000000000 a.cpp", clangs[_i]);
     test_assert_contains(
         test_output(TEST_JLT " report --by instance --format csv a.json | sed -n 2p"), "n::costly");
+    ck_assert_ptr_null(strstr(import_as_csv("a.json"), "__local"));
 }
 END_TEST
 
@@ -94,6 +94,13 @@ TEST(a_scope_that_the_front_end_writes_is_not_inline) {
 }
 END_TEST
 
+TEST(a_class_is_no_inline_namespace) {
+    write_trace("a.json", "lib::size", "_ZNK3lib3Box4sizeEv");
+    write_trace("b.json", "run", "_ZN4Task3runEv");
+    assert_methods(".", "|Task::run|lib::Box::size|lib::size|run|");
+}
+END_TEST
+
 TEST(a_subject_that_lost_a_namespace_keeps_its_row_and_attributes) {
     write_trace("a.json", "lib::f", "_ZN3lib2v21fEv");
     write_trace("b.json", "g", "_ZN3lib2v21fEv");
@@ -114,7 +121,7 @@ TEST(a_subject_that_lost_a_namespace_keeps_its_row_and_attributes) {
 END_TEST
 
 static const char crate[] =
-    "pub trait Go { fn go(&self) -> usize; }\n"
+    "pub trait Go { fn go(&self) -> usize; #[inline(never)] fn stop(&self) {} }\n"
     "impl<T> Go for &[T] { #[inline(never)] fn go(&self) -> usize { 1 } }\n"
     "impl<A, B> Go for (A, B) { #[inline(never)] fn go(&self) -> usize { 2 } }\n"
     "impl<T, const N: usize> Go for [T; N] { #[inline(never)] fn go(&self) -> usize { N } }\n"
@@ -124,18 +131,29 @@ static const char crate[] =
     "impl<T> Drop for Held<T> { #[inline(never)] fn drop(&mut self) {} }\n"
     "#[inline(never)] pub fn größe<const C: char>() -> u32 { C as u32 }\n"
     "pub fn all(a: &[u8], b: &[u16], held: Held<fn(u8) -> u8>) {\n"
-    "    a.go(); b.go(); (1, 2).go(); (a, b).go(); [1].go(); [a, a].go();\n"
+    "    a.stop(); b.stop(); a.go(); b.go(); (1, 2).go(); (a, b).go(); [1].go(); [a, a].go();\n"
     "    größe::<'>'>(); größe::<'\\''>(); größe::<'<'>(); held.get(); held.put();\n"
     "}\n";
 
-LOOP_TEST(both_of_rusts_manglings_give_the_same_methods, 2) {
+/* rustc may write its trace before a thread has handed in its events, so this tries again. */
+static void trace_crate(const char *flags, int units) {
     test_need_program("rustc");
     test_write_file("a.rs", crate);
-    test_output(RUSTC "-Zunstable-options -Csymbol-mangling-version=%s a.rs", _i ? "v0" : "legacy");
-    assert_methods("a.llvm_timings.json",
-                   "|<&[T] as a::Go>::go|<(..) as a::Go>::go|<[T; N] as a::Go>::go"
-                   "|<a::Held as core::ops::drop::Drop>::drop|a::Held::get|a::Held::put|a::all"
-                   "|a::größe|core::ptr::drop_in_place|");
+    test_output("for try in $(seq 20); do RUSTC_BOOTSTRAP=1 rustc --crate-type lib "
+                "-Zllvm-time-trace %s a.rs || exit; "
+                "[ $(grep -o '\"OptModule\"' a.llvm_timings.json | wc -l) -lt %d ] || break; done",
+                flags, units);
+}
+
+LOOP_TEST(both_of_rusts_manglings_give_the_same_methods, 2) {
+    trace_crate(test_format("-Ccodegen-units=1 -Zunstable-options -Csymbol-mangling-version=%s",
+                            _i ? "v0" : "legacy"),
+                1);
+    assert_methods(
+        "a.llvm_timings.json",
+        "|<&[T] as a::Go>::go|<(..) as a::Go>::go|<[T; N] as a::Go>::go"
+        "|<a::Held as core::ops::drop::Drop>::drop|a::Go::stop|a::Held::get|a::Held::put|a::all"
+        "|a::größe|core::ptr::drop_in_place|");
 }
 END_TEST
 
@@ -169,9 +187,7 @@ END_TEST
 #define ALLOCATOR "Greedy Register Allocator"
 
 TEST(each_of_rustcs_units_has_a_back_end) {
-    test_need_program("rustc");
-    test_write_file("a.rs", crate);
-    test_output(RUSTC "-O -Ccodegen-units=4 a.rs");
+    trace_crate("-O -Ccodegen-units=4", 2);
     jlt_dataset *dataset = import_path("a.llvm_timings.json");
     ck_assert_uint_gt(count_of(dataset, NULL, "LLVM_EMIT", ALLOCATOR), 1);
     ck_assert_uint_eq(count_of(dataset, NULL, "LLVM_OPT", ALLOCATOR), 0);

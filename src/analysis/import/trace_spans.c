@@ -158,6 +158,8 @@ static jlt_subject subject_of(jlt_span_builder *b, const jlt_trace_event *event,
         if (detail->is_module)
             return parent->module;
     }
+    if (jlt_clang_detail_is_ignored(&kind->meaning, detail->text))
+        return parent->subject;
     jlt_subject subject = jlt_detail_subject(detail, b->input->dataset);
     if (detail->role == JLT_ROLE_SYMBOL && subject != parent->subject && !list_function(b, subject))
         return JLT_NO_SUBJECT;
