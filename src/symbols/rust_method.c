@@ -159,6 +159,7 @@ char *jlt_rust_method(const char *name, bool provided) {
     char *method = malloc(length + MAX_NESTED_IMPLS + sizeof "*const T");
     slice path = {plain, plain + length};
     if (method && provided && *plain == '<')
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a slice never ends before it starts
         *put_trait_path(method, path) = '\0';
     else if (method)
         *put_path(method, path, 0) = '\0';

@@ -106,6 +106,7 @@ static int collect_best(const jlt_rollup *rollup, jlt_group by, const char *want
         if (each == UNLIKE || each > best)
             continue;
         found->count = each < best ? 0 : found->count;
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): there is room for the whole list
         found->items[found->count++] = *sum;
         best = each;
     }
@@ -194,6 +195,7 @@ static bool collect_subjects(const jlt_rollup *rollup,
     size_t count = 0;
     for (const jlt_sum *sum = all->items; sum < all->items + all->count; sum++)
         if (names(jlt_rollup_subject(rollup, sum->subject), wanted))
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): there is room for every instance
             found->items[count++] = *sum;
     found->count = count ? count : found->count;
     return count > 0;
@@ -217,6 +219,7 @@ static bool collect_cells(const jlt_rollup *rollup, const char *wanted, jlt_sum_
             continue;
         /* A subject's cells lie together. */
         if (!count || found->items[count - 1].subject != cell->subject)
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): there is room for every instance
             found->items[count++] = (jlt_sum){.subject = cell->subject};
         found->items[count - 1].self_ns += cell->self_ns;
     }
