@@ -66,7 +66,8 @@ static void put_folder(jlt_buffer *text) {
     }
 }
 
-static jlt_subject subject_of(jlt_role role, const char *detail, size_t size) {
+static jlt_subject subject_of(const jlt_clang_event *event, const char *detail, size_t size) {
+    jlt_role role = event->role;
     jlt_buffer text = {0};
     if (role == JLT_ROLE_HEADER && *detail != '/' && *detail != '<')
         put_folder(&text);
@@ -75,7 +76,7 @@ static jlt_subject subject_of(jlt_role role, const char *detail, size_t size) {
     jlt_symbol names;
     char *file;
     jlt_subject subject = JLT_NO_SUBJECT;
-    if (!text.failed &&
+    if (!text.failed && !jlt_clang_detail_is_ignored(event, (char *)text.data) &&
         jlt_clang_detail_names(role, (char *)text.data, &jlt_libiberty_demanglers, &names, &file)) {
         subject = jlt_subject_intern(names.instance, names.method, file, 0);
         jlt_symbol_clear(&names);
@@ -96,7 +97,7 @@ void *clang_span_begin(const clang_kind *kind, const char *detail, size_t size, 
         next.is_header = kind->event.role == JLT_ROLE_HEADER;
     }
     if (size && clang_span_needs_detail(kind))
-        next.subject = subject_of(kind->event.role, detail, size);
+        next.subject = subject_of(&kind->event, detail, size);
     jlt_put_bytes(&here.events, &next, sizeof next);
     if (here.events.failed)
         here.dropped++;
