@@ -113,7 +113,9 @@ LOOP_TEST(random_threads_give_what_counting_each_moment_gives, 5) {
             expected[kind] += MOMENT * counts[kind] / working;
         expected[WAITS] += !working && counts[WAITS] ? MOMENT : 0;
     }
+    /* The start and end of the process can split a moment, which then divides less evenly. */
     for (int kind = 0; kind < KINDS; kind++)
-        ck_assert_str_eq(scene_json(REPORT "p.jlt", test_format(PHASES "['%s']", phases[kind])),
-                         test_format("%ju", (uintmax_t)expected[kind]));
+        ck_assert_double_eq_tol(
+            strtod(scene_json(REPORT "p.jlt", test_format(PHASES "['%s']", phases[kind])), NULL),
+            (double)expected[kind], 10);
 }
