@@ -71,11 +71,15 @@ static void print_dumps(const record_request *request, const jlt_dataset *datase
 static bool print_summary(jlt_view *view, jlt_printer *printer) {
     const jlt_dataset *dataset = view->dataset;
     size_t hosts = jlt_dataset_count_hosts(dataset);
-    if (!jlt_runs_have_fact(dataset, JLT_FACT_JULIA))
+    bool is_julia = jlt_runs_have_fact(dataset, JLT_FACT_JULIA);
+    if (!is_julia && !jlt_runs_have_fact(dataset, JLT_FACT_COMPILER))
         return jlt_summary_print_merged(&dataset->figures, hosts, printer->out) == 0;
     if (!jlt_view_roll_up(view, NULL, false))
         return false;
-    jlt_report_print_opening(view, printer);
+    if (is_julia)
+        jlt_report_print_opening(view, printer);
+    else
+        jlt_report_print_build(view, printer);
     return !printer->failed && jlt_summary_print_rollup(&view->rollup, hosts, printer->out) == 0;
 }
 

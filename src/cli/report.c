@@ -25,10 +25,13 @@ static int set_group(jlt_report_options *options, const char *word) {
                                                                "call-site", "statement", "worker"};
     options->julia = (jlt_julia_table)(find_word(word, of_julia, JLT_JULIA_TABLES - 1) + 1);
     int by = find_word(word, groups, JLT_GROUPS);
+    static const char *const of_build[JLT_BUILD_TABLES - 1] = {"file", "header", "template"};
+    options->build = (jlt_build_table)(find_word(word, of_build, JLT_BUILD_TABLES - 1) + 1);
     options->calls = (jlt_calls_table)(find_word(word, of_calls, JLT_CALLS_TABLES - 1) + 1);
-    if (by < 0 && !options->calls && !options->julia)
+    if (by < 0 && !options->calls && !options->julia && !options->build)
         return cli_usage_error(
-            "--by takes instance, method, pass, subsystem or cell; package, invalidation, "
+            "--by takes instance, method, pass, subsystem or cell; file, header or template; "
+            "package, invalidation, "
             "call-site, statement or worker; or routine, caller, allocation, gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
@@ -42,6 +45,7 @@ static int set_order(jlt_report_options *options, const char *word) {
     if (order < 0)
         return cli_usage_error("--sort takes self, total or count");
     options->order = (jlt_order)order;
+    options->order_is_given = true;
     return CLI_OK;
 }
 
@@ -129,11 +133,13 @@ const cli_command cli_report = {
     .usage = "[OPTION...] FILE...",
     .help = "A FILE is a profile, a timing CSV, a clang trace or a folder of them. Several merge.\n"
             "\n"
-            "  --by GROUP      one table: instance, method, pass, subsystem or cell; from Julia:\n"
+            "  --by GROUP      one table: instance, method, pass, subsystem or cell; from a\n"
+            "                  build: file, header or template; from Julia:\n"
             "                  package, invalidation, call-site, statement or worker; from an\n"
             "                  instrumented run: routine, caller, allocation, gc or thread\n"
             "  --top N         rows in each table, or 'all'\n"
-            "  --match TEXT    only the instances, or else zones or files, that contain TEXT\n"
+            "  --match TEXT    only the instances, or else zones or files, that contain TEXT;\n"
+            "                  or all the time of a build's source file or crate\n"
             "  --sort KEY      self (default), total (with callees) or count\n"
             "  --format FORM   text (default), csv or json\n"
             "  --watch         follow a live profile until its process ends\n",

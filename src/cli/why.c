@@ -23,6 +23,7 @@ const cli_command cli_why = {
     .summary = "Show what triggered a compile, and where its time went",
     .usage = "[OPTION...] INSTANCE FILE...",
     .help = "A part of the name will do if only one instance has it. '...' stands for any text.\n"
+            "For a header of a build, such as config.h or '<regex>', it shows the include chains.\n"
             "\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --format FORM   text (default), csv or json\n",

@@ -297,7 +297,10 @@ static bool hand_over_threads(const jlt_buffer *parts, jlt_profile *profile) {
     return profile->threads;
 }
 
+/* It is called before the spans too, since who follows them needs to know whose they are. */
 static bool hand_over_facts(const jlt_reader *reader, jlt_profile *profile) {
+    free((void *)profile->facts);
+    profile->fact_count = 0;
     size_t count = JLT_ITEM_COUNT(reader->ids[JLT_FACTS], uint32_t);
     if (!(profile->facts = (const jlt_name **)calloc(count + 1, sizeof(const jlt_name *))))
         return false;
@@ -329,7 +332,9 @@ bool jlt_process_read(jlt_source *source, jlt_range records, const jlt_buffer *s
                       const jlt_profile_sink *sink, jlt_profile *profile) {
     *profile = (jlt_profile){0};
     jlt_reader reader = {.source = source, .sink = sink, .profile = profile, .shared = shared};
-    bool whole = read_records(&reader, records) && jlt_replay_threads(&reader) &&
+    bool whole = read_records(&reader, records) &&
+                 (hand_over_facts(&reader, profile) || jlt_source_failed(source, ENOMEM)) &&
+                 jlt_replay_threads(&reader) &&
                  (hand_over(&reader) || jlt_source_failed(source, ENOMEM));
     profile->state = reader.end_at             ? JLT_PROFILE_FINISHED
                      : source->live && !shared ? JLT_PROFILE_LIVE

@@ -15,7 +15,7 @@ typedef struct finding {
 
 void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const char *format, ...) {
     finding next = {.ns = ns, .number = JLT_ITEM_COUNT(f->items, finding)};
-    if (f->is_julia && advice)
+    if ((f->is_julia || f->is_build) && advice)
         snprintf(next.advice.text, sizeof next.advice.text, " %s", advice);
     va_list arguments;
     va_start(arguments, format);
@@ -37,7 +37,7 @@ static int costliest_first(const void *a, const void *b) {
 void jlt_findings_flush(jlt_findings *f, jlt_printer *printer) {
     finding *items = JLT_ITEMS(f->items, finding);
     size_t count = JLT_ITEM_COUNT(f->items, finding);
-    if (count && f->is_julia)
+    if (count && (f->is_julia || f->is_build))
         qsort(items, count, sizeof *items, costliest_first);
     if (count)
         jlt_printer_gap(printer);

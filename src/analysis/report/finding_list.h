@@ -15,17 +15,17 @@ typedef struct jlt_findings {
     const jlt_rollup *rollup;
     uint64_t wait_ns;  /* what a finding has to be large beside */
     uint64_t whole_ns; /* what its share is of */
-    bool is_julia;
+    bool is_julia, is_build;
     bool is_precompile; /* most of the work was in precompile workers */
     jlt_buffer items;
     bool failed; /* for want of memory */
 } jlt_findings;
 
-/* `advice` is what to try in Julia. The finding ends with it if that is the host. */
+/* The finding ends with `advice` in Julia and in a build, and other hosts get none. */
 void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* Prints and frees them. For Julia the costliest comes first. */
+/* Prints and frees them. For Julia and for a build, the costliest comes first. */
 void jlt_findings_flush(jlt_findings *f, jlt_printer *printer);
 
 static inline uint64_t jlt_sum_weight(const jlt_sum *sum) {

@@ -1,5 +1,6 @@
 #include "analysis/report/findings.h"
 
+#include "analysis/report/build_findings.h"
 #include "analysis/report/julia_findings.h"
 #include "analysis/report/lookup.h"
 #include "analysis/report/packages.h"
@@ -36,6 +37,8 @@ static void find_specialised(jlt_findings *f) {
 
 /* `main_part` is the instance, or the costliest method among its callees. It may be NULL. */
 static jlt_phrase advise_on(const jlt_findings *f, const jlt_sum *sum, const jlt_sum *main_part) {
+    if (f->is_build)
+        return jlt_findings_build_advice(f, main_part ? main_part->subject : sum->subject);
     const jlt_sum *worst = main_part ? jlt_rollup_worst_cell(f->rollup, main_part->subject) : NULL;
     if (worst && main_part->self_ns > jlt_sum_weight(sum) / 2 &&
         strcmp(jlt_rollup_zone(f->rollup, worst->zone)->zone.name, JLT_ZONE_GENERATOR) == 0)
@@ -111,14 +114,15 @@ static void find_costly(jlt_findings *f, bool alone) {
 static void find_outlier(jlt_findings *f, jlt_sum_list outliers) {
     const jlt_sum *cell = jlt_findings_greatest(f, outliers, NULL, JLT_WASTED_PART);
     if (cell)
-        jlt_findings_say(f, cell->self_ns,
-                         "Try splitting the function, or @noinline on its large callees. For a "
-                         "report to LLVM, 'jlt record --dump-ir' saves its IR.",
-                         "%s takes %s on %s, where %s is usual for that much IR.",
-                         jlt_phrase_name(jlt_rollup_zone(f->rollup, cell->zone)->zone.name).text,
-                         jlt_findings_cost(f, cell->self_ns).text,
-                         jlt_findings_name(f, cell->subject).text,
-                         jlt_figure_time(cell->self_ns - cell->total_ns).text);
+        jlt_findings_say(
+            f, cell->self_ns,
+            f->is_build ? jlt_findings_build_advice(f, cell->subject).text
+                        : "Try splitting the function, or @noinline on its large callees. For a "
+                          "report to LLVM, 'jlt record --dump-ir' saves its IR.",
+            "%s takes %s on %s, where %s is usual for that much IR.",
+            jlt_phrase_name(jlt_rollup_zone(f->rollup, cell->zone)->zone.name).text,
+            jlt_findings_cost(f, cell->self_ns).text, jlt_findings_name(f, cell->subject).text,
+            jlt_figure_time(cell->self_ns - cell->total_ns).text);
 }
 
 static void find_recompiled(jlt_findings *f, jlt_sum_list recompiled) {
@@ -149,44 +153,6 @@ static void find_repeated(jlt_findings *f, const jlt_waste *waste) {
             jlt_phrase_count(sum->spans, files ? "file" : "process").text);
 }
 
-static void find_header(jlt_findings *f, jlt_sum_list headers) {
-    const jlt_sum *sum = jlt_findings_greatest(f, headers, NULL, JLT_WASTED_PART);
-    if (sum)
-        jlt_findings_say(
-            f, sum->total_ns, NULL, "The costliest header is %s: %s with its includes, in %s.",
-            jlt_phrase_place(jlt_rollup_subject(f->rollup, sum->subject)->subject.file, 0).text,
-            jlt_findings_cost(f, sum->total_ns).text, jlt_phrase_count(sum->spans, "file").text);
-}
-
-static uint64_t count_compiles(const jlt_rollup *rollup, jlt_subject subject) {
-    const jlt_sum_list *cells = &rollup->by[JLT_BY_CELL];
-    for (const jlt_sum *cell = cells->items; cell < cells->items + cells->count; cell++)
-        if (cell->subject == subject && jlt_zone_is_compile(jlt_rollup_zone(rollup, cell->zone)))
-            return cell->spans;
-    return 0;
-}
-
-/* A trace's module is a translation unit, and all work on it nests inside. */
-static void find_unit(jlt_findings *f) {
-    const jlt_dataset *dataset = f->view->dataset;
-    if (dataset->file_count < 2 || !jlt_dataset_find(dataset, JLT_INPUT_TRACE))
-        return;
-    const jlt_sum *sum =
-        jlt_findings_greatest(f, f->rollup->by[JLT_BY_INSTANCE], jlt_sum_is_module, UINT64_MAX);
-    if (!sum || !sum->total_ns)
-        return;
-    uint64_t files = count_compiles(f->rollup, sum->subject);
-    if (files > 1)
-        jlt_findings_say(f, sum->total_ns, NULL, "The %s named %s take the most: %s.",
-                         jlt_phrase_count(files, "file").text,
-                         jlt_findings_name(f, sum->subject).text,
-                         jlt_findings_cost(f, sum->total_ns).text);
-    else
-        jlt_findings_say(f, sum->total_ns, NULL, "The slowest file is %s: %s.",
-                         jlt_findings_name(f, sum->subject).text,
-                         jlt_findings_cost(f, sum->total_ns).text);
-}
-
 void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printer *printer) {
     const jlt_dataset *dataset = view->dataset;
     const jlt_rollup *rollup = &view->rollup;
@@ -200,16 +166,20 @@ void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printe
                       .wait_ns = waits_longer ? wall->wall_ns : rollup->matched_ns,
                       .whole_ns = waits_longer ? wall->wall_ns : rollup->whole_ns,
                       .is_julia = jlt_runs_have_fact(dataset, JLT_FACT_JULIA)};
+    f.is_build = view->build && !f.is_julia;
     if (f.is_julia)
         jlt_findings_of_julia(&f);
     size_t before = f.items.size;
-    find_specialised(&f);
-    find_repeated(&f, waste);
-    find_header(&f, waste->headers);
-    find_unit(&f);
+    if (f.is_build) {
+        jlt_findings_of_build(&f);
+    } else {
+        find_specialised(&f);
+        find_repeated(&f, waste);
+    }
     find_costly(&f, f.items.size == before);
     find_outlier(&f, waste->outliers.cells);
-    if (!jlt_wall_total(view->wall)) /* with it come the definitions, which say more */
+    /* With the wall time come the definitions, which say more. A build invalidates nothing. */
+    if (!jlt_wall_total(view->wall) && !f.is_build)
         find_recompiled(&f, waste->recompiled);
     jlt_findings_of_rest(&f);
     jlt_findings_flush(&f, printer);

@@ -1,6 +1,7 @@
 #include "analysis/report/report.h"
 
 #include "analysis/gaps.h"
+#include "analysis/report/build_report.h"
 #include "analysis/report/findings.h"
 #include "analysis/report/julia_tables.h"
 #include "analysis/report/processes.h"
@@ -37,6 +38,8 @@ static void print_heading(const jlt_view *view, jlt_printer *printer) {
     }
     jlt_phrase inputs = inputs_of(dataset);
     size_t hosts = jlt_dataset_count_hosts(dataset);
+    if (jlt_build_say_chosen(view, inputs.text, printer))
+        return;
     if (!rollup->match) {
         jlt_printer_say(
             printer, "", "%s: %s in timed blocks, %s of %s%s%s", inputs.text,
@@ -127,12 +130,13 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
                       jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count,
                                            text ? open_blocks : SIZE_MAX));
     jlt_julia_print_tables(view, top, printer);
+    jlt_build_print_tables(view, top, printer);
     jlt_printer_table(printer, "methods", ranking(view, options, JLT_BY_METHOD, METHOD_ROWS));
-    jlt_printer_table(printer, "headers", jlt_headers_grid(view, waste, top));
     jlt_printer_table(printer, "subsystems",
                       ranking(view, options, JLT_BY_SUBSYSTEM, SUBSYSTEM_ROWS));
     jlt_printer_table(printer, "instances", ranking(view, options, JLT_BY_INSTANCE, SECTION_ROWS));
     jlt_printer_table(printer, "repeated", jlt_repeated_grid(view, waste, top));
+    jlt_build_print_discarded(view, top, printer);
     jlt_printer_table(printer, "passes", ranking(view, options, JLT_BY_PASS, SECTION_ROWS));
     if (!text || !waste->outliers.judged)
         jlt_printer_table(printer, "cells", ranking(view, options, JLT_BY_CELL, SECTION_ROWS));
@@ -192,6 +196,10 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
                 jlt_phrase_name(jlt_dataset_find(view->dataset, JLT_INPUT_CSV)->path).text);
         return false;
     }
+    if (options->build && !view->build) {
+        fputs("jlt: that table needs a recording of a build, or clang traces\n", printer->aside);
+        return false;
+    }
     if (options->julia && !jlt_julia_tables_exist(view, printer))
         return false;
     if (!options->one_table && !rollup->match &&
@@ -214,6 +222,8 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
             rows = printer->height > 7 ? (size_t)printer->height - 6 : 1;
         if (options->julia)
             jlt_julia_print_table(view, options, options->top ? options->top : rows, printer);
+        else if (jlt_build_has_table(view, options))
+            jlt_build_print_table(view, options, options->top ? options->top : rows, printer);
         else
             jlt_printer_table(printer, NULL, ranking(view, options, options->by, rows));
         if (of_subjects && printer->format == JLT_FORMAT_TEXT)

@@ -16,14 +16,25 @@ typedef enum jlt_julia_table {
     JLT_JULIA_TABLES
 } jlt_julia_table;
 
+/* Tables that only a C++ or Rust build has. */
+typedef enum jlt_build_table {
+    JLT_BUILD_NO_TABLE,
+    JLT_BUILD_FILES,
+    JLT_BUILD_HEADERS,
+    JLT_BUILD_TEMPLATES,
+    JLT_BUILD_TABLES
+} jlt_build_table;
+
 typedef struct jlt_report_options {
     bool one_table; /* that of `by`, in place of all sections */
     jlt_group by;
     jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
     jlt_julia_table julia; /* or this one */
     jlt_order order;
-    size_t top;         /* 0 for the usual number */
-    bool input_is_gone; /* so no other command can look at it */
+    bool order_is_given;   /* or else a build's table has its own */
+    jlt_build_table build; /* if set, the one table */
+    size_t top;            /* 0 for the usual number */
+    bool input_is_gone;    /* so no other command can look at it */
 } jlt_report_options;
 
 /*
@@ -38,6 +49,9 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
  * instance. It prints nothing for other inputs.
  */
 void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer);
+
+/* The same for a build: the findings, and short tables of its files, headers and templates. */
+void jlt_report_print_build(const jlt_view *view, jlt_printer *printer);
 
 /* The runs of a pass, the instances of a method, or with both names the pass on that method. */
 bool jlt_hist_print(const jlt_view *view, const char *pass, const char *method, size_t top,

@@ -1,6 +1,7 @@
 #include "analysis/report/view.h"
 
 #include "analysis/attributes.h"
+#include "analysis/build/build.h"
 
 #include <string.h>
 
@@ -8,7 +9,12 @@ bool jlt_view_open(jlt_view *view) {
     *view = (jlt_view){.dataset = jlt_dataset_create()};
     view->nesting = view->dataset ? jlt_nesting_attach(view->dataset) : NULL;
     view->wall = view->nesting ? jlt_wall_attach(view->dataset) : NULL;
-    return view->wall;
+    view->build_follower = view->wall ? jlt_build_follower_attach(view->dataset) : NULL;
+    return view->build_follower;
+}
+
+bool jlt_view_expect_match(jlt_view *view, const char *match) {
+    return !match || jlt_build_follower_choose(view->build_follower, match);
 }
 
 bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
@@ -17,16 +23,23 @@ bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
                                 .nesting = nests ? view->nesting : NULL,
                                 .match = match,
                                 .zones_first = zones_first};
+    const jlt_chosen_units *chosen = &view->build_follower->chosen;
+    if (chosen->count)
+        view->rollup = (jlt_rollup){.snapshot = &chosen->figures, .nesting = chosen->nesting};
     view->histories = jlt_histories(view->dataset);
     view->packages = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_PACKAGE);
     view->reached_from = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_REACHED_FROM);
     view->invalidated_by = jlt_attribute_values(view->dataset, JLT_ATTRIBUTE_INVALIDATED_BY);
     return view->histories && view->packages && view->reached_from && view->invalidated_by &&
            jlt_wall_finish(view->wall) && jlt_nesting_finish(view->nesting) &&
-           jlt_rollup_take(&view->rollup);
+           jlt_build_follower_finish(view->build_follower) && jlt_rollup_take(&view->rollup) &&
+           (!jlt_dataset_is_build(view->dataset) ||
+            (view->build = jlt_build_create(view->build_follower, &view->rollup)));
 }
 
 void jlt_view_close(jlt_view *view) {
+    jlt_build_free(view->build);
+    jlt_build_follower_free(view->build_follower);
     jlt_rollup_clear(&view->rollup);
     free(view->histories);
     free((void *)view->packages);
@@ -42,7 +55,8 @@ const char *jlt_view_instance(const jlt_view *view, jlt_subject subject) {
 }
 
 jlt_subject jlt_view_parent(const jlt_view *view, jlt_subject subject) {
-    return jlt_nesting_get(view->nesting, subject).parent;
+    return jlt_nesting_get(view->rollup.nesting ? view->rollup.nesting : view->nesting, subject)
+        .parent;
 }
 
 /* Each walk towards the root stops at the first subject that an earlier one has judged. */

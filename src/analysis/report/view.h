@@ -11,6 +11,8 @@ typedef struct jlt_view {
     jlt_dataset *dataset;
     jlt_nesting *nesting;
     jlt_wall *wall;
+    struct jlt_build_follower *build_follower;
+    struct jlt_build *build; /* NULL unless the inputs are of a C++ or Rust build */
     /* These are by subject. The last three are attributes, and NULL where it has none. */
     jlt_history *histories;
     const char **packages, **reached_from, **invalidated_by;
@@ -24,6 +26,12 @@ typedef struct jlt_view {
 bool jlt_view_open(jlt_view *view);
 bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first);
 void jlt_view_close(jlt_view *view);
+
+/*
+ * Call it before files are added, with the match to come. If that names files of a build, the
+ * roll-up is of all their time and nothing else, and has no match. False when out of memory.
+ */
+bool jlt_view_expect_match(jlt_view *view, const char *match);
 
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject);
 

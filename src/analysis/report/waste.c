@@ -25,7 +25,7 @@ static bool find_outliers(const jlt_view *view, jlt_outliers *found) {
 bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
     const jlt_rollup *rollup = &view->rollup;
     const jlt_sum_list *instances = &rollup->by[JLT_BY_INSTANCE];
-    jlt_buffer recompiled = {0}, repeated = {0}, headers = {0};
+    jlt_buffer recompiled = {0}, repeated = {0};
     uint64_t repeated_ns = 0;
     for (const jlt_sum *sum = instances->items; sum < instances->items + instances->count; sum++) {
         if (!rollup->subject_matches[sum->subject])
@@ -33,8 +33,6 @@ bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
         uint32_t files = rollup->nesting ? jlt_nesting_get(rollup->nesting, sum->subject).files : 0;
         uint64_t ns = files ? sum->total_ns : sum->self_ns;
         jlt_sum all = {.subject = sum->subject, .self_ns = ns, .spans = files, .total_ns = ns};
-        if (files && jlt_sum_is_header(rollup, sum))
-            jlt_put_bytes(&headers, &all, sizeof all);
         if (files > 1 && jlt_sum_is_instance(rollup, sum)) {
             all.total_ns -= ns / files;
             repeated_ns += sum->self_ns - sum->self_ns / files;
@@ -52,17 +50,14 @@ bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
     }
     *waste = (jlt_waste){.recompiled = jlt_sum_list_of(&recompiled),
                          .repeated = jlt_sum_list_of(&repeated),
-                         .headers = jlt_sum_list_of(&headers),
                          .repeated_ns = repeated_ns};
-    return !recompiled.failed && !repeated.failed && !headers.failed &&
-           find_outliers(view, &waste->outliers);
+    return !recompiled.failed && !repeated.failed && find_outliers(view, &waste->outliers);
 }
 
 void jlt_waste_clear(jlt_waste *waste) {
     free(waste->outliers.cells.items);
     free(waste->recompiled.items);
     free(waste->repeated.items);
-    free(waste->headers.items);
 }
 
 static void add_outlier(jlt_grid *grid, const jlt_view *view, const jlt_sum *cell) {
@@ -121,20 +116,4 @@ jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_waste *waste, size_t
                                          {"instance", NULL}};
     return jlt_section_grid(view, waste->repeated, top,
                             &(jlt_section){JLT_COLUMNS(columns), 3, add_repeated, false});
-}
-
-static void add_header(jlt_grid *grid, const jlt_view *view, const jlt_sum *sum) {
-    const char *path = jlt_rollup_subject(&view->rollup, sum->subject)->subject.file;
-    jlt_grid_count(grid, sum->spans);
-    jlt_grid_text(grid, jlt_phrase_place(path, 0).text);
-    jlt_grid_text(grid, path);
-    jlt_grid_text(grid, path);
-}
-
-jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_waste *waste, size_t top) {
-    static const jlt_column columns[] = {
-        {"with_callees_ns", "     time"},       {"share", "share"}, {"files", "    files"},
-        {NULL, "Headers, with their includes"}, {NULL, "path"},     {"file", NULL}};
-    return jlt_section_grid(view, waste->headers, top,
-                            &(jlt_section){JLT_COLUMNS(columns), 3, add_header, false});
 }

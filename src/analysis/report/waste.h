@@ -10,7 +10,6 @@ typedef struct jlt_waste {
     jlt_outliers outliers;
     jlt_sum_list recompiled; /* spans are the recompiles, and self_ns their time */
     jlt_sum_list repeated;   /* in several inputs: spans are those, and self_ns the time in all */
-    jlt_sum_list headers;    /* the same, but total_ns is all their time too */
     uint64_t repeated_ns;    /* the self time of instances beyond one input's share */
 } jlt_waste;
 
@@ -21,7 +20,6 @@ void jlt_waste_clear(jlt_waste *waste);
 /* NULL when out of memory. */
 jlt_grid *jlt_outliers_grid(const jlt_view *view, const jlt_waste *waste, size_t top);
 jlt_grid *jlt_recompiled_grid(const jlt_view *view, const jlt_waste *waste, size_t top);
-jlt_grid *jlt_headers_grid(const jlt_view *view, const jlt_waste *waste, size_t top);
 jlt_grid *jlt_repeated_grid(const jlt_view *view, const jlt_waste *waste, size_t top);
 
 #endif

@@ -1,3 +1,5 @@
+#include "analysis/build/build.h"
+#include "analysis/report/build_report.h"
 #include "analysis/report/chain.h"
 #include "analysis/report/lookup.h"
 #include "analysis/report/rankings.h"
@@ -237,6 +239,10 @@ static void print_answer(const question *q, size_t chain_rows) {
         return;
     }
     print_heading(q);
+    /* All of a header's chains say more than the first, and than what it was the first to need. */
+    if (jlt_build_print_header(q->view, q->costliest, q->top, printer) &&
+        printer->format == JLT_FORMAT_TEXT)
+        return;
     print_compiles(q);
     say_own_code(q);
     print_code(q);
@@ -260,6 +266,8 @@ static void print_answer(const question *q, size_t chain_rows) {
 
 bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_printer *printer) {
     bool text = printer->format == JLT_FORMAT_TEXT;
+    jlt_subject file = view->build ? jlt_build_find(view->build, instance) : JLT_NO_SUBJECT;
+    instance = file ? jlt_view_instance(view, file) : instance;
     question q = {.view = view,
                   .name = jlt_lookup(&view->rollup, JLT_BY_INSTANCE, instance, printer->aside),
                   .top = text ? USUAL_ROWS : SIZE_MAX,

@@ -1,0 +1,88 @@
+/*
+ * What only a build's spans can tell: which process spent the time, and through which includes. It
+ * keeps a record for each process, subject, method and include chain, and none for a span.
+ */
+#ifndef JLT_BUILD_SPAN_SUMS_H
+#define JLT_BUILD_SPAN_SUMS_H
+
+#include "analysis/dataset.h"
+
+typedef enum jlt_build_phase {
+    JLT_BUILD_PARSING,
+    JLT_BUILD_INSTANTIATION,
+    JLT_BUILD_CODEGEN,     /* from the syntax tree to IR */
+    JLT_BUILD_OTHER_FRONT, /* all else outside LLVM */
+    JLT_BUILD_OPTIMISER,   /* with analyses and linking. The back end starts here */
+    JLT_BUILD_EMIT,
+    JLT_BUILD_WAITING,
+    JLT_BUILD_PHASES
+} jlt_build_phase;
+
+jlt_build_phase jlt_build_phase_of(const jlt_name *zone);
+
+/* Is this the zone around the parsing of one included file? */
+bool jlt_zone_is_inclusion(const jlt_name *zone);
+
+/* Runs are counted from 1 here, so that 0 is none. */
+
+typedef struct jlt_run_sums {
+    jlt_subject module; /* its first outermost one */
+    bool emits;         /* it made machine code for some function, and not only bitcode */
+    uint64_t ns[JLT_BUILD_PHASES];
+} jlt_run_sums;
+
+typedef struct jlt_payer {
+    uint32_t run;
+    uint64_t ns;
+} jlt_payer;
+
+enum { JLT_PAYERS = 3 };
+
+typedef struct jlt_payers {
+    uint32_t runs;
+    jlt_payer most[JLT_PAYERS]; /* in descending order */
+    jlt_payer current;
+} jlt_payers;
+
+typedef struct jlt_method_sums {
+    uint64_t instantiation_ns; /* with the instantiations inside; recursion counts once */
+    uint64_t direct_ns;        /* the part of that in which no other instantiation was open */
+    jlt_payers of_instantiation, of_self;
+} jlt_method_sums;
+
+typedef struct jlt_subject_sums {
+    uint32_t method; /* an index into the methods, or 0 if it has no span */
+    uint32_t first_run;
+    uint32_t llvm_runs, last_llvm_run;
+} jlt_subject_sums;
+
+/* A header, as it was reached through its parents. A parent's index is less than its child's. */
+typedef struct jlt_include {
+    uint32_t parent; /* 0 for the source file */
+    jlt_subject header;
+    uint64_t count, ns;
+    jlt_payer longest;
+} jlt_include;
+
+/* Each buffer is an array whose item 0 is not used. */
+typedef struct jlt_span_sums {
+    const jlt_dataset *dataset;
+    jlt_buffer runs, subjects, methods, includes;
+    jlt_buffer zones;
+    jlt_map method_ids, include_ids;
+    uint32_t run;
+    bool in_unit;
+    bool failed; /* for want of memory */
+} jlt_span_sums;
+
+/* Set the dataset and zero the rest. Spans of processes that are no compilers are passed over. */
+void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span);
+bool jlt_span_sums_finish(jlt_span_sums *sums);
+void jlt_span_sums_clear(jlt_span_sums *sums);
+
+/* All zero where there were no spans. */
+const jlt_run_sums *jlt_span_sums_run(const jlt_span_sums *sums, size_t run);
+const jlt_subject_sums *jlt_span_sums_subject(const jlt_span_sums *sums, jlt_subject subject);
+const jlt_method_sums *jlt_span_sums_method(const jlt_span_sums *sums, const char *method);
+
+#endif
