@@ -153,10 +153,10 @@ LLVM_TEST(a_clang_build_shows_its_headers_and_its_slowest_file) {
     test_output(TEST_LLVM_BINDIR "/clang++ -ftime-trace -c a.cpp b.cpp");
     const char *text = scene_words(REPORT "a.json b.json");
     test_assert_contains(text, "The costliest header is big.h: ");
-    test_assert_contains(text, "The slowest file is [module a.cpp]");
+    test_assert_contains(text, "The slowest file is a.cpp: ");
     test_assert_contains(text, "A clang trace has no causes");
     test_assert_contains(scene_words("cp a.json c.json; " REPORT "a.json b.json c.json"),
-                         "The 2 files named [module a.cpp] take the most");
+                         "The slowest file is a.cpp, compiled 2 times: ");
     ck_assert_str_eq(scene_json(WHY "'header big.h' a.json", "[r['instance'] for r in d['chain']]"),
                      "['[module a.cpp]', '[header big.h]']");
 }

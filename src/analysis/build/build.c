@@ -34,12 +34,15 @@ static bool add_run(jlt_build *build, size_t run) {
     }
     jlt_build_file *file = build->file_of_run[run] = *known;
     file->runs++;
-    file->total_ns += work_of(build->sums, run);
+    const jlt_rollup *rollup = build->rollup;
+    const uint64_t *ns = rollup->match ? sums->matched_ns[rollup->matched] : sums->ns;
     for (jlt_build_phase phase = 0; phase < JLT_BUILD_PHASES; phase++) {
-        file->ns[phase] += sums->ns[phase];
+        file->ns[phase] += ns[phase];
         if (phase != JLT_BUILD_WAITING)
-            *(phase < JLT_BUILD_OPTIMISER ? &file->front_ns : &file->back_ns) += sums->ns[phase];
+            *(phase < JLT_BUILD_OPTIMISER ? &file->front_ns : &file->back_ns) += ns[phase];
     }
+    file->total_ns =
+        rollup->match ? file->front_ns + file->back_ns : file->total_ns + work_of(build->sums, run);
     return true;
 }
 

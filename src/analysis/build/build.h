@@ -6,7 +6,8 @@
 #include "analysis/build/follower.h"
 #include "analysis/report/rollup.h"
 
-/* A translation unit, crate or link. Runs with one name are one file. */
+/* A translation unit, crate or link. Runs with one name are one file. With a match, its times are
+ * those of what matches. */
 typedef struct jlt_build_file {
     const char *name; /* its path within the project, or its crate */
     jlt_subject module;

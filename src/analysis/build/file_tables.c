@@ -2,7 +2,6 @@
 #include "analysis/build/tables.h"
 
 #include "analysis/build/rows.h"
-#include "analysis/report/lookup.h"
 #include "analysis/report/section.h"
 
 #include <string.h>
@@ -42,7 +41,7 @@ jlt_grid *jlt_build_files_grid(const jlt_build *build, jlt_build_table_options o
         return NULL;
     size_t count = 0;
     for (const jlt_build_file *file = build->files; file < build->files + build->file_count; file++)
-        if (!build->rollup->match || jlt_name_contains(file->name, build->rollup->match))
+        if (file->total_ns)
             rows[count++] = (jlt_ranked_row){
                 file, 0, options.order == JLT_ORDER_COUNT ? file->runs : file->total_ns,
                 file->name};

@@ -77,7 +77,7 @@ bool jlt_build_follower_choose(jlt_build_follower *follower, const char *match) 
     follower->chosen_nesting = (struct jlt_span_listener){dataset->span, dataset->span_context};
     dataset->span = first.span;
     dataset->span_context = first.context;
-    follower->match = match;
+    follower->match = follower->all.match = match;
     return true;
 }
 

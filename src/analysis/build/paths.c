@@ -102,6 +102,8 @@ char *jlt_path_include_name(const char *path) {
     const char *name = basename(path);
     for (const char *at = path; (at = strstr(at, "/include/")); at++)
         name = at + strlen("/include/");
+    if (strstr(path, "/Windows Kits/")) /* it has folders for its version and its parts */
+        name = basename(path);
     /* Neither the folder of the target nor that of the library's version is written. */
     for (bool skipped = true; skipped;) {
         const char *first = strchr(name, '/'), *second = first ? strchr(first + 1, '/') : NULL;

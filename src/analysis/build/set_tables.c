@@ -74,13 +74,24 @@ static void add_template(jlt_grid *grid, const jlt_build *build, const jlt_build
     add_payers(grid, build, set->payers);
 }
 
+/* Each link of a chain of instantiations has nearly the chain's time, and would fill the table. */
+static void put_links_last(jlt_ranked_row *rows, size_t count) {
+    enum { SMALL_PART = 10 };
+    for (size_t i = 0; i < count; i++) {
+        const jlt_build_set *set = rows[i].item;
+        rows[i].group = set->direct_ns < set->total_ns / SMALL_PART &&
+                        set->self_ns < set->total_ns / SMALL_PART;
+    }
+    jlt_rows_sort(rows, count);
+}
+
 jlt_grid *jlt_build_templates_grid(const jlt_build *build, jlt_build_table_options options) {
     enum { SELF = 4, MEAN = 6, LABEL = 9, MOST_IN = 12 };
     static const size_t keys[] = {[JLT_ORDER_SELF] = offsetof(jlt_build_set, self_ns),
                                   [JLT_ORDER_TOTAL] = offsetof(jlt_build_set, total_ns),
                                   [JLT_ORDER_COUNT] = offsetof(jlt_build_set, count)};
     bool wide = options.wide;
-    const jlt_column columns[] = {{NULL, "     time"},
+    const jlt_column columns[] = {{"time_ns", "     time"},
                                   {"share", "share"},
                                   {"total_ns", NULL},
                                   {"direct_ns", NULL},
@@ -96,6 +107,8 @@ jlt_grid *jlt_build_templates_grid(const jlt_build *build, jlt_build_table_optio
     jlt_ranked_row *rows =
         rank(build->templates, wide ? keys[options.order] : offsetof(jlt_build_set, direct_ns),
              wide, &count);
+    if (rows && wide && options.links_last)
+        put_links_last(rows, count);
     jlt_grid *grid = rows ? jlt_grid_create(JLT_COLUMNS(columns)) : NULL;
     jlt_grid_spare(grid, SELF);
     jlt_grid_spare(grid, MEAN);
@@ -113,14 +126,17 @@ jlt_grid *jlt_build_templates_grid(const jlt_build *build, jlt_build_table_optio
     }
     free(rows);
     if (count > options.top)
-        jlt_rows_add_rest(grid, JLT_COLUMNS(columns),
-                          &(jlt_rest_row){LABEL,
-                                          jlt_rows_rest_label(count - options.top).text,
-                                          "template",
-                                          "[other]",
-                                          {{"self_ns", rest.self_ns, 0},
-                                           {"direct_ns", rest.direct_ns, 0},
-                                           {"count", rest.count, 0}}});
+        jlt_rows_add_rest(
+            grid, JLT_COLUMNS(columns),
+            &(jlt_rest_row){LABEL,
+                            jlt_rows_rest_label(count - options.top).text,
+                            "template",
+                            "[other]",
+                            {{"self_ns", rest.self_ns, 0},
+                             {"direct_ns", rest.direct_ns, 0},
+                             {wide ? NULL : "time_ns", rest.direct_ns, 0},
+                             {wide ? NULL : "share", rest.direct_ns, build->rollup->whole_ns},
+                             {"count", rest.count, 0}}});
     return grid;
 }
 

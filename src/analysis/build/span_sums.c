@@ -1,6 +1,7 @@
 #include "analysis/build/span_sums.h"
 
 #include "analysis/build/paths.h"
+#include "analysis/report/lookup.h"
 
 #include <string.h>
 
@@ -24,13 +25,13 @@ bool jlt_zone_is_inclusion(const jlt_name *zone) {
 
 typedef struct zone_facts {
     jlt_build_phase phase;
-    bool is_known, is_inclusion;
+    bool is_known, is_inclusion, matches;
 } zone_facts;
 
 /* The item, after as many zeroed ones as it takes. NULL when out of memory. */
 static void *item_at(jlt_span_sums *sums, jlt_buffer *items, size_t index, size_t size) {
-    static const jlt_method_sums zeros;
-    _Static_assert(sizeof zeros >= sizeof(jlt_run_sums), "it is the largest item");
+    static const jlt_run_sums zeros;
+    _Static_assert(sizeof zeros >= sizeof(jlt_method_sums), "it is the largest item");
     while (!items->failed && items->size <= index * size)
         jlt_put_bytes(items, &zeros, size);
     sums->failed |= items->failed;
@@ -46,11 +47,17 @@ static uint32_t id_of(jlt_span_sums *sums, jlt_map *ids, const void *key, size_t
     return id ? *id : 0;
 }
 
+static bool matches(const jlt_span_sums *sums, const jlt_name *name) {
+    return sums->match && (jlt_name_contains(name->parts[0], sums->match) ||
+                           jlt_name_contains(name->parts[1], sums->match));
+}
+
 static zone_facts facts_of(jlt_span_sums *sums, jlt_zone zone) {
     zone_facts *facts = item_at(sums, &sums->zones, zone, sizeof *facts);
     if (facts && !facts->is_known) {
         const jlt_name *name = jlt_name_get(&sums->dataset->names.of[JLT_ZONES], zone);
-        *facts = (zone_facts){jlt_build_phase_of(name), true, jlt_zone_is_inclusion(name)};
+        *facts = (zone_facts){jlt_build_phase_of(name), true, jlt_zone_is_inclusion(name),
+                              matches(sums, name)};
     }
     return facts ? *facts : (zone_facts){0};
 }
@@ -66,6 +73,9 @@ static jlt_subject_sums *meet(jlt_span_sums *sums, jlt_subject subject) {
         const char *method = name_of(sums, subject)->subject.method;
         of->method = id_of(sums, &sums->method_ids, method, strlen(method));
         of->first_run = sums->run;
+        of->name_matches = matches(sums, name_of(sums, subject));
+        of->file_matches =
+            sums->match && jlt_name_contains(name_of(sums, subject)->subject.file, sums->match);
     }
     return of;
 }
@@ -170,6 +180,12 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     zone_facts zone = facts_of(sums, frame->zone);
     uint64_t self_ns = span->end - frame->start - frame->children;
     run->ns[zone.phase] += self_ns;
+    const jlt_subject_sums *of = sums->match ? meet(sums, frame->subject) : NULL;
+    if (of) {
+        run->matched_ns[JLT_MATCH_INSTANCE][zone.phase] += of->name_matches ? self_ns : 0;
+        run->matched_ns[JLT_MATCH_ZONE][zone.phase] += zone.matches ? self_ns : 0;
+        run->matched_ns[JLT_MATCH_FILE][zone.phase] += of->file_matches ? self_ns : 0;
+    }
     jlt_subject_kind kind = name_of(sums, frame->subject)->kind;
     if (kind == JLT_SUBJECT_HEADER && zone.is_inclusion) {
         add_inclusion(sums, span);

@@ -5,7 +5,7 @@
 #ifndef JLT_BUILD_SPAN_SUMS_H
 #define JLT_BUILD_SPAN_SUMS_H
 
-#include "analysis/dataset.h"
+#include "analysis/report/rollup.h"
 
 typedef enum jlt_build_phase {
     JLT_BUILD_PARSING,
@@ -29,6 +29,8 @@ typedef struct jlt_run_sums {
     jlt_subject module; /* its first outermost one */
     bool emits;         /* it made machine code for some function, and not only bitcode */
     uint64_t ns[JLT_BUILD_PHASES];
+    /* The part that matches, for each kind of name: which kind counts is known only at the end. */
+    uint64_t matched_ns[JLT_MATCH_KINDS][JLT_BUILD_PHASES];
 } jlt_run_sums;
 
 typedef struct jlt_payer {
@@ -54,6 +56,7 @@ typedef struct jlt_subject_sums {
     uint32_t method; /* an index into the methods, or 0 if it has no span */
     uint32_t first_run;
     uint32_t llvm_runs, last_llvm_run;
+    bool name_matches, file_matches;
 } jlt_subject_sums;
 
 /* A header, as it was reached through its parents. A parent's index is less than its child's. */
@@ -67,6 +70,7 @@ typedef struct jlt_include {
 /* Each buffer is an array whose item 0 is not used. */
 typedef struct jlt_span_sums {
     const jlt_dataset *dataset;
+    const char *match; /* may be NULL */
     jlt_buffer runs, subjects, methods, includes;
     jlt_buffer zones;
     jlt_map method_ids, include_ids;
@@ -75,7 +79,8 @@ typedef struct jlt_span_sums {
     bool failed; /* for want of memory */
 } jlt_span_sums;
 
-/* Set the dataset and zero the rest. Spans of processes that are no compilers are passed over. */
+/* Set the first two fields and zero the rest. Spans of processes that are no compilers are passed
+ * over. */
 void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span);
 bool jlt_span_sums_finish(jlt_span_sums *sums);
 void jlt_span_sums_clear(jlt_span_sums *sums);

@@ -235,13 +235,66 @@ static bool number_in_order(jlt_diff *diff, sample *first, sample *end) {
     return true;
 }
 
+/* The last `depth` components of a path. */
+static const char *path_end(const char *path, size_t depth) {
+    const char *at = path + strlen(path);
+    while (at > path && !((at[-1] == '/' || at[-1] == '\\') && --depth == 0))
+        at--;
+    return at;
+}
+
+/*
+ * Gives each file a slot by the last `depth` components of its path. It returns false if two files
+ * of one run would share a slot, or when out of memory.
+ */
+static bool slot_by_path_end(jlt_diff *diff, sample *first, const sample *end, size_t depth) {
+    struct place {
+        uint32_t slot, run, subject;
+    };
+    jlt_map places = {0};
+    bool apart = true;
+    for (sample *each = first; apart && each < end; each++) {
+        const jlt_name *name = jlt_name_get(&diff->subjects, each->subject);
+        const char *key =
+            path_end(name->subject.instance + jlt_subject_title_offset(name->kind), depth);
+        struct place *place = jlt_map_at(&places, key, strlen(key), sizeof *place);
+        apart =
+            place && (!place->slot || place->run != each->run || place->subject == each->subject);
+        if (!apart)
+            break;
+        each->slot = place->slot ? place->slot : (uint32_t)jlt_map_count(&places);
+        *place = (struct place){each->slot, each->run, each->subject};
+    }
+    jlt_map_clear(&places);
+    return apart;
+}
+
+/*
+ * Sources and headers of one name pair up by as much of their paths as tells them apart. That much
+ * lies within the project, wherever it is checked out.
+ */
+static bool slot_by_path(jlt_diff *diff, sample *first, sample *end) {
+    enum { DEEPEST = 16 };
+    jlt_subject_kind kind = jlt_name_get(&diff->subjects, first->subject)->kind;
+    if (kind != JLT_SUBJECT_MODULE && kind != JLT_SUBJECT_HEADER)
+        return false;
+    qsort_r(first, (size_t)(end - first), sizeof *first, in_source_order, diff);
+    /* Where no run has namesakes, the plain rule does as well. */
+    if (slot_by_path_end(diff, first, end, 1))
+        return false;
+    for (size_t depth = 2; depth <= DEEPEST; depth++)
+        if (slot_by_path_end(diff, first, end, depth))
+            return true;
+    return false;
+}
+
 /* Slot 0 takes whatever cannot be paired: a sum is never wrong, and a guess may be. */
 static void assign_slots(jlt_diff *diff, sample *first, sample *end) {
     enum { BOTH_SIDES = 1 << JLT_OLD | 1 << JLT_NEW };
     bool hashed = false;
     for (const sample *each = first; each < end; each++)
         hashed |= facts_of(diff, each->subject)->hashed;
-    if (!hashed && number_in_order(diff, first, end))
+    if (hashed ? slot_by_path(diff, first, end) : number_in_order(diff, first, end))
         return;
     for (sample *each = first; each < end; each++) {
         uint32_t spelling = facts_of(diff, each->subject)->spelling;

@@ -42,7 +42,7 @@ void jlt_build_print_tables(const jlt_view *view, size_t top, jlt_printer *print
         jlt_printer_table(printer, "headers", jlt_grid_create(&(jlt_column){"file", NULL}, 1));
         return;
     }
-    jlt_build_table_options options = {JLT_ORDER_TOTAL, top, false};
+    jlt_build_table_options options = {.order = JLT_ORDER_TOTAL, .top = top};
     jlt_printer_table(printer, "files", jlt_build_files_grid(build, options));
     jlt_printer_table(printer, "headers", jlt_build_headers_grid(build, options));
     jlt_printer_table(printer, "templates", jlt_build_templates_grid(build, options));
@@ -74,7 +74,7 @@ bool jlt_build_has_table(const jlt_view *view, const jlt_report_options *options
 void jlt_build_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
                            jlt_printer *printer) {
     const jlt_build *build = view->build;
-    jlt_build_table_options table = {options->order, top, true};
+    jlt_build_table_options table = {options->order, top, !options->order_is_given, true};
     if (options->build && !options->order_is_given)
         table.order = JLT_ORDER_TOTAL;
     if (options->build == JLT_BUILD_FILES) {
@@ -95,10 +95,14 @@ bool jlt_build_print_header(const jlt_view *view, jlt_subject subject, size_t to
     const jlt_build_header *header = view->build ? jlt_build_header_of(view->build, subject) : NULL;
     if (!header || !header->inclusions)
         return false;
-    jlt_printer_say(printer, "  ", "Parsed %s, which takes %s with its includes, or %s each.",
-                    jlt_phrase_count(header->inclusions, "time").text,
-                    jlt_figure_time(header->total_ns).text,
-                    jlt_figure_time(header->total_ns / header->inclusions).text);
+    jlt_printer_say(printer, "", "%.1000s", header->name);
+    jlt_printer_say(printer, "  ", "It is %.1000s.",
+                    jlt_rollup_subject(&view->rollup, header->subject)->subject.file);
+    jlt_printer_say(
+        printer, "  ", "Parsed %s, which takes %s (%s) with its includes, and %s without.",
+        jlt_phrase_count(header->inclusions, "time").text, jlt_figure_time(header->total_ns).text,
+        jlt_figure_share(header->total_ns, view->rollup.whole_ns).text,
+        jlt_figure_time(header->self_ns).text);
     jlt_printer_table(printer, "include_chains", jlt_build_chains_grid(view->build, header, top));
     jlt_printer_table(printer, "includes", jlt_build_includes_grid(view->build, header, top));
     return true;

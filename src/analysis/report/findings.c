@@ -95,7 +95,10 @@ static void find_costly(jlt_findings *f, bool alone) {
     if (!sum)
         return;
     const jlt_sum *worst = jlt_rollup_worst_cell(f->rollup, sum->subject);
-    if (!worst || jlt_sum_weight(sum) / 2 > sum->self_ns)
+    bool pulls_in = !worst || jlt_sum_weight(sum) / 2 > sum->self_ns;
+    if (pulls_in && f->is_build && !alone) /* the finding on templates has said it */
+        return;
+    if (pulls_in)
         say_pulled_in(f, sum, "pulls in the most:");
     else
         jlt_findings_say(

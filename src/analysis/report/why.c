@@ -238,11 +238,11 @@ static void print_answer(const question *q, size_t chain_rows) {
         jlt_printer_table(printer, NULL, breakdown(q, JLT_BY_PASS, false, SIZE_MAX));
         return;
     }
-    print_heading(q);
     /* All of a header's chains say more than the first, and than what it was the first to need. */
     if (jlt_build_print_header(q->view, q->costliest, q->top, printer) &&
         printer->format == JLT_FORMAT_TEXT)
         return;
+    print_heading(q);
     print_compiles(q);
     say_own_code(q);
     print_code(q);
