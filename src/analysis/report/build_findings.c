@@ -42,7 +42,8 @@ static void find_file(jlt_findings *f, const jlt_build *build) {
             compiler = jlt_run_fact(&f->view->dataset->runs[run - 1], JLT_FACT_COMPILER);
         }
     }
-    if (!file || build->file_count < 2 || f->rollup->match)
+    if (!file || build->file_count < 2 || f->rollup->match ||
+        file->total_ns < f->wait_ns / JLT_WASTED_PART)
         return;
     compiler = compiler ? compiler : "clang";
     const char *noun = strcmp(compiler, "rustc") == 0 ? "crate"
