@@ -130,13 +130,14 @@ static bool merge_chains(jlt_build *build) {
 
 /* What each header spends on each that it includes, over all chains. */
 static bool add_edges(jlt_build *build) {
-    for (size_t i = 0; i < build->header_count; i++)
-        build->headers[i].self_ns = build->headers[i].total_ns;
+
     jlt_map edges = {0};
     bool whole = true;
     for (size_t i = 0; whole && i < build->chain_count; i++) {
         const jlt_build_chain *chain = &build->chains[i];
         jlt_build_header *header = chain->header;
+        if (!header)
+            continue;
         jlt_build_header *outer = chain->parent ? chain->parent->header : NULL;
         if (header->origin == JLT_HEADER_INDIRECT &&
             (!outer || outer->origin == JLT_HEADER_PROJECT))
@@ -164,8 +165,13 @@ bool jlt_build_list_headers(jlt_build *build) {
     add_cells(build);
     if (!merge_chains(build))
         return false;
-    for (jlt_build_header *each = build->headers; each < build->headers + build->header_count;
-         each++)
-        each->files = each->files < each->inclusions ? each->files : each->inclusions;
+    for (jlt_build_header **each = (jlt_build_header **)jlt_map_first(&build->header_names); each;
+         each = (jlt_build_header **)jlt_map_next((const void *)each)) {
+        jlt_build_header *header = *each;
+        header->self_ns = header->total_ns;
+        /* A wrapper and what it wraps have both counted the file. */
+        header->files = header->files < header->inclusions ? header->files : header->inclusions;
+    }
+
     return add_edges(build);
 }

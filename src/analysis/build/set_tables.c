@@ -13,13 +13,15 @@ static jlt_ranked_row *rank(jlt_build_sets sets, size_t offset, bool all, size_t
     *count = 0;
     if (!rows)
         return NULL;
+    size_t kept = 0;
     for (const jlt_build_set *set = sets.items; set < sets.items + sets.count; set++) {
         uint64_t key;
         memcpy(&key, (const char *)set + offset, sizeof key);
         if (key || all)
-            rows[(*count)++] = (jlt_ranked_row){set, 0, key, set->name};
+            rows[kept++] = (jlt_ranked_row){set, 0, key, set->name};
     }
-    jlt_rows_sort(rows, *count);
+    jlt_rows_sort(rows, kept);
+    *count = kept;
     return rows;
 }
 
@@ -114,7 +116,7 @@ jlt_grid *jlt_build_templates_grid(const jlt_build *build, jlt_build_table_optio
     jlt_grid_spare(grid, MEAN);
     jlt_grid_spare(grid, MOST_IN);
     jlt_build_set rest = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; rows && i < count; i++) {
         const jlt_build_set *set = rows[i].item;
         if (i < options.top) {
             add_template(grid, build, set, wide);
