@@ -198,7 +198,7 @@ jlt_grid *jlt_build_methods_grid(const jlt_build *build, jlt_build_table_options
     jlt_grid_spare(grid, MOST_IN);
     jlt_build_set rest = {0};
     uint64_t outside_ns = build->rollup->matched_ns, whole_ns = build->rollup->whole_ns;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; rows && i < count; i++) {
         const jlt_build_set *set = rows[i].item;
         outside_ns -= set->self_ns;
         if (i < options.top) {

@@ -115,7 +115,7 @@ static void find_template(jlt_findings *f, const jlt_build *build) {
         return;
     jlt_findings_say(
         f, set->direct_ns,
-        set->count > set->instances
+        set->repeated_ns > 0
             ? "Try 'extern template', or using it in one source file and not in a header."
             : "Try fewer distinct arguments, or a lighter template in its place.",
         "Instantiating %s takes %s with the templates that it needs: %s in %s.",
