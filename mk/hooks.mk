@@ -18,7 +18,7 @@ $(BUILD)/obj/hooks/%.o: src/%.c $(CONFIG) | $(PROBES_HEADER)
 SYMBOL_SUBJECT_OBJS := $(call objects,src/passes/subjects.c src/symbols/symbol.c src/symbols/family.c)
 HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(filter-out $(SYMBOL_SUBJECT_OBJS),$(call objects, \
 	src/hooks/elf/*.c src/hooks/llvm/*.c src/passes/*.c src/symbols/passes.c src/map/*.c))
-PRELOAD_STUB_OBJS := $(call objects,src/hooks/julia/preload.c)
+PRELOAD_STUB_OBJS := $(call objects,src/hooks/julia/preload.c src/hooks/preload/*.c)
 
 $(PRELOAD_STUB): $(PRELOAD_STUB_OBJS)
 $(JULIA_HOOKS): $(filter-out $(PRELOAD_STUB_OBJS),$(call objects,src/hooks/julia/*.c)) \

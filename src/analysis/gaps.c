@@ -98,6 +98,8 @@ bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, const jlt_profile_ext
     bool any_host = false;
     for (const jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count;
          run++) {
+        if (run->is_step)
+            continue;
         const jlt_profile_process *process = &run->profile.process;
         uint64_t *start =
             jlt_map_at(&f.last_starts, &process->pid, sizeof process->pid, sizeof *start);
@@ -105,9 +107,11 @@ bool jlt_gaps_add_runs(jlt_dataset *dataset, size_t first, const jlt_profile_ext
             *start = run->profile.start_date;
         f.failed |= !start;
         f.command_failed |= process->has_status && process->status;
-        any_host |= run->recorded;
+        any_host |= run->recorded || run->in_build;
     }
     for (f.run = dataset->runs + first; f.run < dataset->runs + dataset->run_count; f.run++) {
+        if (f.run->is_step) /* it had no blocks to lose, however it ended */
+            continue;
         const jlt_profile *profile = &f.run->profile;
         const jlt_profile_process *process = &profile->process;
         *f.who = '\0';

@@ -87,7 +87,12 @@ int record_report(const record_request *request, const jlt_buffer *profiles, jlt
     if (!whole && isatty(STDERR_FILENO))
         fputc('\n', stderr); /* after ^C */
     jlt_stuck_say(&dataset->names, dataset->runs, dataset->run_count, &printer);
-    if (empty && (whole || !jlt_dataset_count_hosts(dataset)))
+    bool is_build = jlt_dataset_has_build(dataset);
+    if (is_build && !request->quiet) {
+        jlt_printer_gap(&printer);
+        jlt_timeline_print(dataset, "jl_timing", 0, &printer);
+    }
+    if (empty && !is_build && (whole || !jlt_dataset_count_hosts(dataset)))
         explain_empty(request, dataset);
     else if (!empty && !request->quiet && !print_summary(view, &printer))
         status = cli_error("out of memory for the summary");
@@ -97,7 +102,7 @@ int record_report(const record_request *request, const jlt_buffer *profiles, jlt
                                                JLT_OPEN_BLOCK_ROWS));
         jlt_runs_print_notes(dataset, stderr);
     }
-    if (!request->quiet && !empty && (request->profile || request->dump_ir || !whole))
+    if (!request->quiet && (!empty || is_build) && (request->profile || request->dump_ir || !whole))
         fputc('\n', stderr);
     if (!request->quiet)
         print_profiles(profiles);

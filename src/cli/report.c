@@ -24,12 +24,14 @@ static int set_group(jlt_report_options *options, const char *word) {
     static const char *const of_julia[JLT_JULIA_TABLES - 1] = {"package", "invalidation",
                                                                "call-site", "statement", "worker"};
     options->julia = (jlt_julia_table)(find_word(word, of_julia, JLT_JULIA_TABLES - 1) + 1);
+    static const char *const of_build[JLT_BUILD_TABLES - 1] = {"step", "parallelism"};
+    options->build = (jlt_build_table)(find_word(word, of_build, JLT_BUILD_TABLES - 1) + 1);
     int by = find_word(word, groups, JLT_GROUPS);
     options->calls = (jlt_calls_table)(find_word(word, of_calls, JLT_CALLS_TABLES - 1) + 1);
-    if (by < 0 && !options->calls && !options->julia)
+    if (by < 0 && !options->calls && !options->julia && !options->build)
         return cli_usage_error(
             "--by takes instance, method, pass, subsystem or cell; package, invalidation, "
-            "call-site, statement or worker; or routine, caller, allocation, gc or thread");
+            "call-site, statement or worker; step or parallelism; or routine, caller, allocation, gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;
@@ -131,7 +133,8 @@ const cli_command cli_report = {
             "\n"
             "  --by GROUP      one table: instance, method, pass, subsystem or cell; from Julia:\n"
             "                  package, invalidation, call-site, statement or worker; from an\n"
-            "                  instrumented run: routine, caller, allocation, gc or thread\n"
+            "                  instrumented run: routine, caller, allocation, gc or thread;\n"
+            "                  from a recorded build: step or parallelism\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --match TEXT    only the instances, or else zones or files, that contain TEXT\n"
             "  --sort KEY      self (default), total (with callees) or count\n"

@@ -105,19 +105,19 @@ void jlt_put_usage(jlt_buffer *record, uint64_t date, jlt_process_usage usage, u
     jlt_put_varint(record, ending);
 }
 
-static bool is_input(const char *word, const char *previous) {
+static bool is_input(int folder, const char *word, const char *previous) {
     static const char *const outputs[] = {"-o", "--output", "-MF", "-MT", "--csv", "--profile"};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
         if (strcmp(previous, outputs[i]) == 0)
             return false;
     struct stat info;
-    return *word != '-' && stat(word, &info) == 0 && S_ISREG(info.st_mode);
+    return *word != '-' && fstatat(folder, word, &info, 0) == 0 && S_ISREG(info.st_mode);
 }
 
-static void put_words(jlt_buffer *text, const char *words, size_t size, bool all) {
+static void put_words(jlt_buffer *text, int folder, const char *words, size_t size, bool all) {
     for (const char *word = words, *previous = NULL; word < words + size;
          previous = word, word += strlen(word) + 1) {
-        if (all || !previous || is_input(word, previous)) {
+        if (all || !previous || is_input(folder, word, previous)) {
             jlt_put_bytes(text, " ", previous != NULL);
             jlt_put_bytes(text, word, strlen(word));
         }
@@ -126,11 +126,15 @@ static void put_words(jlt_buffer *text, const char *words, size_t size, bool all
 }
 
 void jlt_put_command(jlt_buffer *text, const char *words, size_t size) {
-    put_words(text, words, size, true);
+    put_words(text, AT_FDCWD, words, size, true);
 }
 
 void jlt_put_short_command(jlt_buffer *text, const char *words, size_t size) {
-    put_words(text, words, size, false);
+    put_words(text, AT_FDCWD, words, size, false);
+}
+
+void jlt_put_short_command_at(jlt_buffer *text, int folder, const char *words, size_t size) {
+    put_words(text, folder, words, size, false);
 }
 
 size_t jlt_process_words(char words[JLT_COMMAND_BYTES]) {

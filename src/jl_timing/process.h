@@ -40,6 +40,9 @@ void jlt_put_usage(jlt_buffer *record, uint64_t date, jlt_process_usage usage, u
 void jlt_put_command(jlt_buffer *text, const char *words, size_t size);
 void jlt_put_short_command(jlt_buffer *text, const char *words, size_t size);
 
+/* The same for a command that ran in another folder, of which `folder` is a descriptor. */
+void jlt_put_short_command_at(jlt_buffer *text, int folder, const char *words, size_t size);
+
 /* The caller's own words, as far as they fit. Returns their size. */
 enum { JLT_COMMAND_BYTES = 16 << 10 };
 size_t jlt_process_words(char words[JLT_COMMAND_BYTES]);

@@ -4,6 +4,7 @@
 #include "jl_timing/output.h"
 #include "jl_timing/records.h"
 #include "jl_timing/supervisor.h"
+#include "launch/step_log.h"
 #include "launch/stragglers.h"
 #include "profile/identity.h"
 #include "profile/scratch.h"
@@ -93,6 +94,7 @@ bool jlt_collector_open(jlt_collector *c, const char *pattern) {
         jlt_collector_close(c);
         return false;
     }
+    jlt_step_log_create(&c->scratch);
     c->reports = listen_for_reports(id);
     c->state->polled_at = jlt_date_now();
     jlt_sweeper_start(c);
@@ -413,6 +415,7 @@ void jlt_collector_settle(jlt_collector *c, const char *loss) {
     while (!close_folder(c) && ++rounds < MOST_ROUNDS);
     while (WATCH_COUNT(c)) /* their files have been removed, which packing puts on record */
         pack(c, WATCHES(c), loss);
+    jlt_step_log_collect(&c->scratch, &c->all);
     if (c->watched.failed)
         jlt_writer_say(&c->all, true, "processes are missing: %s", strerror(ENOMEM));
 }

@@ -121,6 +121,11 @@ void jlt_writer_say(jlt_writer *writer, bool is_loss, const char *format, ...) {
     jlt_writer_note(writer, jlt_notice_record(is_loss, text));
 }
 
+int jlt_writer_append(jlt_writer *writer, const jlt_buffer *records) {
+    save_notes(writer);
+    return records->failed ? ENOMEM : append(&writer->file, records->data, records->size);
+}
+
 static bool pack(jlt_writer *writer, const jlt_entry *entry, jlt_packed *packed) {
     FILE *file = jlt_scratch_entry_open(entry->path);
     if (!file) {

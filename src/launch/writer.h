@@ -27,6 +27,9 @@ void jlt_writer_note(jlt_writer *writer, jlt_buffer record);
 void jlt_writer_say(jlt_writer *writer, bool is_loss, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Adds sealed records that are too many to keep as notes. Returns 0 or an errno value. */
+int jlt_writer_append(jlt_writer *writer, const jlt_buffer *records);
+
 /* A profile in the scratch folder. */
 typedef struct jlt_entry {
     const char *path;

@@ -7,6 +7,7 @@
 #include "map/map.h"
 #include "profile/reader.h"
 #include "profile/scratch.h"
+#include "profile/steps.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -127,6 +128,14 @@ static void read_command_end(container *c, jlt_cursor *content) {
     }
 }
 
+static void read_steps(container *c, jlt_cursor *content) {
+    for (jlt_profile_process step; jlt_steps_next(content, &step);) {
+        step.command = jlt_source_keep(c->source, c->search->sink, step.command);
+        step.short_command = jlt_source_keep(c->source, c->search->sink, step.short_command);
+        jlt_put_bytes(&c->search->extras->steps, &step, sizeof step);
+    }
+}
+
 static bool read_record(container *c, const jlt_record *record) {
     jlt_section_head head;
     jlt_range records;
@@ -142,6 +151,8 @@ static bool read_record(container *c, const jlt_record *record) {
         read_command(c, &content);
     } else if (record->type == JLT_RECORD_COMMAND_END) {
         read_command_end(c, &content);
+    } else if (record->type == JLT_RECORD_STEPS) {
+ read_steps(c, &content);
     } else if (record->type == JLT_RECORD_NOTICE) {
         bool is_loss = jlt_get_varint(&content);
         add_notice(c->search, c->source, is_loss, jlt_get_string(&content));
@@ -255,7 +266,7 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
     bool opened = jlt_source_open(&source, file, path);
     s.file_id = source.head.id;
     if (opened && read_source(&s, &source) &&
-        (s.out_of_memory || extras->notices.failed || extras->commands.failed))
+        (s.out_of_memory || extras->notices.failed || extras->commands.failed || extras->steps.failed))
         jlt_source_failed(&source, ENOMEM);
     memcpy(extras->error, source.error, sizeof source.error);
     jlt_source_clear(&source);
@@ -266,4 +277,5 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
 void jlt_profile_extras_free(jlt_profile_extras *extras) {
     free(extras->notices.data);
     free(extras->commands.data);
+    free(extras->steps.data);
 }

@@ -125,6 +125,8 @@ static void put_runs(page *p) {
     jlt_json_out_open_list(p->json, "runs");
     for (size_t i = 0; i < p->dataset->run_count; i++) {
         const jlt_run *run = &p->dataset->runs[i];
+        if (run->is_step)
+            continue;
         yajl_gen_map_open(p->json);
         jlt_json_out_text_field(p->json, "path", run->path);
         jlt_json_out_number_field(p->json, "file", run->file);

@@ -1,6 +1,7 @@
 /* Makes a run of each process in a profile. */
 #include "analysis/gaps.h"
 #include "analysis/import/input.h"
+#include "analysis/import/steps.h"
 
 #include <string.h>
 
@@ -72,17 +73,18 @@ static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *ex
     for (jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count; run++)
         if (extras->live && !run->recorded && !run->profile.process.has_status)
             run->profile.state = JLT_PROFILE_LIVE;
+    whole = whole && end_process(i->input) && jlt_import_steps(i->input, first, &extras->steps);
     const char *path = i->input->path;
     const jlt_notice *notices = (const jlt_notice *)extras->notices.data;
     if (extras->live)
         whole = whole && jlt_gaps_add(dataset, path, true, "the command is still running");
     for (size_t n = 0; whole && n < extras->notices.size / sizeof *notices; n++)
         whole = jlt_gaps_add(dataset, path, notices[n].is_loss, "%s", notices[n].text);
-    if (!has_host && !extras->repeats && !extras->live && !extras->notices.size)
+    if (!has_host && !dataset->runs[first].in_build && !extras->repeats && !extras->live && !extras->notices.size)
         whole =
             whole && jlt_gaps_add(dataset, path, false,
                                   "no process of the command was Julia or a host of libjl_timing");
-    return whole && end_process(i->input) && jlt_gaps_add_runs(dataset, first, extras);
+    return whole && jlt_gaps_add_runs(dataset, first, extras);
 }
 
 bool jlt_import_profile(jlt_input *input, const char *path) {

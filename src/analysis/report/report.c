@@ -179,12 +179,33 @@ void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer) {
     jlt_julia_print_tables(view, SECTION_ROWS, printer);
 }
 
+/* Returns true if that is the whole report: no step was timed from inside. */
+static bool print_build(const jlt_view *view, const jlt_report_options *options,
+                        jlt_printer *printer) {
+    const jlt_dataset *dataset = view->dataset;
+    if (options->one_table || view->rollup.match || !jlt_dataset_has_build(dataset))
+        return false;
+    jlt_timeline_print(dataset, inputs_of(dataset).text, options->top, printer);
+    if (printer->format != JLT_FORMAT_TEXT)
+        return false;
+    if (view->rollup.whole_ns || jlt_dataset_count_hosts(dataset)) {
+        jlt_printer_gap(printer);
+        return false;
+    }
+    jlt_printer_table(printer, NULL,
+                      jlt_processes_grid(dataset, options->top ? options->top : SECTION_ROWS));
+    return true;
+}
+
 bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
                       jlt_printer *printer) {
     const jlt_rollup *rollup = &view->rollup;
     print_lack(view->dataset, printer);
     if (options->calls)
         return print_calls_table(view, options, printer);
+    if (options->build)
+        return jlt_timeline_print_table(view->dataset, inputs_of(view->dataset).text,
+                                        options->build, options->top, printer);
     bool of_subjects = options->by == JLT_BY_INSTANCE || options->by == JLT_BY_METHOD;
     if (options->order == JLT_ORDER_TOTAL && (!options->one_table || of_subjects) &&
         !rollup->nesting) {
@@ -197,6 +218,8 @@ bool jlt_report_print(const jlt_view *view, const jlt_report_options *options,
     if (!options->one_table && !rollup->match &&
         jlt_julia_print_wall(view, inputs_of(view->dataset).text, printer))
         jlt_printer_gap(printer);
+    if (print_build(view, options, printer))
+        return true;
     print_heading(view, printer);
     if (rollup->match && !rollup->by[JLT_BY_CELL].count) {
         jlt_printer_note(printer, "No instance, zone or file contains '%s'.",

@@ -3,6 +3,7 @@
 #define JLT_REPORT_H
 
 #include "analysis/calls/tables.h"
+#include "analysis/report/timeline_view.h"
 #include "analysis/report/view.h"
 
 /* Tables that only a profile of stock Julia has. */
@@ -21,6 +22,7 @@ typedef struct jlt_report_options {
     jlt_group by;
     jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
     jlt_julia_table julia; /* or this one */
+    jlt_build_table build; /* or this one */
     jlt_order order;
     size_t top;         /* 0 for the usual number */
     bool input_is_gone; /* so no other command can look at it */

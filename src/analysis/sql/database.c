@@ -18,7 +18,7 @@ static const char schema[] =
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, path TEXT, kind TEXT, state TEXT, pid INTEGER,\n"
     "  dropped INTEGER, parent_pid INTEGER, command TEXT, wall_ns INTEGER, cpu_ns INTEGER,\n"
     "  peak_bytes INTEGER, self_ns INTEGER, exit_status INTEGER, signal INTEGER,\n"
-    "  precompiles TEXT);\n"
+    "  precompiles TEXT, core_wait_ns INTEGER);\n"
     "CREATE TABLE missing (path TEXT, cause TEXT);\n"
     "CREATE TABLE facts (run INTEGER, key TEXT, value TEXT);\n"
     "CREATE TABLE counters (name TEXT, sum INTEGER);\n"
@@ -206,6 +206,7 @@ static void fill_runs(inserter *to, const jlt_dataset *dataset) {
         put_figure_if(to, process->has_status && WIFSIGNALED(process->status),
                       (uint64_t)WTERMSIG(process->status));
         put_text(to, jlt_run_fact(run, JLT_FACT_PRECOMPILES));
+        put_figure_if(to, process->core_wait_ns, process->core_wait_ns);
         end_row(to);
     }
 }
@@ -320,7 +321,7 @@ static const struct table {
 } tables[] = {
     {"subjects", "subjects", "?,?,?,?,?,?", fill_subjects, JLT_SQL_NAMES, 0},
     {"zones", "zones", "?,?,?", fill_zones, JLT_SQL_NAMES, 0},
-    {"runs", "runs", "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
+    {"runs", "runs", "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", fill_runs, JLT_SQL_RUNS, 0},
     {"missing", "missing", "?,?", fill_missing, JLT_SQL_RUNS, 0},
     {"facts", "facts", "?,?,?", fill_facts, JLT_SQL_FACTS, CSV | TRACE},
     {"attribute_rows", "attributes", "?,?,?", fill_attributes, JLT_SQL_ATTRIBUTES, CSV | TRACE},

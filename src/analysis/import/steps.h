@@ -1,0 +1,13 @@
+/* Makes runs of the steps of a recorded build. */
+#ifndef JLT_IMPORT_STEPS_H
+#define JLT_IMPORT_STEPS_H
+
+#include "analysis/import/input.h"
+
+/*
+ * The file's hosts and commands are the runs from `first` on. A step that is one of them completes
+ * it. A recording that is not of a build is left as it is. False when out of memory.
+ */
+bool jlt_import_steps(jlt_input *input, size_t first, const jlt_buffer *steps);
+
+#endif
