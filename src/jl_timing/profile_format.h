@@ -58,7 +58,8 @@ typedef enum jlt_record_type {
     JLT_RECORD_NOTICE,
     JLT_RECORD_CLOSE,
     JLT_RECORD_STEPS,
-    JLT_RECORD_LAST = JLT_RECORD_STEPS,
+    JLT_RECORD_TRACE,
+    JLT_RECORD_LAST = JLT_RECORD_TRACE,
     JLT_RECORD_COMPRESSED = 0x8000, /* added to any of the others */
 } jlt_record_type;
 

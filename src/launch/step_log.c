@@ -22,6 +22,7 @@ typedef struct process {
 typedef struct joiner {
     jlt_map processes; /* by pid */
     jlt_steps_packer packer;
+    jlt_trace_files *traces;
 } joiner;
 
 static bool list_events(const uint8_t *log, size_t size, jlt_buffer *events) {
@@ -45,14 +46,18 @@ static int by_date(const void *a, const void *b) {
     return x->date != y->date ? JLT_ORDER(x->date, y->date) : JLT_ORDER(x, y);
 }
 
-static void put_commands(event_ref program, jlt_buffer *whole, jlt_buffer *shortened) {
+static jlt_invocation invocation_of(event_ref program) {
     const char *folder = (const char *)(program + 1), *words = folder + strlen(folder) + 1;
     const char *end = (const char *)program + program->size;
     while (end - words > 1 && !end[-2]) /* the padding */
         end--;
-    int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    jlt_put_command(whole, words, (size_t)(end - words));
-    jlt_put_short_command_at(shortened, fd, words, (size_t)(end - words));
+    return (jlt_invocation){folder, words, (size_t)(end - words)};
+}
+
+static void put_commands(jlt_invocation of, jlt_buffer *whole, jlt_buffer *shortened) {
+    int fd = open(of.folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    jlt_put_command(whole, of.words, of.size);
+    jlt_put_short_command_at(shortened, fd, of.words, of.size);
     if (fd >= 0)
         close(fd);
 }
@@ -86,7 +91,9 @@ static void end_process(joiner *j, process *p, event_ref reaped) {
         step.began = step.last_seen - step.usage.cpu_ns;
     jlt_buffer whole = {0}, shortened = {0};
     if (p->program)
-        put_commands(p->program, &whole, &shortened);
+        put_commands(invocation_of(p->program), &whole, &shortened);
+    if (p->program && p->ran_program && step.seen_to_end)
+        jlt_trace_files_find(j->traces, &step, invocation_of(p->program));
     if (!(j->packer.records.failed |= whole.failed || shortened.failed)) {
         step.command = (const char *)whole.data;
         step.short_command = (const char *)shortened.data;
@@ -135,13 +142,13 @@ static void take_event(joiner *j, event_ref event) {
     }
 }
 
-bool jlt_step_log_pack(const void *log, size_t size, jlt_buffer *records) {
+bool jlt_step_log_pack(const void *log, size_t size, jlt_buffer *records, jlt_trace_files *traces) {
     jlt_buffer events = {0};
     bool intact = list_events(log, size, &events);
     size_t count = events.failed ? 0 : JLT_ITEM_COUNT(events, event_ref);
     if (count)
         qsort(events.data, count, sizeof(event_ref), by_date);
-    joiner j = {.packer.records = *records};
+    joiner j = {.packer.records = *records, .traces = traces};
     for (size_t i = 0; i < count; i++)
         take_event(&j, JLT_ITEMS(events, event_ref)[i]);
     for (process *p = jlt_map_first(&j.processes); p; p = jlt_map_next(p))
@@ -182,8 +189,9 @@ void jlt_step_log_collect(const jlt_scratch_folder *folder, jlt_writer *recordin
     void *log = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
     close(fd);
     jlt_buffer records = {.failed = log == MAP_FAILED};
+    jlt_trace_files traces = {0};
     if (log && log != MAP_FAILED) {
-        if (!jlt_step_log_pack(log, size, &records))
+        if (!jlt_step_log_pack(log, size, &records, &traces))
             jlt_writer_say(recording, false, "steps are missing: their log could not be written");
         munmap(log, size);
     }
@@ -191,4 +199,6 @@ void jlt_step_log_collect(const jlt_scratch_folder *folder, jlt_writer *recordin
     if (error)
         jlt_writer_say(recording, false, "the steps are missing: %s", jlt_file_error(error));
     free(records.data);
+    jlt_trace_files_store(&traces, recording);
+    jlt_trace_files_clear(&traces);
 }

@@ -116,6 +116,13 @@ typedef struct jlt_notice {
     const char *text;
 } jlt_notice;
 
+/* A file from -ftime-trace that a recording holds. steps.h reads its content. */
+typedef struct jlt_stored_trace {
+    uint64_t pid, date; /* who wrote it, and when */
+    const char *path;
+    uint64_t first, last; /* the offsets of its first and last record */
+} jlt_stored_trace;
+
 /* What a file says beside its processes. */
 typedef struct jlt_profile_extras {
     bool live;
@@ -123,6 +130,7 @@ typedef struct jlt_profile_extras {
     jlt_buffer notices;          /* jlt_notice */
     jlt_buffer commands;         /* jlt_profile_process: what jlt record ran, host or not */
     jlt_buffer steps; /* jlt_profile_process: every process that was seen, host or not */
+    jlt_buffer traces; /* jlt_stored_trace */
     char error[JLT_ERROR_BYTES]; /* the cause and the offset, without the path */
 } jlt_profile_extras;
 

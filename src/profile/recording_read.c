@@ -130,10 +130,30 @@ static void read_command_end(container *c, jlt_cursor *content) {
 
 static void read_steps(container *c, jlt_cursor *content) {
     for (jlt_profile_process step; jlt_steps_next(content, &step);) {
+        const uint64_t key[] = {JLT_RECORD_STEPS, step.pid, step.parent_pid, step.began};
+        if (is_in_other_file(c->search, key, sizeof key))
+            continue;
         step.command = jlt_source_keep(c->source, c->search->sink, step.command);
         step.short_command = jlt_source_keep(c->source, c->search->sink, step.short_command);
         jlt_put_bytes(&c->search->extras->steps, &step, sizeof step);
     }
+}
+
+/* Only the place is kept, since the traces of a large build would not fit in memory. */
+static void read_trace_piece(container *c, const jlt_record *record, jlt_cursor *content) {
+    jlt_buffer *traces = &c->search->extras->traces;
+    jlt_trace_piece piece = jlt_trace_piece_get(content);
+    const uint64_t key[] = {JLT_RECORD_TRACE, piece.of.pid, 0, piece.of.date};
+    if (c->search->depth || is_in_other_file(c->search, key, sizeof key))
+        return;
+    if (!piece.offset) {
+        piece.of.path = jlt_source_keep(c->source, c->search->sink, piece.of.path);
+        piece.of.first = record->offset;
+        jlt_put_bytes(traces, &piece.of, sizeof piece.of);
+    }
+    size_t count = JLT_ITEM_COUNT(*traces, jlt_stored_trace);
+    if (count)
+        JLT_ITEMS(*traces, jlt_stored_trace)[count - 1].last = record->offset;
 }
 
 static bool read_record(container *c, const jlt_record *record) {
@@ -153,6 +173,8 @@ static bool read_record(container *c, const jlt_record *record) {
         read_command_end(c, &content);
     } else if (record->type == JLT_RECORD_STEPS) {
  read_steps(c, &content);
+    } else if (record->type == JLT_RECORD_TRACE) {
+ read_trace_piece(c, record, &content);
     } else if (record->type == JLT_RECORD_NOTICE) {
         bool is_loss = jlt_get_varint(&content);
         add_notice(c->search, c->source, is_loss, jlt_get_string(&content));
@@ -266,7 +288,7 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
     bool opened = jlt_source_open(&source, file, path);
     s.file_id = source.head.id;
     if (opened && read_source(&s, &source) &&
-        (s.out_of_memory || extras->notices.failed || extras->commands.failed || extras->steps.failed))
+        (s.out_of_memory || extras->notices.failed || extras->commands.failed || extras->steps.failed || extras->traces.failed))
         jlt_source_failed(&source, ENOMEM);
     memcpy(extras->error, source.error, sizeof source.error);
     jlt_source_clear(&source);
@@ -278,4 +300,5 @@ void jlt_profile_extras_free(jlt_profile_extras *extras) {
     free(extras->notices.data);
     free(extras->commands.data);
     free(extras->steps.data);
+    free(extras->traces.data);
 }

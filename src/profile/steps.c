@@ -36,19 +36,22 @@ static void put_compressed(jlt_buffer *record, const jlt_buffer *content) {
     free(frame);
 }
 
-void jlt_steps_flush(jlt_steps_packer *packer) {
-    jlt_buffer *content = &packer->pending;
-    if (!content->size && !content->failed)
-        return;
-    jlt_put_bytes(content, "\0\0\0", 4 - content->size % 4); /* the list's end, and padding */
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_STEPS | JLT_RECORD_COMPRESSED);
+/* It empties `content`. The zero bytes end a list, and pad it. */
+static void put_record(jlt_buffer *records, jlt_record_type type, jlt_buffer *content) {
+    jlt_put_bytes(content, "\0\0\0", 4 - content->size % 4);
+    jlt_buffer record = jlt_record_begin(type | JLT_RECORD_COMPRESSED);
     put_compressed(&record, content);
     jlt_record_seal(&record);
-    if (!(packer->records.failed |= record.failed))
-        jlt_put_bytes(&packer->records, record.data, record.size);
+    if (!(records->failed |= record.failed))
+        jlt_put_bytes(records, record.data, record.size);
     free(record.data);
     free(content->data);
     *content = (jlt_buffer){0};
+}
+
+void jlt_steps_flush(jlt_steps_packer *packer) {
+    if (packer->pending.size || packer->pending.failed)
+        put_record(&packer->records, JLT_RECORD_STEPS, &packer->pending);
 }
 
 bool jlt_steps_next(jlt_cursor *content, jlt_profile_process *step) {
@@ -64,4 +67,52 @@ bool jlt_steps_next(jlt_cursor *content, jlt_profile_process *step) {
     step->command = jlt_get_string(content);
     step->short_command = jlt_get_string(content);
     return !content->failed;
+}
+
+void jlt_trace_pack(jlt_buffer *records, const jlt_stored_trace *trace, FILE *content) {
+    char *bytes = malloc(BATCH_BYTES);
+    records->failed |= !bytes;
+    for (uint64_t offset = 0; bytes && !feof(content) && !ferror(content);) {
+        size_t size = fread(bytes, 1, BATCH_BYTES, content);
+        jlt_buffer piece = {0};
+        jlt_put_varint(&piece, trace->pid);
+        jlt_put_varint(&piece, trace->date);
+        jlt_put_string(&piece, trace->path);
+        jlt_put_varint(&piece, offset);
+        jlt_put_varint(&piece, size);
+        jlt_put_bytes(&piece, bytes, size);
+        put_record(records, JLT_RECORD_TRACE, &piece);
+        offset += size;
+    }
+    free(bytes);
+}
+
+jlt_trace_piece jlt_trace_piece_get(jlt_cursor *content) {
+    jlt_trace_piece piece = {.of.pid = jlt_get_varint(content)};
+    piece.of.date = jlt_get_varint(content);
+    piece.of.path = jlt_get_string(content);
+    piece.offset = jlt_get_varint(content);
+    piece.size = jlt_get_varint(content);
+    piece.bytes = content->at;
+    content->failed |= piece.size > (uint64_t)(content->end - content->at);
+    return piece;
+}
+
+static bool unpack_piece(jlt_source *source, const jlt_record *record, FILE *out) {
+    jlt_cursor content;
+    if (record->cut || record->type != JLT_RECORD_TRACE || !jlt_source_load(source, record, &content))
+        return false;
+    jlt_trace_piece piece = jlt_trace_piece_get(&content);
+    return !content.failed && fwrite(piece.bytes, 1, piece.size, out) == piece.size;
+}
+
+bool jlt_trace_unpack(FILE *recording, const jlt_stored_trace *trace, FILE *out) {
+    jlt_source source;
+    bool whole = jlt_source_open(&source, recording, NULL);
+    source.records.at = trace->first;
+    for (jlt_record record; whole && source.records.at <= trace->last;)
+        whole = jlt_source_next(&source, &source.records, &record) &&
+                unpack_piece(&source, &record, out);
+    jlt_source_clear(&source);
+    return whole && fflush(out) == 0;
 }

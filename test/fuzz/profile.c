@@ -2,6 +2,7 @@
  * written. */
 #include "analysis/calls/calls.h"
 #include "analysis/commands.h"
+#include "analysis/report/timeline.h"
 #include "fuzz/fuzz.h"
 #include "profile/identity.h"
 #include "profile/pack.h"
@@ -31,6 +32,15 @@ static void sum_calls(const jlt_dataset *dataset) {
     jlt_calls_clear(&calls);
 }
 
+static void check_timeline(const jlt_dataset *dataset) {
+    jlt_timeline timeline;
+    if (jlt_timeline_find(dataset, &timeline) && timeline.chain_ns > timeline.wall_ns)
+        abort();
+    for (size_t i = 0; i < timeline.count; i++)
+        free(jlt_step_label(&timeline.steps[i]));
+    jlt_timeline_clear(&timeline);
+}
+
 static void check_order(const jlt_profile_compile *compile, void *previous) {
     if (compile->start < *(uint64_t *)previous || !compile->file || !compile->detail)
         abort();
@@ -51,6 +61,7 @@ static void read_all(const char *path, bool with_spans) {
         for (size_t i = 0; i < dataset->run_count; i++)
             jlt_compiles_each(&dataset->runs[i].profile.compiles, check_order, &(uint64_t){0});
         sum_calls(dataset);
+        check_timeline(dataset);
         jlt_commands_shorten(dataset);
     } else if (!dataset->error[0]) {
         abort();

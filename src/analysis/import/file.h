@@ -4,6 +4,8 @@
 
 #include "analysis/dataset.h"
 
+#include <sys/stat.h>
+
 typedef enum jlt_import_result {
     JLT_IMPORT_ADDED,
     JLT_IMPORT_FAILED,
@@ -23,5 +25,8 @@ jlt_input_kind jlt_import_peek(FILE *file);
 /* It closes the file. Messages call it by its path. */
 jlt_import_result jlt_import_file(jlt_dataset *dataset, FILE *file, const char *path,
                                   bool in_folder);
+
+/* Counts a file as read. False if it has been already. */
+bool jlt_import_claim(jlt_dataset *dataset, const struct stat *file);
 
 #endif

@@ -204,6 +204,13 @@ static bool is_leftover(const search *s, const candidate *file) {
     return stale;
 }
 
+bool jlt_import_claim(jlt_dataset *dataset, const struct stat *file) {
+    file_id id = {file->st_dev, file->st_ino};
+    bool is_new = !has(jlt_dataset_files_read(dataset), id);
+    remember(jlt_dataset_files_read(dataset), id);
+    return is_new;
+}
+
 static bool read_candidate(search *s, candidate *file, size_t *useful) {
     jlt_dataset *dataset = s->dataset;
     jlt_map *read = jlt_dataset_files_read(dataset);

@@ -73,7 +73,7 @@ static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *ex
     for (jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count; run++)
         if (extras->live && !run->recorded && !run->profile.process.has_status)
             run->profile.state = JLT_PROFILE_LIVE;
-    whole = whole && end_process(i->input) && jlt_import_steps(i->input, first, &extras->steps);
+    whole = whole && end_process(i->input) && jlt_import_steps(i->input, first, extras);
     const char *path = i->input->path;
     const jlt_notice *notices = (const jlt_notice *)extras->notices.data;
     if (extras->live)
@@ -84,7 +84,8 @@ static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *ex
         whole =
             whole && jlt_gaps_add(dataset, path, false,
                                   "no process of the command was Julia or a host of libjl_timing");
-    return whole && jlt_gaps_add_runs(dataset, first, extras);
+    return whole && jlt_gaps_add_runs(dataset, first, extras) &&
+ jlt_import_stored_traces(i->input, first, &extras->traces);
 }
 
 bool jlt_import_profile(jlt_input *input, const char *path) {

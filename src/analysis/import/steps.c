@@ -12,10 +12,11 @@ static bool is_build_tool(const jlt_profile_process *step) {
 }
 
 /* The shells and helpers around Julia, or around a host of the library, are not what was asked. */
-static bool is_build(const jlt_dataset *dataset, size_t first, const jlt_buffer *steps) {
+static bool is_build(const jlt_dataset *dataset, size_t first, const jlt_profile_extras *extras) {
+    const jlt_buffer *steps = &extras->steps;
     const jlt_profile_process *all = JLT_ITEMS(*steps, const jlt_profile_process);
     size_t count = JLT_ITEM_COUNT(*steps, jlt_profile_process);
-    bool has_host = false, builds = false;
+    bool has_host = extras->repeats, builds = extras->traces.size;
     for (const jlt_run *run = dataset->runs + first; run < dataset->runs + dataset->run_count;
          run++) {
         if (jlt_run_fact(run, JLT_FACT_JULIA))
@@ -68,9 +69,10 @@ static bool add_step(jlt_input *input, const jlt_profile_process *step) {
     return true;
 }
 
-bool jlt_import_steps(jlt_input *input, size_t first, const jlt_buffer *steps) {
+bool jlt_import_steps(jlt_input *input, size_t first, const jlt_profile_extras *extras) {
+    const jlt_buffer *steps = &extras->steps;
     jlt_dataset *dataset = input->dataset;
-    if (!is_build(dataset, first, steps))
+    if (!is_build(dataset, first, extras))
         return true;
     run_index index = {.earlier = calloc(dataset->run_count, sizeof(size_t))};
     bool whole = index.earlier;

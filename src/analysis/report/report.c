@@ -183,12 +183,14 @@ void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer) {
 static bool print_build(const jlt_view *view, const jlt_report_options *options,
                         jlt_printer *printer) {
     const jlt_dataset *dataset = view->dataset;
-    if (options->one_table || view->rollup.match || !jlt_dataset_has_build(dataset))
+    if (options->one_table || view->rollup.match || !jlt_dataset_has_build(dataset)) {
+        jlt_timeline_note_contention(dataset, printer);
         return false;
+    }
     jlt_timeline_print(dataset, inputs_of(dataset).text, options->top, printer);
     if (printer->format != JLT_FORMAT_TEXT)
         return false;
-    if (view->rollup.whole_ns || jlt_dataset_count_hosts(dataset)) {
+    if (view->rollup.by[JLT_BY_CELL].count || jlt_dataset_count_hosts(dataset)) {
         jlt_printer_gap(printer);
         return false;
     }

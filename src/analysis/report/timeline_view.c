@@ -239,6 +239,15 @@ static void note_contention(const jlt_timeline *t, jlt_printer *printer) {
                          cores ? "waiting for a core" : "off the CPU, waiting for a core or a disk");
 }
 
+void jlt_timeline_note_contention(const jlt_dataset *dataset, jlt_printer *printer) {
+    jlt_timeline t;
+    printer->failed |= !jlt_timeline_find(dataset, &t);
+    note_contention(&t, printer);
+    if (t.contention)
+        jlt_printer_gap(printer);
+    jlt_timeline_clear(&t);
+}
+
 void jlt_timeline_print(const jlt_dataset *dataset, const char *name, size_t top,
                         jlt_printer *printer) {
     jlt_timeline t;

@@ -16,6 +16,9 @@ typedef enum jlt_build_table {
 void jlt_timeline_print(const jlt_dataset *dataset, const char *name, size_t top,
                         jlt_printer *printer);
 
+/* Only the note that rankings are bent, if they are. The other two print it themselves. */
+void jlt_timeline_note_contention(const jlt_dataset *dataset, jlt_printer *printer);
+
 /* False, having told printer->aside why, if the input has no build. */
 bool jlt_timeline_print_table(const jlt_dataset *dataset, const char *name, jlt_build_table table,
                               size_t top, jlt_printer *printer);
