@@ -21,8 +21,8 @@ typedef struct jlt_run {
     uint64_t self_ns; /* the sum over all its rows */
     size_t file;      /* counted from 1 */
     bool recorded;    /* a process that wrote a profile, and not just the command that ran it */
-    bool in_build; /* its file is the recording of a build */
-    bool is_step; /* a process of a build that is neither a host nor the command */
+    bool in_build;    /* its file is the recording of a build */
+    bool is_step;     /* a process of a build that is neither a host nor the command */
     bool found_in_folder;
     bool repeats_rows; /* a CSV with several rows for one subject and zone */
 } jlt_run;

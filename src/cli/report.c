@@ -31,7 +31,8 @@ static int set_group(jlt_report_options *options, const char *word) {
     if (by < 0 && !options->calls && !options->julia && !options->build)
         return cli_usage_error(
             "--by takes instance, method, pass, subsystem or cell; package, invalidation, "
-            "call-site, statement or worker; step or parallelism; or routine, caller, allocation, gc or thread");
+            "call-site, statement or worker; step or parallelism; or routine, caller, allocation, "
+            "gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;

@@ -32,7 +32,8 @@ static bool list_events(const uint8_t *log, size_t size, jlt_buffer *events) {
             event->size > JLT_STEP_EVENT_MOST_BYTES || event->size % 8 || !event->pid ||
             event->kind < JLT_STEP_RUNS || event->kind > JLT_STEP_REAPED)
             return false;
-        if (event->kind == JLT_STEP_RUNS && (event->size == sizeof *event || log[at + event->size - 1]))
+        if (event->kind == JLT_STEP_RUNS &&
+            (event->size == sizeof *event || log[at + event->size - 1]))
             return false;
         jlt_put_bytes(events, (const void *)&event, sizeof(event_ref));
         at += event->size;

@@ -45,7 +45,7 @@ typedef struct jlt_profile_process {
     uint64_t began, last_seen;
     jlt_process_usage usage;
     uint64_t core_wait_ns; /* how long its main thread was ready to run but had no core */
-    bool seen_to_end; /* by jlt record, at `last_seen` */
+    bool seen_to_end;      /* by jlt record, at `last_seen` */
     bool has_status;
     int status; /* as from waitpid */
 } jlt_profile_process;
@@ -129,8 +129,8 @@ typedef struct jlt_profile_extras {
     size_t repeats;              /* processes and commands that were left out */
     jlt_buffer notices;          /* jlt_notice */
     jlt_buffer commands;         /* jlt_profile_process: what jlt record ran, host or not */
-    jlt_buffer steps; /* jlt_profile_process: every process that was seen, host or not */
-    jlt_buffer traces; /* jlt_stored_trace */
+    jlt_buffer steps;            /* jlt_profile_process: every process that was seen, host or not */
+    jlt_buffer traces;           /* jlt_stored_trace */
     char error[JLT_ERROR_BYTES]; /* the cause and the offset, without the path */
 } jlt_profile_extras;
 

@@ -172,9 +172,9 @@ static bool read_record(container *c, const jlt_record *record) {
     } else if (record->type == JLT_RECORD_COMMAND_END) {
         read_command_end(c, &content);
     } else if (record->type == JLT_RECORD_STEPS) {
- read_steps(c, &content);
+        read_steps(c, &content);
     } else if (record->type == JLT_RECORD_TRACE) {
- read_trace_piece(c, record, &content);
+        read_trace_piece(c, record, &content);
     } else if (record->type == JLT_RECORD_NOTICE) {
         bool is_loss = jlt_get_varint(&content);
         add_notice(c->search, c->source, is_loss, jlt_get_string(&content));
@@ -288,7 +288,8 @@ bool jlt_profile_read(FILE *file, const char *path, const jlt_profile_sink *sink
     bool opened = jlt_source_open(&source, file, path);
     s.file_id = source.head.id;
     if (opened && read_source(&s, &source) &&
-        (s.out_of_memory || extras->notices.failed || extras->commands.failed || extras->steps.failed || extras->traces.failed))
+        (s.out_of_memory || extras->notices.failed || extras->commands.failed ||
+         extras->steps.failed || extras->traces.failed))
         jlt_source_failed(&source, ENOMEM);
     memcpy(extras->error, source.error, sizeof source.error);
     jlt_source_clear(&source);

@@ -100,7 +100,8 @@ jlt_trace_piece jlt_trace_piece_get(jlt_cursor *content) {
 
 static bool unpack_piece(jlt_source *source, const jlt_record *record, FILE *out) {
     jlt_cursor content;
-    if (record->cut || record->type != JLT_RECORD_TRACE || !jlt_source_load(source, record, &content))
+    if (record->cut || record->type != JLT_RECORD_TRACE ||
+        !jlt_source_load(source, record, &content))
         return false;
     jlt_trace_piece piece = jlt_trace_piece_get(&content);
     return !content.failed && fwrite(piece.bytes, 1, piece.size, out) == piece.size;

@@ -56,19 +56,22 @@ TEST(a_static_child_is_seen_through_its_parent) {
             "#include <time.h>\nint main(void) { while (clock() < 50000); return 7; }");
     test_write_file("Makefile", "all:\n\t-./static spawned\n\t./static forked; true\n");
     test_output(RECORD " --quiet --profile r.jlt -- " MAKE);
-    ck_assert_str_eq(answer_of("SELECT command, exit_status, cpu_ns > 45e6, peak_bytes > 0 FROM runs "
-                               "WHERE command IN ('./static spawned', './static forked') ORDER BY 1",
-                               "r.jlt"),
-                     "./static forked,7,1,1\n./static spawned,7,1,1\n");
-    ck_assert_str_eq(answer_of("SELECT cpu_ns < 45e6 FROM runs WHERE command LIKE '%sh -c%'", "r.jlt"),
-                     "1\n");
+    ck_assert_str_eq(
+        answer_of("SELECT command, exit_status, cpu_ns > 45e6, peak_bytes > 0 FROM runs "
+                  "WHERE command IN ('./static spawned', './static forked') ORDER BY 1",
+                  "r.jlt"),
+        "./static forked,7,1,1\n./static spawned,7,1,1\n");
+    ck_assert_str_eq(
+        answer_of("SELECT cpu_ns < 45e6 FROM runs WHERE command LIKE '%sh -c%'", "r.jlt"), "1\n");
 }
 
 TEST(steps_that_fail_or_are_killed_are_no_loss) {
     test_result result = test_run(RECORD " --profile r.jlt -- sh -c 'yes | head -1; /bin/false'");
     ck_assert_int_eq(result.status, 1);
     ck_assert_str_eq(answer_of("SELECT count(*) FROM missing", "r.jlt"), "0\n");
-    ck_assert_str_eq(answer_of("SELECT signal = 13 OR exit_status = 1 FROM runs WHERE command = 'yes'", "r.jlt"), "1\n");
+    ck_assert_str_eq(
+        answer_of("SELECT signal = 13 OR exit_status = 1 FROM runs WHERE command = 'yes'", "r.jlt"),
+        "1\n");
 }
 
 TIMING_TEST(a_host_in_a_build_has_one_row) {
@@ -119,7 +122,8 @@ LOOP_TEST(a_program_sees_no_difference, 2) {
 }
 
 TEST(a_limit_on_file_size_kills_no_step) {
-    ck_assert_str_eq(test_output(RECORD " -- sh -c '(ulimit -f 0; /bin/echo fine) | cat'"), "fine\n");
+    ck_assert_str_eq(test_output(RECORD " -- sh -c '(ulimit -f 0; /bin/echo fine) | cat'"),
+                     "fine\n");
 }
 
 TEST(a_command_longer_than_an_event_is_cut) {

@@ -79,11 +79,12 @@ static char *report(const char *options) {
 TEST(the_chain_has_only_the_work_that_the_end_depended_on) {
     write_build("p", 1, two_jobs);
     test_assert_contains(report("p"), "p: 6.00 s of wall time and 8.50 s of CPU time, in 7 steps.");
-    test_assert_contains(report("p"), "The build waited on\n"
-                                      "     1.00 s  16.7%    0 ns  1.00 s  cc1 a.c\n"
-                                      "     3.00 s  50.0%  1.00 s  3.00 s  cc1 c.c\n"
-                                      "     1.00 s  16.7%  4.00 s  500 ms  as, for gcc c.c\n"
-                                      "     1.00 s  16.7%  5.00 s  1.00 s  ld a.o b.o and 1 more\n\n");
+    test_assert_contains(report("p"),
+                         "The build waited on\n"
+                         "     1.00 s  16.7%    0 ns  1.00 s  cc1 a.c\n"
+                         "     3.00 s  50.0%  1.00 s  3.00 s  cc1 c.c\n"
+                         "     1.00 s  16.7%  4.00 s  500 ms  as, for gcc c.c\n"
+                         "     1.00 s  16.7%  5.00 s  1.00 s  ld a.o b.o and 1 more\n\n");
     ck_assert_ptr_null(strstr(report("p"), "Note:"));
 }
 
@@ -95,10 +96,11 @@ TEST(parallelism_is_a_chart_and_a_table) {
     const char *rows = report("--by parallelism --format csv p");
     test_assert_contains(rows, "start_ns,end_ns,steps,cores\n0,100000000,2.000,2.000\n");
     test_assert_contains(rows, "\n4000000000,4100000000,1.000,0.500\n");
-    ck_assert_str_eq(report("--format json p | python3 -c 'import json, sys; r = json.load(sys.stdin);"
-                            " print(r[\"build\"][0][\"work_ns\"], *(len(r[k]) for k in "
-                            "(\"parallelism\", \"chain\", \"steps\", \"processes\")))'"),
-                     "9000000000 60 4 7 7\n");
+    ck_assert_str_eq(
+        report("--format json p | python3 -c 'import json, sys; r = json.load(sys.stdin);"
+               " print(r[\"build\"][0][\"work_ns\"], *(len(r[k]) for k in "
+               "(\"parallelism\", \"chain\", \"steps\", \"processes\")))'"),
+        "9000000000 60 4 7 7\n");
 }
 
 static jlt_timeline timeline_of(jlt_dataset **dataset, char *const *paths, int count) {

@@ -80,12 +80,13 @@ static bool add_the_rest(importer *i, size_t first, const jlt_profile_extras *ex
         whole = whole && jlt_gaps_add(dataset, path, true, "the command is still running");
     for (size_t n = 0; whole && n < extras->notices.size / sizeof *notices; n++)
         whole = jlt_gaps_add(dataset, path, notices[n].is_loss, "%s", notices[n].text);
-    if (!has_host && !dataset->runs[first].in_build && !extras->repeats && !extras->live && !extras->notices.size)
+    if (!has_host && !dataset->runs[first].in_build && !extras->repeats && !extras->live &&
+        !extras->notices.size)
         whole =
             whole && jlt_gaps_add(dataset, path, false,
                                   "no process of the command was Julia or a host of libjl_timing");
     return whole && jlt_gaps_add_runs(dataset, first, extras) &&
- jlt_import_stored_traces(i->input, first, &extras->traces);
+           jlt_import_stored_traces(i->input, first, &extras->traces);
 }
 
 bool jlt_import_profile(jlt_input *input, const char *path) {

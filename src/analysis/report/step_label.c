@@ -3,7 +3,7 @@
 
 #include "analysis/runs.h"
 
-enum { MOST_INPUTS = 2 };
+enum { MOST_INPUTS = 2, MOST_DRIVERS = 4 };
 
 static const char *short_command(const jlt_step *step) {
     const char *command = step->run->profile.process.short_command;
@@ -40,8 +40,21 @@ static void put_inputs(jlt_buffer *label, const char *command) {
     put_text(label, count > MOST_INPUTS ? more : "");
 }
 
-static bool has_inputs(const jlt_step *step) {
-    return jlt_run_fact(step->run, JLT_FACT_UNIT) || strchr(short_command(step), ' ');
+/* A long list of absolute paths does not tell one step from another. */
+static bool names_its_work(const jlt_step *step) {
+    size_t absolute = 0;
+    for (const char *at = short_command(step); (at = strchr(at, ' ')); at++, absolute++)
+        if (at[1] != '/')
+            return true;
+    return jlt_run_fact(step->run, JLT_FACT_UNIT) || (absolute && absolute <= MOST_INPUTS);
+}
+
+/* The nearest ancestor that does, or NULL. */
+static const jlt_step *driver_of(const jlt_step *step) {
+    for (int level = 0; level < MOST_DRIVERS && (step = step->parent); level++)
+        if (names_its_work(step))
+            return step;
+    return NULL;
 }
 
 static void put_step(jlt_buffer *label, const jlt_step *step) {
@@ -59,11 +72,12 @@ static void put_step(jlt_buffer *label, const jlt_step *step) {
 /* An assembler's only input was a temporary file, so its driver tells which it is. */
 char *jlt_step_label(const jlt_step *step) {
     jlt_buffer label = {0};
-    put_step(&label, step);
-    if (!has_inputs(step) && step->parent && has_inputs(step->parent)) {
+    const jlt_step *driver = names_its_work(step) ? NULL : driver_of(step);
+    if (driver) {
+        put_program(&label, short_command(step));
         put_text(&label, ", for ");
-        put_step(&label, step->parent);
     }
+    put_step(&label, driver ? driver : step);
     jlt_put_string(&label, "");
     if (!label.failed)
         return (char *)label.data;

@@ -186,7 +186,8 @@ static void spread(jlt_timeline *t, stretch over, bool work, uint64_t cpu_ns, ui
 
 /* A driver with more CPU time than that has worked beside its children. */
 static bool cpu_lies_in_work(const jlt_step *step) {
-    return step->work_ns && (step->run->recorded || process_of(step)->usage.cpu_ns <= step->work_ns);
+    return step->work_ns &&
+           (step->run->recorded || process_of(step)->usage.cpu_ns <= step->work_ns);
 }
 
 static void fill_slices(jlt_timeline *t, stretches all) {

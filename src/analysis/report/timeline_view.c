@@ -96,16 +96,11 @@ static void add_step(jlt_grid *grid, const jlt_step *step) {
 }
 
 static jlt_grid *steps_grid(const jlt_timeline *t, size_t top) {
-    static const jlt_column columns[] = {{"work_ns", "     work"},
-                                         {"cpu_ns", "CPU"},
-                                         {"core_wait_ns", "core wait"},
-                                         {"chain_ns", "on chain"},
-                                         {"start_ns", "start"},
-                                         {"wall_ns", NULL},
-                                         {"peak_bytes", "peak memory"},
-                                         {"pid", NULL},
-                                         {"parent_pid", NULL},
-                                         {"step", "Steps"}};
+    static const jlt_column columns[] = {{"work_ns", "     work"},      {"cpu_ns", "CPU"},
+                                         {"core_wait_ns", "core wait"}, {"chain_ns", "on chain"},
+                                         {"start_ns", "start"},         {"wall_ns", NULL},
+                                         {"peak_bytes", "peak memory"}, {"pid", NULL},
+                                         {"parent_pid", NULL},          {"step", "Steps"}};
     enum { START = 4, PEAK = 6 };
     step_ref *order = sort_steps(t, by_work);
     jlt_grid *grid = order ? jlt_grid_create(columns, COUNT(columns)) : NULL;
@@ -131,9 +126,9 @@ static jlt_grid *steps_grid(const jlt_timeline *t, size_t top) {
 
 /* The longest links, in the order in which they ran. */
 static jlt_grid *chain_grid(const jlt_timeline *t, size_t top, uint64_t least_ns) {
-    static const jlt_column columns[] = {{"chain_ns", " on chain"}, {"share", "share"},
-                                         {"start_ns", "start"},     {"cpu_ns", "CPU"},
-                                         {"pid", NULL},             {"step", "The build waited on"}};
+    static const jlt_column columns[] = {
+        {"chain_ns", " on chain"}, {"share", "share"}, {"start_ns", "start"},
+        {"cpu_ns", "CPU"},         {"pid", NULL},      {"step", "The build waited on"}};
     step_ref *order = sort_steps(t, by_chain_time);
     if (!order)
         return NULL;
@@ -177,10 +172,9 @@ static jlt_grid *parallelism_grid(const jlt_timeline *t) {
 }
 
 static jlt_grid *totals_grid(const jlt_timeline *t) {
-    static const jlt_column columns[] = {{"wall_ns", NULL},  {"cpu_ns", NULL},
-                                         {"work_ns", NULL},  {"core_wait_ns", NULL},
-                                         {"chain_ns", NULL}, {"steps", NULL},
-                                         {"delay_ns", NULL}};
+    static const jlt_column columns[] = {
+        {"wall_ns", NULL},  {"cpu_ns", NULL}, {"work_ns", NULL}, {"core_wait_ns", NULL},
+        {"chain_ns", NULL}, {"steps", NULL},  {"delay_ns", NULL}};
     jlt_grid *grid = jlt_grid_create(columns, COUNT(columns));
     const uint64_t times[] = {t->wall_ns, t->cpu_ns, t->work_ns, t->core_wait_ns, t->chain_ns};
     for (size_t i = 0; i < COUNT(times); i++)
@@ -236,7 +230,8 @@ static void note_contention(const jlt_timeline *t, jlt_printer *printer) {
                          cores ? "Steps" : "Compilers", jlt_figure_time(t->delay_ns).text,
                          jlt_figure_time(t->delayed_work_ns).text,
                          jlt_figure_share(t->delay_ns, t->delayed_work_ns).text,
-                         cores ? "waiting for a core" : "off the CPU, waiting for a core or a disk");
+                         cores ? "waiting for a core"
+                               : "off the CPU, waiting for a core or a disk");
 }
 
 void jlt_timeline_note_contention(const jlt_dataset *dataset, jlt_printer *printer) {
