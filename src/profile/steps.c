@@ -39,7 +39,9 @@ static void put_compressed(jlt_buffer *record, const jlt_buffer *content) {
 /* It empties `content`. The zero bytes end a list, and pad it. */
 static void put_record(jlt_buffer *records, jlt_record_type type, jlt_buffer *content) {
     jlt_put_bytes(content, "\0\0\0", 4 - content->size % 4);
-    jlt_buffer record = jlt_record_begin(type | JLT_RECORD_COMPRESSED);
+    jlt_buffer record = {0};
+    jlt_put_bytes(&record, &(jlt_record_header){.type = (uint32_t)type | JLT_RECORD_COMPRESSED},
+                  sizeof(jlt_record_header));
     put_compressed(&record, content);
     jlt_record_seal(&record);
     if (!(records->failed |= record.failed))

@@ -26,14 +26,15 @@ static void put_inputs(jlt_buffer *label, const char *command) {
     bool has_relative = false;
     for (const char *at = command; (at = strchr(at, ' ')); at++)
         has_relative |= at[1] != '/';
-    size_t count = 0;
-    for (const char *at = strchr(command, ' '), *previous = ""; at; at = strchr(at + 1, ' ')) {
+    size_t count = 0, previous_size = 0;
+    for (const char *at = strchr(command, ' '), *previous = at; at; at = strchr(at + 1, ' ')) {
         size_t size = 1 + strcspn(at + 1, " ");
-        bool repeats = strncmp(previous, at, size) == 0 && strchr(" ", previous[size]);
+        bool repeats = size == previous_size && memcmp(previous, at, size) == 0;
         if (repeats || (has_relative && at[1] == '/'))
             continue;
         jlt_put_bytes(label, at, count++ < MOST_INPUTS ? size : 0);
         previous = at;
+        previous_size = size;
     }
     char more[40];
     snprintf(more, sizeof more, " and %zu more", count - MOST_INPUTS);
