@@ -13,7 +13,6 @@ TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web)
 TEST_PACKAGES += python3 bsdutils time
 TEST_PACKAGES += clang-19
-TEST_PACKAGES += make
 TEST_PACKAGES += groff-base
 TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)
