@@ -24,15 +24,17 @@ static int set_group(jlt_report_options *options, const char *word) {
     static const char *const of_julia[JLT_JULIA_TABLES - 1] = {"package", "invalidation",
                                                                "call-site", "statement", "worker"};
     options->julia = (jlt_julia_table)(find_word(word, of_julia, JLT_JULIA_TABLES - 1) + 1);
+    static const char *const of_time[JLT_TIMELINE_TABLES - 1] = {"step", "parallelism"};
+    options->timeline = (jlt_timeline_table)(find_word(word, of_time, JLT_TIMELINE_TABLES - 1) + 1);
     int by = find_word(word, groups, JLT_GROUPS);
     static const char *const of_build[JLT_BUILD_TABLES - 1] = {"file", "header", "template"};
     options->build = (jlt_build_table)(find_word(word, of_build, JLT_BUILD_TABLES - 1) + 1);
     options->calls = (jlt_calls_table)(find_word(word, of_calls, JLT_CALLS_TABLES - 1) + 1);
-    if (by < 0 && !options->calls && !options->julia && !options->build)
+    if (by < 0 && !options->calls && !options->julia && !options->build && !options->timeline)
         return cli_usage_error(
-            "--by takes instance, method, pass, subsystem or cell; file, header or template; "
-            "package, invalidation, "
-            "call-site, statement or worker; or routine, caller, allocation, gc or thread");
+            "--by takes instance, method, pass, subsystem or cell; file, header, template, step or "
+            "parallelism; package, invalidation, call-site, statement or worker; or routine, "
+            "caller, allocation, gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;
@@ -134,7 +136,7 @@ const cli_command cli_report = {
     .help = "A FILE is a profile, a timing CSV, a clang trace or a folder of them. Several merge.\n"
             "\n"
             "  --by GROUP      one table: instance, method, pass, subsystem or cell; from a\n"
-            "                  build: file, header or template; from Julia:\n"
+            "                  build: file, header, template, step or parallelism; from Julia:\n"
             "                  package, invalidation, call-site, statement or worker; from an\n"
             "                  instrumented run: routine, caller, allocation, gc or thread\n"
             "  --top N         rows in each table, or 'all'\n"

@@ -44,7 +44,8 @@ typedef struct jlt_profile_process {
     bool forked;                         /* from a host, without an exec */
     uint64_t began, last_seen;
     jlt_process_usage usage;
-    bool seen_to_end; /* by jlt record, at `last_seen` */
+    uint64_t core_wait_ns; /* how long its main thread was ready to run but had no core */
+    bool seen_to_end;      /* by jlt record, at `last_seen` */
     bool has_status;
     int status; /* as from waitpid */
 } jlt_profile_process;
@@ -115,12 +116,21 @@ typedef struct jlt_notice {
     const char *text;
 } jlt_notice;
 
+/* A file from -ftime-trace that a recording holds. steps.h reads its content. */
+typedef struct jlt_stored_trace {
+    uint64_t pid, date; /* who wrote it, and when */
+    const char *path;
+    uint64_t first, last; /* the offsets of its first and last record */
+} jlt_stored_trace;
+
 /* What a file says beside its processes. */
 typedef struct jlt_profile_extras {
     bool live;
     size_t repeats;              /* processes and commands that were left out */
     jlt_buffer notices;          /* jlt_notice */
     jlt_buffer commands;         /* jlt_profile_process: what jlt record ran, host or not */
+    jlt_buffer steps;            /* jlt_profile_process: every process that was seen, host or not */
+    jlt_buffer traces;           /* jlt_stored_trace */
     char error[JLT_ERROR_BYTES]; /* the cause and the offset, without the path */
 } jlt_profile_extras;
 

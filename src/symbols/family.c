@@ -54,7 +54,7 @@ static size_t match_operator_symbol(const char *start, const char *at) {
 
 /*
  * Skips from < to its >. In an expression the demangler puts spaces around < and its kin, and
- * parentheses around >.
+ * parentheses around >. libiberty's also puts a space between two that close.
  */
 static const char *skip_arguments(const char *at) {
     const char *start = at++;
@@ -66,7 +66,8 @@ static const char *skip_arguments(const char *at) {
             at = skip_parentheses(at);
         } else if (*at == '-') {
             at += at[1] == '>' ? 2 : 1;
-        } else if (at[-1] == ' ' && at[strspn(at, "<>=")] == ' ') {
+        } else if (at[-1] == ' ' && at[strspn(at, "<>=")] == ' ' &&
+                   !(*at == '>' && at[-2] == '>')) {
             at += strspn(at, "<>=");
         } else if (*at++ == '<') {
             depth++;

@@ -59,6 +59,21 @@ TIMING_LOOP_TEST(clangs_front_end_has_the_rows_of_its_own_trace, CLANGS) {
     test_output("sort -o live live && sort traced | diff live - >&2");
 }
 
+TIMING_TEST(deep_templates_constraints_and_inline_namespaces_leave_one_method) {
+    test_write_file(
+        "a.cpp", "namespace lib { inline namespace v2 {\n"
+                 "template <class T> struct Box { int get() const { return 1; } };\n"
+                 "template <class T> concept Small = sizeof(T) < 9;\n"
+                 "template <Small T> int size(T) requires Small<T *> { return 2; }\n"
+                 "} }\n"
+                 "int f() { return lib::Box<lib::Box<lib::Box<int>>>().get() + lib::size(1); }\n");
+    test_output(RECORD "%s -std=c++20 -c a.cpp", build_clang(CLANGS - 1));
+    ck_assert_str_eq(
+        build_sql("SELECT method, count(*) FROM timings WHERE instance != 'f()' AND zone IN "
+                  "('InstantiateFunction', 'X86 Assembly Printer') GROUP BY 1 ORDER BY 1"),
+        "lib::Box::get,2\nlib::size,2\n");
+}
+
 TIMING_LOOP_TEST(a_header_nests_in_the_one_that_includes_it, CLANGS) {
     build_write_sources();
     test_output(RECORD "%s -c a.cpp", build_clang(_i));

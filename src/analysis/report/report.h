@@ -3,6 +3,7 @@
 #define JLT_REPORT_H
 
 #include "analysis/calls/tables.h"
+#include "analysis/report/timeline_view.h"
 #include "analysis/report/view.h"
 
 /* Tables that only a profile of stock Julia has. */
@@ -28,13 +29,14 @@ typedef enum jlt_build_table {
 typedef struct jlt_report_options {
     bool one_table; /* that of `by`, in place of all sections */
     jlt_group by;
-    jlt_calls_table calls; /* if set, the one table is the run-time profiler's */
-    jlt_julia_table julia; /* or this one */
+    jlt_calls_table calls;       /* if set, the one table is the run-time profiler's */
+    jlt_julia_table julia;       /* or this one */
+    jlt_build_table build;       /* or this one */
+    jlt_timeline_table timeline; /* or this one */
     jlt_order order;
-    bool order_is_given;   /* or else a build's table has its own */
-    jlt_build_table build; /* if set, the one table */
-    size_t top;            /* 0 for the usual number */
-    bool input_is_gone;    /* so no other command can look at it */
+    bool order_is_given; /* or else a build's table has its own */
+    size_t top;          /* 0 for the usual number */
+    bool input_is_gone;  /* so no other command can look at it */
 } jlt_report_options;
 
 /*

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <string.h>
 #include <time.h>
 
 typedef struct thread_state {
@@ -24,6 +25,20 @@ static pthread_key_t state_key;
 static void (*real_register_callbacks)(void *self, void *callbacks, void *analyses);
 static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
 
+/* llvm::itaniumDemangle(std::string_view, bool), whose first argument is a length and the text. */
+static char *(*llvm_demangle)(size_t length, const char *symbol, bool with_parameters);
+static jlt_demanglers demanglers;
+
+/* libiberty's names are the same for all hosts, but it cannot read C++20's constraints. */
+static char *demangle_cxx(const char *symbol, char **name) {
+    char *whole = jlt_libiberty_demanglers.cxx(symbol, name);
+    if (whole || !llvm_demangle)
+        return whole;
+    free(*name);
+    *name = llvm_demangle(strlen(symbol), symbol, false);
+    return llvm_demangle(strlen(symbol), symbol, true);
+}
+
 static void free_state(void *state) {
     jlt_map_clear(&((thread_state *)state)->symbols.by_symbol);
     free(state);
@@ -35,7 +50,7 @@ static thread_state *own_state(void) {
     if (state)
         return state;
     if ((state = calloc(1, sizeof *state)) && pthread_setspecific(state_key, state) == 0) {
-        state->symbols = (jlt_symbol_subjects){&llvm->calls, &jlt_libiberty_demanglers, {0}};
+        state->symbols = (jlt_symbol_subjects){&llvm->calls, &demanglers, {0}};
         return state;
     }
     free(state);
@@ -159,6 +174,9 @@ static void note_back_end(bool timed) {
 void tool_passes_install(jlt_tool which, host_llvm *opened) {
     tool = which;
     llvm = opened;
+    llvm_demangle = dlsym(RTLD_DEFAULT,
+                          "_ZN4llvm15itaniumDemangleESt17basic_string_viewIcSt11char_traitsIcEEb");
+    demanglers = (jlt_demanglers){demangle_cxx, jlt_libiberty_demanglers.rust, NULL};
     compile_zone = jlt_zone_intern("COMPILE", "compile");
     if (pthread_key_create(&state_key, free_state) != 0) {
         unit_not_covered("LLVM's passes", "The process has no thread key left.");
