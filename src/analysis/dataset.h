@@ -23,6 +23,7 @@ typedef struct jlt_run {
     bool recorded;    /* a process that wrote a profile, and not just the command that ran it */
     bool in_build;    /* its file is the recording of a build */
     bool is_step;     /* a process of a build that is neither a host nor the command */
+    bool is_command;  /* the one that jlt record ran */
     bool found_in_folder;
     bool repeats_rows; /* a CSV with several rows for one subject and zone */
 } jlt_run;

@@ -1,7 +1,7 @@
 #ifndef JLT_SUMMARY_H
 #define JLT_SUMMARY_H
 
-#include "analysis/report/rollup.h"
+#include "jl_timing/jl_timing.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,8 @@ int jlt_summary_print(const jlt_snapshot *snapshot, FILE *out);
 int jlt_summary_print_merged(const jlt_snapshot *snapshot, size_t processes, FILE *out);
 
 /* The same from a roll-up of all subjects. */
-int jlt_summary_print_rollup(const jlt_rollup *rollup, size_t processes, FILE *out);
+struct jlt_rollup;
+int jlt_summary_print_rollup(const struct jlt_rollup *rollup, size_t processes, FILE *out);
 
 /* Only the comparison with Julia's own total, if there is one. */
 void jlt_summary_print_accounts(const jlt_snapshot *snapshot, FILE *out);

@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 enum { DEFAULT_TOP = 20 };
 
@@ -148,6 +149,18 @@ typedef struct inputs {
     bool whole;
 } inputs;
 
+/* A build that stopped at an error would pass for a fast one. */
+static void note_failure(const jlt_dataset *dataset) {
+    for (const jlt_run *run = dataset->runs; run < dataset->runs + dataset->run_count; run++) {
+        const jlt_profile_process *process = &run->profile.process;
+        if (run->is_command && process->has_status && WIFEXITED(process->status) && process->status)
+            jlt_runs_print_about(
+                run->path, stderr,
+                "its command failed with status %d, and so may have done less work",
+                WEXITSTATUS(process->status));
+    }
+}
+
 static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, jlt_dataset *dataset,
                    inputs *read) {
     char *path = r->paths[side][index];
@@ -156,6 +169,7 @@ static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, j
         return status;
     read->files[side] += dataset->file_count;
     read->whole &= jlt_dataset_is_whole(dataset);
+    note_failure(dataset);
     char why[160];
     if (r->metric == JLT_DIFF_COMPILES && !jlt_dataset_counts_compiles(dataset))
         return cli_error("%s has no COMPILE spans, so it does not count compiles", path);

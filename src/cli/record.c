@@ -1,4 +1,4 @@
-/* jlt record: time stock Julia, or any host of the library, and every process that it starts. */
+/* jlt record: time a command and every process that it starts. */
 #include "cli/record.h"
 
 #include "analysis/gaps.h"
@@ -304,7 +304,7 @@ static int record(int argc, char **argv) {
 
 const cli_command cli_record = {
     .name = "record",
-    .summary = "Time stock Julia, or any host of the library",
+    .summary = "Time stock Julia, a build, or any host of the library",
     .usage = "[OPTION...] -- COMMAND...",
     .help = "  --csv PATH      write the timings of all processes as one CSV; - is stderr\n"
             "  --profile PATH  keep all processes in one profile; with %p, a file for each\n"

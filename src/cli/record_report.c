@@ -20,9 +20,9 @@ static void explain_no_profile(const record_request *request) {
     char stub[PATH_MAX];
     if (!jlt_library_path(JLT_PRELOAD_STUB, stub))
         fprintf(stderr, "  Julia cannot be timed without %s: %s.\n", stub, strerror(errno));
-    fputs("  The command must run Julia, or a program that uses libjl_timing. It may have ended\n"
-          "  before compiling, or lost LD_PRELOAD and JL_TIMING_PROFILE on the way, as through\n"
-          "  sudo, env -i or a container.\n",
+    fputs("  The command must run Julia, a compiler, or a program that uses libjl_timing. It may\n"
+          "  have ended before compiling, or lost LD_PRELOAD and JL_TIMING_PROFILE on the way, as\n"
+          "  through sudo, env -i or a container.\n",
           stderr);
 }
 

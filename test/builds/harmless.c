@@ -92,3 +92,12 @@ TIMING_TEST(a_clang_with_an_unknown_llvm_is_left_alone_with_a_note) {
     test_assert_contains(test_output(TEST_JLT " report p.jlt | tr -s ' \\n' ' '"),
                          "jl_timing does not know this LLVM");
 }
+
+TIMING_TEST(diff_says_that_a_faster_build_has_failed) {
+    build_write_sources();
+    test_output(RECORD "%s -c a.cpp && mv p.jlt old.jlt", build_clang(CLANGS - 1));
+    ck_assert_int_eq(test_run(RECORD "%s -c a.cpp -Dint=", build_clang(CLANGS - 1)).status, 1);
+    ck_assert_str_eq(
+        test_run(TEST_JLT " diff old.jlt p.jlt").err,
+        "jlt: p.jlt: its command failed with status 1, and so may have done less work\n");
+}

@@ -55,10 +55,12 @@ static bool add_command(importer *i, size_t first, const jlt_profile_process *co
             last = run;
     if (last) {
         jlt_profile_update(&last->profile, command);
+        last->is_command = true;
         return true;
     }
     if (!(last = next_run(i)))
         return false;
+    last->is_command = true;
     last->profile.process = *command;
     last->profile.state = command->has_status ? JLT_PROFILE_FINISHED : JLT_PROFILE_UNFINISHED;
     return true;
