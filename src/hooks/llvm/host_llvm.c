@@ -63,8 +63,9 @@ static bool initialise(void *manager, void *module) {
 /* The assembly printer writes the object as its manager is finalised. */
 static bool finalise(void *manager, void *module) {
     bool changed = real_finalise(manager, module);
-    if (open_managers && --open_managers == 0)
+    if (open_managers == 1)
         run_ends();
+    open_managers -= open_managers > 0;
     return changed;
 }
 

@@ -76,8 +76,8 @@ static char *unit_among(jlt_tool tool, char **words) {
 static void put_response_file(FILE *text, const char *path) {
     FILE *file = is_file(path) ? fopen(path, "re") : NULL;
     char block[4096];
-    for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
-        fwrite(block, 1, size, text);
+    while (file && !feof(file) && !ferror(file))
+        fwrite(block, 1, fread(block, 1, sizeof block, file), text);
     if (file)
         fclose(file);
     fputc('\n', text);

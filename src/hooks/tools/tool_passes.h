@@ -5,7 +5,7 @@
 #include "hooks/entry_points.h"
 #include "hooks/llvm/host_llvm.h"
 
-/* `llvm` is open, known and complete, and lasts as long as the process. */
-void tool_passes_install(jlt_tool tool, host_llvm *llvm);
+/* The LLVM is open, known and complete, and lasts as long as the process. */
+void tool_passes_install(jlt_tool which, host_llvm *opened);
 
 #endif
