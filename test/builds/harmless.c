@@ -101,3 +101,43 @@ TIMING_TEST(diff_says_that_a_faster_build_has_failed) {
         test_run(TEST_JLT " diff old.jlt p.jlt").err,
         "jlt: p.jlt: its command failed with status 1, and so may have done less work\n");
 }
+
+TIMING_TEST(a_sanitized_program_runs_with_options_of_its_own) {
+    test_write_file("a.c", "int main(void) { return 3; }\n");
+    test_output("gcc -fsanitize=address a.c -o checked");
+    ck_assert_int_eq(assert_unchanged("ASAN_OPTIONS=detect_leaks=0 ./checked").status, 3);
+}
+
+TIMING_TEST(a_program_with_a_seccomp_filter_is_not_made_to_break_it) {
+    test_write_file("a.c", "#include <linux/filter.h>\n#include <linux/seccomp.h>\n"
+                           "#include <sys/prctl.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+                           "int main(void) {\n"
+                           "    struct sock_filter no_open[] = {\n"
+                           "        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),\n"
+                           "        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 1),\n"
+                           "        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),\n"
+                           "        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};\n"
+                           "    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);\n"
+                           "    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0,\n"
+                           "                   &(struct sock_fprog){4, no_open}) ? 1 : 3;\n"
+                           "}\n");
+    test_output("gcc a.c -o confined");
+    ck_assert_int_eq(assert_unchanged("./confined").status, 3);
+}
+
+TIMING_TEST(a_timed_compiler_has_its_status_and_no_value_of_an_option_as_its_unit) {
+    test_write_file("a.c", "#error no\n");
+    test_write_file("b.c", "");
+    test_run(RECORD "sh -c 'clang-22 -c a.c -D KEY=secret.c -iquote b.c; true'");
+    ck_assert_str_eq(
+        build_sql("SELECT value, exit_status FROM facts JOIN runs USING (run) WHERE key = 'unit'"),
+        "a.c,1\n");
+}
+
+TIMING_TEST(a_build_that_is_up_to_date_is_a_result) {
+    test_write_file("Makefile", "all:\n");
+    test_result result = test_run("unset MAKEFLAGS; " RECORD "make -s");
+    ck_assert_int_eq(result.status, 0);
+    ck_assert_str_eq(result.err, "");
+    test_assert_contains(test_output(TEST_JLT " report --by step p.jlt"), "in 1 step.");
+}

@@ -83,6 +83,22 @@ TIMING_LOOP_TEST(a_header_nests_in_the_one_that_includes_it, CLANGS) {
     ck_assert_msg(outer && strstr(outer, "inner.h]"), "%s", stack);
 }
 
+TIMING_TEST(a_module_that_clang_builds_on_another_thread_counts_once) {
+    test_write_file("module.modulemap", "module Slow { header \"slow.h\" }\n");
+    test_write_file("slow.h", "constexpr long spin() { long s = 0; for (long i = 0; i < 200000; "
+                              "i++) s += i; return s; }\n"
+                              "constexpr long sum = spin();\n");
+    test_write_file("a.cpp", "#include \"slow.h\"\n");
+    test_output(
+        RECORD
+        "%s -std=c++17 -fmodules -fmodules-cache-path=cache -fconstexpr-steps=9000000 -c a.cpp",
+        build_clang(CLANGS - 2));
+    ck_assert_str_eq(
+        build_sql("SELECT sum(self_ns) <= (SELECT max(wall_ns) FROM runs), max(instance = 'sum') "
+                  "FROM timings WHERE subsystem != 'WAITING'"),
+        "1,1\n");
+}
+
 TIMING_LOOP_TEST(llds_passes_are_counted_in_thin_and_full_lto, 2) {
     build_write_sources();
     test_need_program("ld.lld-22");

@@ -8,7 +8,8 @@ static bool is_build_tool(const jlt_profile_process *step) {
     char program[256];
     snprintf(program, sizeof program, "%.*s", (int)strcspn(step->short_command, " "),
              step->short_command);
-    return fnmatch("@(make|gmake|ninja|cargo|cc1|cc1plus)", basename(program), FNM_EXTMATCH) == 0;
+    return fnmatch("@(make|gmake|ninja|cargo|ccache|cc1|cc1plus)", basename(program),
+                   FNM_EXTMATCH) == 0;
 }
 
 /* The shells and helpers around Julia, or around a host of the library, are not what was asked. */
@@ -25,7 +26,8 @@ static bool is_build(const jlt_dataset *dataset, size_t first, const jlt_profile
         builds |= jlt_run_fact(run, JLT_FACT_COMPILER) != NULL;
     }
     for (size_t i = 0; i < count && !builds; i++)
-        builds = count > 1 && (!has_host || is_build_tool(&all[i]));
+        builds =
+            count > 1 ? !has_host || is_build_tool(&all[i]) : !has_host && is_build_tool(&all[i]);
     return builds;
 }
 
@@ -52,11 +54,13 @@ static void complete(jlt_profile_process *known, const jlt_profile_process *step
     known->core_wait_ns = step->core_wait_ns;
     if (step->usage.cpu_ns > known->usage.cpu_ns)
         known->usage.cpu_ns = step->usage.cpu_ns;
-    if (!known->usage.peak_bytes)
+    if (step->usage.peak_bytes > known->usage.peak_bytes)
         known->usage.peak_bytes = step->usage.peak_bytes;
     if (step->seen_to_end && !known->has_status && !known->forked) {
         known->began = step->began;
         known->last_seen = step->last_seen;
+        known->has_status = step->has_status;
+        known->status = step->status;
     }
 }
 

@@ -224,14 +224,14 @@ static void say_totals(const jlt_timeline *t, const char *name, jlt_printer *pri
 static void note_contention(const jlt_timeline *t, jlt_printer *printer) {
     bool cores = t->contention == JLT_CONTENTION_CORES;
     if (t->contention)
-        jlt_printer_note(printer,
-                         "%s spent %s of their %s (%s) %s. Times other than CPU include that, so "
-                         "rankings are bent: record with fewer jobs, or on an idle machine.",
-                         cores ? "Steps" : "Compilers", jlt_figure_time(t->delay_ns).text,
-                         jlt_figure_time(t->delayed_work_ns).text,
-                         jlt_figure_share(t->delay_ns, t->delayed_work_ns).text,
-                         cores ? "waiting for a core"
-                               : "off the CPU, waiting for a core or a disk");
+        jlt_printer_note(
+            printer, "%s spent %s of their %s (%s) %s", cores ? "Steps" : "Compilers",
+            jlt_figure_time(t->delay_ns).text, jlt_figure_time(t->delayed_work_ns).text,
+            jlt_figure_share(t->delay_ns, t->delayed_work_ns).text,
+            cores ? "waiting for a core. Times other than CPU include that, so rankings are bent: "
+                    "record with fewer jobs, or on an idle machine."
+                  : "off the CPU: for a core, for a disk, or in a macro that blocks. '--by step' "
+                    "shows which compilers. Rankings may be bent by that.");
 }
 
 void jlt_timeline_note_contention(const jlt_dataset *dataset, jlt_printer *printer) {

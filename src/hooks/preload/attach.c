@@ -17,6 +17,15 @@
 
 __attribute__((visibility("default"))) void jl_init_codegen(void);
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is AddressSanitizer's
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+
+/* It refuses to start behind a preloaded library, and a recipe may set ASAN_OPTIONS anew. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0";
+}
+
 static uint64_t loaded_at;
 
 /* NULL, with the cause in `error`, if the hooks cannot be loaded. */

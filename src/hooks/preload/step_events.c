@@ -40,6 +40,10 @@ void jlt_step_events_open(void) {
         *log_path = '\0';
 }
 
+void jlt_step_events_close(void) {
+    *log_path = '\0';
+}
+
 static uint64_t read_clock(clockid_t clock) {
     struct timespec now = {0};
     syscall(SYS_clock_gettime, clock, &now);

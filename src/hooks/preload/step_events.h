@@ -12,6 +12,9 @@
 /* Call it once, before the others. */
 void jlt_step_events_open(void);
 
+/* This process logs nothing more, and makes no system call for it. */
+void jlt_step_events_close(void);
+
 uint64_t jlt_step_date(void);
 
 /* The caller runs, or is about to run, this program. */

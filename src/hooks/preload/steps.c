@@ -7,14 +7,16 @@
 
 #include <dlfcn.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stddef.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
 #define EACH_WRAPPED(X)                                                                            \
-    X(execve) X(execv) X(execvp) X(posix_spawn) X(posix_spawnp) X(wait4) X(waitid)
+    X(execve) X(execv) X(execvp) X(posix_spawn) X(posix_spawnp) X(wait4) X(waitid) X(prctl)
 
 #define DECLARE(name) static __typeof__(name) *next_##name;
 EACH_WRAPPED(DECLARE)
@@ -114,4 +116,18 @@ EXPORTED int waitid(idtype_t idtype, id_t id, siginfo_t *infop, int options) {
     else if (infop->si_code == CLD_KILLED || infop->si_code == CLD_DUMPED)
         jlt_step_reaped(infop->si_pid, infop->si_status, NULL);
     return result;
+}
+
+/* Any program makes one of these two calls before it installs a seccomp filter, unless it is root.
+ */
+EXPORTED int prctl(int option, ...) {
+    unsigned long values[4];
+    va_list arguments;
+    va_start(arguments, option);
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        values[i] = va_arg(arguments, unsigned long);
+    va_end(arguments);
+    if (option == PR_SET_SECCOMP || option == PR_SET_NO_NEW_PRIVS)
+        jlt_step_events_close();
+    return NEXT(prctl)(option, values[0], values[1], values[2], values[3]);
 }

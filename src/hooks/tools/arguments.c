@@ -31,18 +31,19 @@ static bool is_file(const char *path) {
     return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
-/* The last word that is no option's value: with the ending of a source, or else any file. */
+/* The last file that is no option's value: with the ending of a source, or else with any. */
 static const char *source_of_clang(char **words) {
-    static const char takes_file[] = "-@(o|MF|MT|MQ|MJ|include|include-pch|imacros|main-file-name|"
-                                     "dependency-file|Xclang|-serialize-diagnostics)";
+    static const char takes_value[] =
+        "-@(o|D|U|I|x|MF|MT|MQ|MJ|include?(-pch)|imacros|iquote|isystem|idirafter|"
+        "main-file-name|dependency-file|Xclang|-serialize-diagnostics)";
     static const char source[] =
         "*.@(c|cc|cp|cpp|cxx|c++|C|cppm|ixx|m|mm|cu|hip|cl|i|ii|h|hh|hpp|hxx|ll|bc)";
     const char *best = NULL;
     for (; *words; words++) {
-        if (matches(takes_file, *words) && words[1])
+        if (matches(takes_value, *words) && words[1])
             words++;
-        else if (**words != '-' && (matches(source, *words) ||
-                                    ((!best || !matches(source, best)) && is_file(*words))))
+        else if (**words != '-' && is_file(*words) &&
+                 (matches(source, *words) || !best || !matches(source, best)))
             best = *words;
     }
     return best ? best : "standard input";
@@ -69,6 +70,7 @@ static char *unit_among(jlt_tool tool, char **words) {
     if (tool == JLT_TOOL_CLANG)
         return strdup(source_of_clang(words));
     const char *output = value_of("-o", words);
+    output = output ? output : value_of("--output", words);
     return strdup(output ? output : "a.out");
 }
 

@@ -2,6 +2,7 @@
 
 #include "hooks/tools/unit.h"
 #include "jl_timing/bytes.h"
+#include "jl_timing/known_names.h"
 #include "map/map.h"
 #include "symbols/clang_events.h"
 
@@ -50,6 +51,9 @@ bool clang_span_needs_detail(const clang_kind *kind) {
 }
 
 static jlt_zone zone_of(clang_kind *kind, jlt_stage stage) {
+    /* clang builds a module on another thread, whose events a trace lacks and we have. */
+    if (!kind->zones[stage] && strcmp(jlt_map_key(kind), "Module Compile") == 0)
+        kind->zones[stage] = jlt_zone_intern(JLT_SUBSYSTEM_WAITING, "threads");
     if (!kind->zones[stage])
         kind->zones[stage] =
             jlt_zone_intern(jlt_clang_event_subsystem(&kind->event, stage),
@@ -98,6 +102,8 @@ void *clang_span_begin(const clang_kind *kind, const char *detail, size_t size, 
     }
     if (size && clang_span_needs_detail(kind))
         next.subject = subject_of(&kind->event, detail, size);
+    if (!next.subject && !DEPTH) /* on another thread there is no span to take it from */
+        next.subject = unit_subject();
     jlt_put_bytes(&here.events, &next, sizeof next);
     if (here.events.failed)
         here.dropped++;
