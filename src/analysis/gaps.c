@@ -1,5 +1,6 @@
 #include "analysis/gaps.h"
 
+#include "analysis/untimed.h"
 #include "jl_timing/profile_file.h"
 
 #include <inttypes.h>
@@ -162,5 +163,8 @@ bool jlt_dataset_has_blind_spot(const jlt_dataset *dataset, const char *subsyste
             return true;
         }
     }
-    return false;
+    jlt_untimed untimed = jlt_untimed_find(dataset);
+    if (untimed.path)
+        snprintf(why, room, "%s", untimed.cause);
+    return untimed.path;
 }

@@ -170,6 +170,8 @@ static int add_run(jlt_diff *diff, const request *r, jlt_side side, int index, j
     read->files[side] += dataset->file_count;
     read->whole &= jlt_dataset_is_whole(dataset);
     note_failure(dataset);
+    if (cli_inputs_need_timings(dataset) != CLI_OK)
+        return CLI_ERROR;
     char why[160];
     if (r->metric == JLT_DIFF_COMPILES && !jlt_dataset_counts_compiles(dataset))
         return cli_error("%s has no COMPILE spans, so it does not count compiles", path);

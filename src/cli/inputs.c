@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "analysis/runs.h"
+#include "analysis/untimed.h"
 #include "cli/cli.h"
 #include "jl_timing/clock.h"
 #include "symbols/llvm_demanglers.h"
@@ -65,6 +66,18 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
     if (status != CLI_OK)
         jlt_dataset_free(*dataset);
     return status;
+}
+
+int cli_inputs_need_timings(const jlt_dataset *dataset) {
+    jlt_untimed untimed = jlt_untimed_find(dataset);
+    if (untimed.is_all)
+        jlt_runs_print_about(untimed.path, stderr,
+                             "it has no timed blocks to judge: %s; see 'jlt report --by step'",
+                             untimed.cause);
+    else if (untimed.path)
+        jlt_runs_print_about(untimed.path, stderr, "these figures leave out a compiler: %s",
+                             untimed.cause);
+    return untimed.is_all ? CLI_ERROR : CLI_OK;
 }
 
 int cli_inputs_add(int count, char **paths, jlt_dataset *dataset) {
