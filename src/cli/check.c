@@ -52,9 +52,9 @@ static const jlt_gap *first_loss(const jlt_dataset *dataset) {
 }
 
 /* Every line is tried, so that one run shows all that is wrong. */
-static int apply(const jlt_budget *budget, const jlt_dataset *dataset, verdict *v) {
-    jlt_checker *checker = jlt_checker_create(dataset);
-    if (!checker)
+static int apply(const jlt_budget *budget, const jlt_dataset *dataset, jlt_checker *checker,
+                 verdict *v) {
+    if (!jlt_checker_prepare(checker))
         return cli_error("%s", strerror(ENOMEM));
     v->grid = jlt_findings_create();
     bool failed = false;
@@ -69,16 +69,22 @@ static int apply(const jlt_budget *budget, const jlt_dataset *dataset, verdict *
     if (!whole)
         failed = budget_error(first_loss(dataset)->path, 0, "a budget needs the whole profile");
     jlt_grid_free(v->grid);
-    jlt_checker_free(checker);
     return failed ? CLI_ERROR : status;
 }
 
 static int apply_to_files(const jlt_budget *budget, int count, char **paths, verdict *v) {
-    jlt_dataset *dataset;
-    int status = cli_inputs_load(count, paths, &dataset);
-    if (status != CLI_OK)
-        return status;
-    status = apply(budget, dataset, v);
+    jlt_dataset *dataset = jlt_dataset_create();
+    jlt_checker *checker = dataset ? jlt_checker_create(dataset) : NULL;
+    if (!checker) {
+        jlt_dataset_free(dataset);
+        return cli_error("%s", strerror(ENOMEM));
+    }
+    int status = cli_inputs_add(count, paths, dataset);
+    if (status == CLI_OK)
+        status = cli_inputs_need_timings(dataset);
+    if (status == CLI_OK)
+        status = apply(budget, dataset, checker, v);
+    jlt_checker_free(checker);
     jlt_dataset_free(dataset);
     return status;
 }

@@ -20,7 +20,8 @@ int cli_view_option(cli_view *request, int option, const char *value) {
 int cli_view_begin(cli_view *request, int count, char **paths) {
     request->printer =
         (jlt_printer){.out = stdout, .format = request->printer.format, .aside = stderr};
-    if (!jlt_view_open(&request->view) || !jlt_view_expect_match(&request->view, request->match))
+    if (!jlt_view_open(&request->view) || !jlt_view_expect_match(&request->view, request->match) ||
+        (request->unit && !jlt_view_expect_unit(&request->view, request->unit)))
         return cli_error("out of memory");
     int status = (request->is_report ? cli_inputs_read : cli_inputs_add)(count, paths,
                                                                          request->view.dataset);

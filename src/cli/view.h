@@ -13,6 +13,7 @@ typedef struct cli_view {
     bool is_report; /* which says itself what the inputs lack */
     jlt_printer printer;
     jlt_view view;
+    const char *unit; /* in place of a match: what may be the name of a build's file */
 } cli_view;
 
 /* Takes --top or --format. Returns an exit status, as do the others. */

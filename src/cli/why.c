@@ -11,6 +11,7 @@ static int why(int argc, char **argv) {
             return CLI_USAGE;
     if (argc - optind < 2)
         return cli_usage_error("give an instance and a file");
+    request.unit = argv[optind];
     int status = cli_view_begin(&request, argc - optind - 1, argv + optind + 1);
     if (status == CLI_OK &&
         !jlt_why_print(&request.view, argv[optind], request.top, &request.printer))
@@ -24,6 +25,7 @@ const cli_command cli_why = {
     .usage = "[OPTION...] INSTANCE FILE...",
     .help = "A part of the name will do if only one instance has it. '...' stands for any text.\n"
             "For a header of a build, such as config.h or '<regex>', it shows the include chains.\n"
+            "For a source file, a crate or a link, it shows where all of its time went.\n"
             "\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --format FORM   text (default), csv or json\n",

@@ -118,7 +118,6 @@ TIMING_LOOP_TEST(why_gives_each_chain_its_count_and_time, 3) {
     test_assert_contains(
         scene_words(WHY "config.h b"),
         "Parsed 3 times, which takes 99.0 ms (34.7%) with its includes, and 3.00 ms without.");
-    test_assert_contains(scene_words(WHY "src/net/b.cpp b"), "63.0 ms with its callees");
 }
 
 static void include_wrapper(const void *unused) {
@@ -247,6 +246,84 @@ TIMING_TEST(diff_pairs_namesakes_by_their_path_within_the_project) {
     test_assert_contains(text, "50.0 ms 30.0 ms");
 }
 
+static void optimise_one(const void *instance) {
+    build_spend("LLVM_OPT", "GVNPass", instance, 6 * MS);
+}
+
+TIMING_TEST(neither_a_link_nor_a_second_run_is_another_file) {
+    build_run("b", "clang", "/app", "a.cpp", optimise_one, "f(int)");
+    build_run("b", "lld", "/app", "app", optimise_one, "f(int)");
+    const char *keys = "compiles files repeated_ns";
+    ck_assert_str_eq(rows(REPORT "--by method b", "", keys), "[(1, 1, 0)]");
+    ck_assert_str_eq(rows(REPORT "b", "['repeated']", "instance"), "[]");
+    build_run("b", "clang", "/app", "b.cpp", optimise_one, "f(int)");
+    ck_assert_str_eq(rows(REPORT "--by method b", "", keys), "[(2, 2, 6)]");
+    build_run("b", "clang", "/app", "a.cpp", optimise_one, "f(int)");
+    ck_assert_str_eq(rows(REPORT "--by method b", "", "compiles files"), "[(3, 2)]");
+}
+
+TIMING_LOOP_TEST(namesakes_are_no_repeats, 5) {
+    const char *names[] = {"main", "helper", "helper (.cold)", "ns::(anonymous namespace)::f(int)",
+                           "build_script_build::main"};
+    for (int i = 0; i < 3; i++)
+        build_run("b", "clang", "/app", test_format("%d.c", i), optimise_one, names[_i]);
+    ck_assert_str_eq(rows(REPORT "--by method b", "", "files repeated_ns"), "[(3, 0)]");
+    ck_assert_str_eq(rows(REPORT "b", "['repeated']", "instance"), "[]");
+}
+
+TIMING_TEST(why_gives_all_of_a_unit_and_none_of_its_namesake) {
+    build_run("b", "clang", "/app/d1", "util.c", optimise_one, "f");
+    build_run("b", "clang", "/app/d2", "util.c", optimise_one, "g");
+    build_run("b", "clang", "/app/d1", "util.cpp", optimise_one, "g");
+    build_run("b", "lld", "/app", "app", optimise_one, "g");
+    build_run("b", "lld", "/app", "f", optimise_one, "g");
+    test_assert_contains(scene_words(WHY "d1/util.c b"), "util.c Takes 6.00 ms (20.0%).");
+    ck_assert_str_eq(rows(WHY "app b", "['files']", "file total_ns"), "[('app', 6)]");
+    test_assert_contains(scene_words(WHY "f b"), "Chain: each needed the next");
+    ck_assert_ptr_null(strstr(scene_words(WHY "'[module util.cpp]' b"), "Reason"));
+}
+
+static void instantiate_and_optimise(const void *unused) {
+    (void)unused;
+    jlt_block outer = build_open("INSTANTIATION", "InstantiateFunction", "push<int>");
+    scene_wait(MS);
+    build_spend("INSTANTIATION", "InstantiateClass", "list<1>", 30 * MS);
+    jlt_block_end(outer);
+    build_spend("LLVM_OPT", "GVNPass", "push<int>(int)", 5 * MS);
+}
+
+TIMING_TEST(why_picks_the_costliest_instance_with_its_callees) {
+    build_run("b", "clang", "/app", "a.cpp", instantiate_and_optimise, NULL);
+    test_assert_contains(scene_words(WHY "push b"), "31.0 ms with its callees");
+}
+
+TIMING_TEST(a_budget_holds_a_unit_to_its_whole_time) {
+    record_project("b", "/home/me/app");
+    test_write_file("budget", "time file src/a.cpp == 163 ms\ntime file b.cpp == 63 ms\n"
+                              "time all files * == 285 ms\ntime file include/config.h == 3 ms\n"
+                              "compiles file c.cpp == 1\n");
+    test_assert_contains(scene_words(TEST_JLT " check budget b"), "5 of 5 limits kept");
+}
+
+static void precompile(const void *unused) {
+    (void)unused;
+    build_parse("/app/pch.h", 50 * MS);
+}
+
+TIMING_TEST(a_precompiled_header_is_not_advised_for_one) {
+    build_run("b", "clang", "/app", "cmake_pch.hxx.cxx", precompile, NULL);
+    build_run("b", "clang", "/app", "a.cpp", optimise_one, "f()");
+    const char *text = scene_words(REPORT "b");
+    test_assert_contains(text, "Try keeping in the precompiled header only");
+    ck_assert_ptr_null(strstr(text, "a precompiled header"));
+}
+
+TIMING_TEST(the_legend_has_only_the_marks_of_the_rows_shown) {
+    record_project("b", "/home/me/app");
+    ck_assert_ptr_null(strstr(scene_words(REPORT "--by method --top 1 b"), "[D]"));
+    test_assert_contains(scene_words(REPORT "--by method b"), "[D] Mostly optimised");
+}
+
 TIMING_TEST(other_inputs_have_no_tables_of_a_build) {
     scene_begin();
     scene_spend("A", "a", "f()", MS);
@@ -272,6 +349,9 @@ TEST(paths_are_resolved_and_system_headers_named_as_they_are_included) {
         {"", "../../a//b/../c.h", "../../a/c.h"},
         {"/p", "/usr/bin/../include/c++/v1/sys/x.h", "<sys/x.h>"},
         {"/p", "/usr/include/x86_64-linux-gnu/c++/12/bits/c++config.h", "<bits/c++config.h>"},
+        {"/p", "/conda/lib/gcc/x/16/include/c++/vector", "<vector>"},
+        {"/p", "/conda/lib/gcc/x/16/include/c++/bits/move.h", "<bits/move.h>"},
+        {"/p", "/conda/include/c++/x86_64-conda-linux-gnu/bits/os.h", "<bits/os.h>"},
         {"/p", "C:\\Program Files\\VC\\include\\vector", "<vector>"},
         {"/p", "/opt/qt/include/QtCore/qobject.h", "<QtCore/qobject.h>"},
         {"/p", "/opt/app/include/own.h", "/opt/app/include/own.h"}};

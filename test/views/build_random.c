@@ -93,7 +93,7 @@ static void check(const char *match, const expected *sums) {
         ck_assert_uint_eq(set->total_ns, sums->ns[kind]);
         ck_assert_uint_eq(set->direct_ns, sums->direct_ns[kind]);
         ck_assert_uint_eq(set->count, sums->count[kind]);
-        ck_assert_uint_eq(set->payers->runs, match ? 1 : FILES);
+        ck_assert_uint_eq(set->files, match ? 1 : FILES);
         ck_assert_uint_ge(set->payers->most[0].ns, set->payers->most[1].ns);
     }
     jlt_view_close(&view);

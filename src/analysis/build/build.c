@@ -10,12 +10,6 @@ bool jlt_dataset_is_build(const jlt_dataset *dataset) {
            jlt_runs_have_fact(dataset, JLT_FACT_COMPILER);
 }
 
-static uint64_t work_of(const jlt_span_sums *sums, size_t run) {
-    uint64_t all = sums->dataset->runs[run - 1].self_ns;
-    uint64_t waiting = jlt_span_sums_run(sums, run)->ns[JLT_BUILD_WAITING];
-    return all > waiting ? all - waiting : 0;
-}
-
 static bool add_run(jlt_build *build, size_t run) {
     const jlt_dataset *dataset = build->sums->dataset;
     const jlt_run_sums *sums = jlt_span_sums_run(build->sums, run);
@@ -30,7 +24,7 @@ static bool add_run(jlt_build *build, size_t run) {
         return false;
     if (!*known) {
         *known = &build->files[build->file_count++];
-        **known = (jlt_build_file){.name = jlt_map_key((void *)known), .module = sums->module};
+        **known = (jlt_build_file){.name = jlt_map_key((void *)known)};
     }
     jlt_build_file *file = build->file_of_run[run] = *known;
     file->runs++;
@@ -41,8 +35,8 @@ static bool add_run(jlt_build *build, size_t run) {
         if (phase != JLT_BUILD_WAITING)
             *(phase < JLT_BUILD_OPTIMISER ? &file->front_ns : &file->back_ns) += ns[phase];
     }
-    file->total_ns =
-        rollup->match ? file->front_ns + file->back_ns : file->total_ns + work_of(build->sums, run);
+    file->total_ns = rollup->match ? file->front_ns + file->back_ns
+                                   : file->total_ns + jlt_span_sums_work(build->sums, run);
     return true;
 }
 
@@ -76,9 +70,9 @@ jlt_build *jlt_build_create(const jlt_build_follower *follower, const jlt_rollup
                          .sums = chosen ? &follower->chosen.sums : &follower->all,
                          .chosen = chosen};
     for (size_t run = 1; run <= follower->dataset->run_count; run++)
-        build->whole_ns += work_of(&follower->all, run);
+        build->whole_ns += jlt_span_sums_work(&follower->all, run);
     if (jlt_build_find_roots(build, &follower->all) && jlt_build_list_files(build) &&
-        jlt_build_list_headers(build) && jlt_build_list_sets(build))
+        jlt_build_list_headers(build) && jlt_build_count_files(build) && jlt_build_list_sets(build))
         return build;
     jlt_build_free(build);
     return NULL;
@@ -93,6 +87,9 @@ void jlt_build_free(jlt_build *build) {
     free((void *)build->file_of_run);
     free((void *)build->header_of);
     free(build->files);
+    free(build->subject_files);
+    free(build->method_files);
+    free(build->template_files);
     free(build->headers);
     free(build->chains);
     free(build->templates.items);
@@ -111,13 +108,9 @@ jlt_subject jlt_build_find(const jlt_build *build, const char *name) {
         (const jlt_build_header *const *)jlt_map_find(&build->header_names, name, strlen(name));
     if (header)
         return (*header)->subject;
-    const jlt_build_file *const *file =
-        (const jlt_build_file *const *)jlt_map_find(&build->file_names, name, strlen(name));
-    /* A crate may share its name with a function. */
+    /* A header with no extension may share its name with a function. */
     if (!strpbrk(name, "./"))
         return JLT_NO_SUBJECT;
-    if (file)
-        return (*file)->module;
     const jlt_build_header *found = NULL;
     size_t fits = 0;
     for (const jlt_build_header *each = build->headers; each < build->headers + build->header_count;

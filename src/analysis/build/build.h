@@ -10,7 +10,6 @@
  * those of what matches. */
 typedef struct jlt_build_file {
     const char *name; /* its path within the project, or its crate */
-    jlt_subject module;
     uint32_t runs;
     uint64_t total_ns; /* without waiting. Past a profile's limit it is more than the next two */
     uint64_t front_ns, back_ns;
@@ -59,6 +58,7 @@ typedef struct jlt_build_set {
     uint64_t count;       /* each instance, as often as it was instantiated or compiled */
     uint64_t repeated_ns; /* the self time of its instances beyond one file's share */
     uint64_t discarded_ns, discarded; /* LLVM's time on instances with no machine code; how many */
+    uint32_t files; /* rows of the table of files. A link counts only if there is no other */
     const jlt_payers *payers;
 } jlt_build_set;
 
@@ -72,6 +72,10 @@ typedef struct jlt_build_sets {
     jlt_build_set *items;
     size_t count;
 } jlt_build_sets;
+
+typedef struct jlt_file_count {
+    uint32_t count, last; /* the last file's index, from 1 */
+} jlt_file_count;
 
 /* No list is ranked. */
 typedef struct jlt_build {
@@ -88,6 +92,8 @@ typedef struct jlt_build {
     jlt_build_file **file_of_run; /* from 1; NULL for a run that is no unit */
     jlt_build_header **header_of; /* by subject */
     char **roots;                 /* by input file: the project's folder, or NULL */
+    jlt_file_count *subject_files;
+    jlt_file_count *method_files, *template_files; /* by the index of the method's sums */
     jlt_map file_names, header_names;
 } jlt_build;
 
@@ -98,7 +104,16 @@ bool jlt_dataset_is_build(const jlt_dataset *dataset);
 jlt_build *jlt_build_create(const jlt_build_follower *follower, const jlt_rollup *rollup);
 void jlt_build_free(jlt_build *build);
 
-/* The header or module that a table calls `name`, or whose path ends with it; else 0. */
+/*
+ * How many files compiled this very instance. A link is none, as it only goes on with their work.
+ * It is at most 1 for a name that each file may give to a function of its own.
+ */
+uint32_t jlt_build_copies(const jlt_build *build, jlt_subject subject);
+
+/* `ns` of the instance's time, less what links spent on it. */
+uint64_t jlt_build_without_links(const jlt_build *build, jlt_subject subject, uint64_t ns);
+
+/* The header that a table calls `name`, or whose path ends with it; else 0. */
 jlt_subject jlt_build_find(const jlt_build *build, const char *name);
 
 /* The row of a header's subject, or NULL. */

@@ -14,7 +14,8 @@ static bool is_named(jlt_build_follower *follower, jlt_subject root) {
         jlt_name_get(&dataset->names.of[JLT_SUBJECTS], root)->kind == JLT_SUBJECT_MODULE;
     char *path = jlt_unit_path(dataset, run, is_module ? root : JLT_NO_SUBJECT);
     char *match = jlt_path_resolve(NULL, follower->match);
-    bool is_part = strchr(follower->match, '/') || strstr(follower->match, "...");
+    bool is_part =
+        !follower->whole_names && (strchr(follower->match, '/') || strstr(follower->match, "..."));
     bool named = path && match && *match &&
                  (jlt_path_ends_with(path, match) || (is_part && jlt_name_contains(path, match)));
     follower->failed |= !path || !match;

@@ -22,6 +22,7 @@ typedef struct jlt_build_follower {
 
     jlt_dataset *dataset;
     const char *match;
+    bool whole_names; /* set it to choose no unit that only contains the match */
     struct jlt_span_listener {
         void (*span)(const jlt_span *span, void *context);
         void *context;

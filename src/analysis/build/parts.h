@@ -8,6 +8,7 @@
 bool jlt_build_find_roots(jlt_build *build, const jlt_span_sums *all);
 bool jlt_build_list_files(jlt_build *build);
 bool jlt_build_list_headers(jlt_build *build);
+bool jlt_build_count_files(jlt_build *build);
 bool jlt_build_list_sets(jlt_build *build);
 
 /* The project's folder as that run saw it, or NULL. */

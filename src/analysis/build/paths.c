@@ -3,6 +3,7 @@
 #include "analysis/runs.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -49,6 +50,15 @@ char *jlt_path_resolve(const char *directory, const char *path) {
 
 bool jlt_run_is_unit(const jlt_run *run) {
     return run->kind == JLT_INPUT_TRACE || jlt_run_fact(run, JLT_FACT_COMPILER);
+}
+
+bool jlt_run_is_link(const jlt_run *run) {
+    const char *compiler = jlt_run_fact(run, JLT_FACT_COMPILER);
+    return compiler && strcmp(compiler, "lld") == 0;
+}
+
+bool jlt_path_is_precompiled(const char *unit) {
+    return fnmatch("@(cmake_pch*|*.@(h|hh|hpp|hxx|h++|H|pch))", basename(unit), FNM_EXTMATCH) == 0;
 }
 
 char *jlt_unit_path(const jlt_dataset *dataset, const jlt_run *run, jlt_subject module) {
@@ -108,8 +118,10 @@ char *jlt_path_include_name(const char *path) {
     for (bool skipped = true; skipped;) {
         const char *first = strchr(name, '/'), *second = first ? strchr(first + 1, '/') : NULL;
         const char *before = name;
-        if (second && starts_with(name, "c++/"))
-            name = second + 1;
+        if (first && starts_with(name, "c++/")) /* "12" or "v1" follows, but not in conda's */
+            name =
+                (second && isdigit((unsigned char)first[1 + (first[1] == 'v')]) ? second : first) +
+                1;
         else if (first && memmem(name, (size_t)(first - name), "-linux-", strlen("-linux-")))
             name = first + 1;
         skipped = name != before;

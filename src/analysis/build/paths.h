@@ -15,6 +15,11 @@ char *jlt_unit_path(const jlt_dataset *dataset, const jlt_run *run, jlt_subject 
 /* Is it a compiler's or a linker's process, or the trace of one? */
 bool jlt_run_is_unit(const jlt_run *run);
 
+bool jlt_run_is_link(const jlt_run *run);
+
+/* Is it the unit that makes a precompiled header? */
+bool jlt_path_is_precompiled(const char *unit);
+
 /* Is `end` the path, or its last components? */
 bool jlt_path_ends_with(const char *path, const char *end);
 

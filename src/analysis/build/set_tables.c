@@ -26,10 +26,11 @@ static jlt_ranked_row *rank(jlt_build_sets sets, size_t offset, bool all, size_t
 }
 
 /* The cells of PAYER_COLUMNS. */
-static void add_payers(jlt_grid *grid, const jlt_build *build, const jlt_payers *payers) {
+static void add_payers(jlt_grid *grid, const jlt_build *build, const jlt_build_set *set) {
+    const jlt_payers *payers = set->payers;
     const jlt_build_file *first = build->file_of_run[payers->most[0].run];
-    if (payers->runs)
-        jlt_grid_count(grid, payers->runs);
+    if (set->files)
+        jlt_grid_count(grid, set->files);
     else
         jlt_grid_null(grid);
     jlt_grid_text(grid, first ? basename(first->name) : "");
@@ -56,6 +57,13 @@ static void add_label(jlt_grid *grid, const jlt_build_set *set) {
     jlt_grid_textf(grid, "%s%s%s", repeated ? "[R] " : "", discarded ? "[D] " : "", set->name);
 }
 
+static void note_marks(jlt_build_marks *shown, const jlt_build_set *set) {
+    if (!shown)
+        return;
+    shown->repeated |= jlt_build_set_is_repeated(set);
+    shown->discarded |= jlt_build_set_is_discarded(set);
+}
+
 static void add_template(jlt_grid *grid, const jlt_build *build, const jlt_build_set *set,
                          bool wide) {
     uint64_t shared_ns = wide ? set->total_ns : set->direct_ns;
@@ -73,7 +81,7 @@ static void add_template(jlt_grid *grid, const jlt_build *build, const jlt_build
     else
         jlt_grid_text(grid, set->name);
     jlt_grid_text(grid, set->name);
-    add_payers(grid, build, set->payers);
+    add_payers(grid, build, set);
 }
 
 /* Each link of a chain of instantiations has nearly the chain's time, and would fill the table. */
@@ -120,6 +128,7 @@ jlt_grid *jlt_build_templates_grid(const jlt_build *build, jlt_build_table_optio
         const jlt_build_set *set = rows[i].item;
         if (i < options.top) {
             add_template(grid, build, set, wide);
+            note_marks(options.shown, set);
             continue;
         }
         rest.self_ns += set->self_ns;
@@ -164,7 +173,7 @@ static void add_method(jlt_grid *grid, const jlt_build *build, const jlt_build_s
     jlt_grid_time(grid, set->repeated_ns);
     jlt_grid_time(grid, set->discarded_ns);
     add_label(grid, set);
-    add_payers(grid, build, set->payers);
+    add_payers(grid, build, set);
 }
 
 /* It starts with the columns that the table of methods has for any input. */
@@ -203,6 +212,7 @@ jlt_grid *jlt_build_methods_grid(const jlt_build *build, jlt_build_table_options
         outside_ns -= set->self_ns;
         if (i < options.top) {
             add_method(grid, build, set);
+            note_marks(options.shown, set);
             continue;
         }
         rest.self_ns += set->self_ns;

@@ -9,7 +9,7 @@
 enum { MANY_FILES = 3 };
 
 bool jlt_build_set_is_repeated(const jlt_build_set *set) {
-    return set->payers->runs >= MANY_FILES && set->repeated_ns > set->self_ns / 2;
+    return set->files >= MANY_FILES && set->repeated_ns > set->self_ns / 2;
 }
 
 bool jlt_build_set_is_discarded(const jlt_build_set *set) {
@@ -26,7 +26,7 @@ typedef struct instance {
 
 typedef struct set_state {
     jlt_build_set *method, *template;
-    uint64_t instantiations, generations, llvm_runs;
+    uint64_t instantiations, generations, llvm_runs, linked;
     uint64_t costliest_instantiation_ns;
 } set_state;
 
@@ -85,6 +85,11 @@ static uint64_t greater(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+static uint32_t files_of(const jlt_build *build, const jlt_file_count *counts, const instance *of) {
+    const jlt_subject_sums *sums = jlt_span_sums_subject(build->sums, of->subject);
+    return (uint32_t)greater(counts[sums->method].count, sums->link_ns > 0);
+}
+
 static void add_to_template(jlt_build *build, set_state *state, const instance *of,
                             uint32_t files) {
     if (!state->template) {
@@ -104,24 +109,27 @@ static void add_to_template(jlt_build *build, set_state *state, const instance *
     set->self_ns += ns;
     set->total_ns = greater(set->total_ns, set->self_ns);
     set->instances++;
+    set->files = (uint32_t)greater(set->files, files_of(build, build->template_files, of));
     set->spans = set->count += of->instantiations;
     set->repeated_ns += beyond_one_share(ns, files);
 }
 
 static void add_instance(jlt_build *build, set_state *state, const instance *of) {
-    const jlt_nesting *nesting = build->rollup->nesting;
-    uint32_t files = nesting ? jlt_nesting_get(nesting, of->subject).files : 0;
+    const jlt_subject_sums *sums = jlt_span_sums_subject(build->sums, of->subject);
+    uint32_t files = jlt_build_copies(build, of->subject);
     uint64_t back_ns = of->ns[JLT_BUILD_OPTIMISER] + of->ns[JLT_BUILD_EMIT];
     jlt_build_set *method = state->method;
     method->back_ns += back_ns;
-    method->repeated_ns += beyond_one_share(of->self_ns, files);
+    method->repeated_ns +=
+        beyond_one_share(jlt_build_without_links(build, of->subject, of->self_ns), files);
+    method->files = (uint32_t)greater(method->files, files_of(build, build->method_files, of));
     /* The front end and LLVM name a function differently, so the stages must not be added up. */
     state->instantiations += of->instantiations;
     state->generations += of->generations;
-    state->llvm_runs +=
-        greater(jlt_span_sums_subject(build->sums, of->subject)->llvm_runs, back_ns > 0);
-    method->count =
-        greater(greater(state->instantiations, state->generations), greater(state->llvm_runs, 1));
+    state->llvm_runs += greater(sums->llvm_runs, back_ns > 0 && !sums->link_ns);
+    state->linked += sums->link_ns > 0;
+    method->count = greater(greater(state->instantiations, state->generations),
+                            greater(greater(state->llvm_runs, state->linked), 1));
     if (of->instantiations)
         add_to_template(build, state, of, files);
 }

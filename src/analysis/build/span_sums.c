@@ -25,7 +25,7 @@ bool jlt_zone_is_inclusion(const jlt_name *zone) {
 
 typedef struct zone_facts {
     jlt_build_phase phase;
-    bool is_known, is_inclusion, matches;
+    bool is_known, is_inclusion, is_compile, matches;
 } zone_facts;
 
 /* The item, after as many zeroed ones as it takes. NULL when out of memory. */
@@ -57,7 +57,7 @@ static zone_facts facts_of(jlt_span_sums *sums, jlt_zone zone) {
     if (facts && !facts->is_known) {
         const jlt_name *name = jlt_name_get(&sums->dataset->names.of[JLT_ZONES], zone);
         *facts = (zone_facts){jlt_build_phase_of(name), true, jlt_zone_is_inclusion(name),
-                              matches(sums, name)};
+                              jlt_zone_is_compile(name), matches(sums, name)};
     }
     return facts ? *facts : (zone_facts){0};
 }
@@ -82,7 +82,6 @@ static jlt_subject_sums *meet(jlt_span_sums *sums, jlt_subject subject) {
 
 static void settle(jlt_payers *payers) {
     jlt_payer next = payers->current;
-    payers->runs += next.run != 0;
     payers->current = (jlt_payer){0};
     for (jlt_payer *place = payers->most; next.run && place < payers->most + JLT_PAYERS; place++) {
         if (place->run && place->ns >= next.ns)
@@ -124,6 +123,22 @@ static void add_instantiation(jlt_span_sums *sums, const jlt_span *span, uint32_
     charge(&of->of_instantiation, sums->run, ns);
 }
 
+static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates) {
+    jlt_subject_sums *of = meet(sums, subject);
+    if (!of || sums->in_link)
+        return;
+    jlt_subject_visit *last =
+        of->last_visit ? &JLT_ITEMS(sums->visits, jlt_subject_visit)[of->last_visit - 1] : NULL;
+    if (last && last->run == sums->run) {
+        last->instantiates |= instantiates;
+        return;
+    }
+    jlt_put_bytes(&sums->visits, &(jlt_subject_visit){subject, sums->run, instantiates},
+                  sizeof(jlt_subject_visit));
+    sums->failed |= sums->visits.failed;
+    of->last_visit = JLT_ITEM_COUNT(sums->visits, jlt_subject_visit);
+}
+
 static void add_to_instance(jlt_span_sums *sums, const jlt_span *span, jlt_build_phase phase,
                             uint64_t self_ns) {
     jlt_subject_sums *of = meet(sums, span->stack->frames[span->stack->depth].subject);
@@ -131,8 +146,9 @@ static void add_to_instance(jlt_span_sums *sums, const jlt_span *span, jlt_build
     if (!method)
         return;
     charge(&method->of_self, sums->run, self_ns);
+    of->link_ns += sums->in_link ? self_ns : 0;
     if (phase >= JLT_BUILD_OPTIMISER) {
-        of->llvm_runs += of->last_llvm_run != sums->run;
+        of->llvm_runs += !sums->in_link && of->last_llvm_run != sums->run;
         of->last_llvm_run = sums->run;
     } else if (phase == JLT_BUILD_INSTANTIATION) {
         add_instantiation(sums, span, of->method);
@@ -168,6 +184,7 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     if (sums->run != sums->dataset->run_count) {
         sums->run = (uint32_t)sums->dataset->run_count;
         sums->in_unit = jlt_run_is_unit(&sums->dataset->runs[sums->run - 1]);
+        sums->in_link = jlt_run_is_link(&sums->dataset->runs[sums->run - 1]);
     }
     if (!sums->in_unit || sums->failed)
         return;
@@ -180,6 +197,8 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     zone_facts zone = facts_of(sums, frame->zone);
     uint64_t self_ns = span->end - frame->start - frame->children;
     run->ns[zone.phase] += self_ns;
+    run->spans += !span->suspended && zone.phase != JLT_BUILD_WAITING;
+    run->compiles += !span->suspended && zone.is_compile;
     const jlt_subject_sums *of = sums->match ? meet(sums, frame->subject) : NULL;
     if (of) {
         run->matched_ns[JLT_MATCH_INSTANCE][zone.phase] += of->name_matches ? self_ns : 0;
@@ -188,9 +207,11 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     }
     jlt_subject_kind kind = name_of(sums, frame->subject)->kind;
     if (kind == JLT_SUBJECT_HEADER && zone.is_inclusion) {
+        visit(sums, frame->subject, false);
         add_inclusion(sums, span);
     } else if (kind == JLT_SUBJECT_INSTANCE && zone.phase != JLT_BUILD_WAITING) {
         run->emits |= zone.phase == JLT_BUILD_EMIT;
+        visit(sums, frame->subject, zone.phase == JLT_BUILD_INSTANTIATION);
         add_to_instance(sums, span, zone.phase, self_ns);
     }
 }
@@ -210,8 +231,15 @@ void jlt_span_sums_clear(jlt_span_sums *sums) {
     free(sums->methods.data);
     free(sums->includes.data);
     free(sums->zones.data);
+    free(sums->visits.data);
     jlt_map_clear(&sums->method_ids);
     jlt_map_clear(&sums->include_ids);
+}
+
+uint64_t jlt_span_sums_work(const jlt_span_sums *sums, size_t run) {
+    uint64_t all = sums->dataset->runs[run - 1].self_ns;
+    uint64_t waiting = jlt_span_sums_run(sums, run)->ns[JLT_BUILD_WAITING];
+    return all > waiting ? all - waiting : 0;
 }
 
 const jlt_run_sums *jlt_span_sums_run(const jlt_span_sums *sums, size_t run) {

@@ -1,6 +1,7 @@
 /*
  * What only a build's spans can tell: which process spent the time, and through which includes. It
- * keeps a record for each process, subject, method and include chain, and none for a span.
+ * keeps a record for each process, subject, method and include chain, a short one for each subject
+ * in each process, and none for a span.
  */
 #ifndef JLT_BUILD_SPAN_SUMS_H
 #define JLT_BUILD_SPAN_SUMS_H
@@ -29,6 +30,7 @@ typedef struct jlt_run_sums {
     jlt_subject module; /* its first outermost one */
     bool emits;         /* it made machine code for some function, and not only bitcode */
     uint64_t ns[JLT_BUILD_PHASES];
+    uint64_t spans, compiles; /* without waiting */
     /* The part that matches, for each kind of name: which kind counts is known only at the end. */
     uint64_t matched_ns[JLT_MATCH_KINDS][JLT_BUILD_PHASES];
 } jlt_run_sums;
@@ -41,7 +43,6 @@ typedef struct jlt_payer {
 enum { JLT_PAYERS = 3 };
 
 typedef struct jlt_payers {
-    uint32_t runs;
     jlt_payer most[JLT_PAYERS]; /* in descending order */
     jlt_payer current;
 } jlt_payers;
@@ -55,9 +56,19 @@ typedef struct jlt_method_sums {
 typedef struct jlt_subject_sums {
     uint32_t method; /* an index into the methods, or 0 if it has no span */
     uint32_t first_run;
-    uint32_t llvm_runs, last_llvm_run;
+    uint32_t llvm_runs; /* without links */
+    uint32_t last_llvm_run;
+    size_t last_visit; /* counted from 1 */
+    uint64_t link_ns;  /* its self time in links */
     bool name_matches, file_matches;
 } jlt_subject_sums;
+
+/* A run, other than a link, had this instance or header. */
+typedef struct jlt_subject_visit {
+    jlt_subject subject;
+    uint32_t run;
+    bool instantiates;
+} jlt_subject_visit;
 
 /* A header, as it was reached through its parents. A parent's index is less than its child's. */
 typedef struct jlt_include {
@@ -73,9 +84,10 @@ typedef struct jlt_span_sums {
     const char *match; /* may be NULL */
     jlt_buffer runs, subjects, methods, includes;
     jlt_buffer zones;
+    jlt_buffer visits; /* by run. This one starts at item 0 */
     jlt_map method_ids, include_ids;
     uint32_t run;
-    bool in_unit;
+    bool in_unit, in_link;
     bool failed; /* for want of memory */
 } jlt_span_sums;
 
@@ -84,6 +96,9 @@ typedef struct jlt_span_sums {
 void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span);
 bool jlt_span_sums_finish(jlt_span_sums *sums);
 void jlt_span_sums_clear(jlt_span_sums *sums);
+
+/* All of a run's time but its waiting. */
+uint64_t jlt_span_sums_work(const jlt_span_sums *sums, size_t run);
 
 /* All zero where there were no spans. */
 const jlt_run_sums *jlt_span_sums_run(const jlt_span_sums *sums, size_t run);

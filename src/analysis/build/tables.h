@@ -5,11 +5,16 @@
 #include "analysis/build/build.h"
 #include "analysis/grid.h"
 
+typedef struct jlt_build_marks {
+    bool repeated, discarded;
+} jlt_build_marks;
+
 typedef struct jlt_build_table_options {
     jlt_order order;
     size_t top;
-    bool links_last; /* of templates: those that only pass the time on to others */
-    bool wide;       /* the table stands alone, and has room for more columns */
+    bool links_last;        /* of templates: those that only pass the time on to others */
+    bool wide;              /* the table stands alone, and has room for more columns */
+    jlt_build_marks *shown; /* if set, it gets the marks of the rows */
 } jlt_build_table_options;
 
 jlt_grid *jlt_build_files_grid(const jlt_build *build, jlt_build_table_options options);

@@ -10,6 +10,7 @@
 
 struct jlt_checker {
     const jlt_dataset *dataset;
+    jlt_span_sums build_sums;
     jlt_check_items items;
     bool counts_compiles, knows_packages, knows_files;
     jlt_histogram histogram;
@@ -23,27 +24,38 @@ struct jlt_checker {
     char error[512];
 };
 
-jlt_checker *jlt_checker_create(const jlt_dataset *dataset) {
+static void follow(const jlt_span *span, void *sums) {
+    jlt_span_sums_add(sums, span);
+}
+
+jlt_checker *jlt_checker_create(jlt_dataset *dataset) {
     jlt_checker *c = calloc(1, sizeof *c);
     if (!c)
         return NULL;
-    c->dataset = dataset;
+    c->dataset = c->build_sums.dataset = dataset;
+    dataset->span = follow;
+    dataset->span_context = &c->build_sums;
+    return c;
+}
+
+bool jlt_checker_prepare(jlt_checker *c) {
+    const jlt_dataset *dataset = c->dataset;
     c->counts_compiles = jlt_dataset_counts_compiles(dataset);
     c->knows_packages = jlt_dataset_knows_packages(dataset);
-    c->knows_files = jlt_dataset_knows_files(dataset);
-    if (jlt_check_items_gather(&c->items, dataset))
-        c->instance_times =
-            calloc(c->items.by[JLT_SCOPE_INSTANCE].count + 1, sizeof *c->instance_times);
-    if (c->instance_times)
-        return c;
-    jlt_checker_free(c);
-    return NULL;
+    if (!jlt_span_sums_finish(&c->build_sums) || !jlt_check_items_gather(&c->items, dataset) ||
+        !jlt_check_items_add_units(&c->items, &c->build_sums))
+        return false;
+    c->knows_files = c->items.units.count || jlt_dataset_knows_files(dataset);
+    c->instance_times = calloc(c->items.by[JLT_SCOPE_INSTANCE].count + c->items.units.count + 1,
+                               sizeof *c->instance_times);
+    return c->instance_times;
 }
 
 void jlt_checker_free(jlt_checker *c) {
     if (!c)
         return;
     jlt_check_items_clear(&c->items);
+    jlt_span_sums_clear(&c->build_sums);
     jlt_cell_clear(&c->merged);
     free(c->instance_times);
     free(c);
@@ -195,6 +207,18 @@ static const char *refuse_no_match(jlt_checker *c, const jlt_limit *limit) {
     return c->error;
 }
 
+/* A unit's time holds that of its headers and functions, so the two lists are never mixed. */
+static jlt_check_list *list_for(jlt_checker *c, const jlt_limit *limit) {
+    jlt_check_list *units = &c->items.units;
+    bool of_instances = limit->measure == JLT_MEASURE_QUANTILE ||
+                        limit->measure == JLT_MEASURE_SPECIALISATIONS ||
+                        limit->measure == JLT_MEASURE_RECOMPILES;
+    for (size_t i = 0; limit->by == JLT_SCOPE_FILE && !of_instances && i < units->count; i++)
+        if (is_covered(limit, &units->items[i]))
+            return units;
+    return &c->items.by[limit->by];
+}
+
 const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_finding_visitor *visit,
                               void *context) {
     const char *lack = find_lack(c, limit);
@@ -207,7 +231,7 @@ const char *jlt_checker_apply(jlt_checker *c, const jlt_limit *limit, jlt_findin
     bool anchored = limit->by != JLT_SCOPE_FILE;
     const char *prefix = anchored ? limit->glob.pieces : "";
     size_t prefix_size = strlen(prefix) + (anchored && limit->glob.count == 1);
-    jlt_check_list *list = &c->items.by[limit->by];
+    jlt_check_list *list = list_for(c, limit);
     const jlt_check_item *last = NULL;
     bool left_out_waiting = false;
     for (const jlt_check_item *each = jlt_check_list_seek(list, prefix);

@@ -14,9 +14,13 @@ typedef struct jlt_finding {
 
 typedef void jlt_finding_visitor(const jlt_finding *finding, void *context);
 
-/* The dataset must outlive it. NULL when out of memory. */
+/*
+ * Create it, add files to the dataset, which must outlive it, then prepare it. NULL and false mean
+ * out of memory.
+ */
 typedef struct jlt_checker jlt_checker;
-jlt_checker *jlt_checker_create(const jlt_dataset *dataset);
+jlt_checker *jlt_checker_create(jlt_dataset *dataset);
+bool jlt_checker_prepare(jlt_checker *checker);
 void jlt_checker_free(jlt_checker *checker);
 
 /* Visits the findings by name. Returns NULL, or until the next call why there can be none. */

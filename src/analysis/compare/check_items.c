@@ -1,6 +1,7 @@
 #include "analysis/compare/check_items.h"
 
 #include "analysis/attributes.h"
+#include "analysis/build/paths.h"
 #include "analysis/report/history.h"
 
 #include <string.h>
@@ -106,12 +107,35 @@ bool jlt_check_items_gather(jlt_check_items *items, const jlt_dataset *dataset) 
     return true;
 }
 
+bool jlt_check_items_add_units(jlt_check_items *items, const jlt_span_sums *sums) {
+    const jlt_dataset *dataset = sums->dataset;
+    items->units.items = calloc(dataset->run_count + 1, sizeof(jlt_check_item));
+    if (!items->units.items)
+        return false;
+    for (size_t run = 1; run <= dataset->run_count; run++) {
+        if (!jlt_run_is_unit(&dataset->runs[run - 1]))
+            continue;
+        const jlt_run_sums *of = jlt_span_sums_run(sums, run);
+        char *path = jlt_unit_path(dataset, &dataset->runs[run - 1], of->module);
+        void *kept = path ? jlt_map_at(&items->unit_paths, path, strlen(path), 1) : NULL;
+        free(path);
+        if (!kept)
+            return false;
+        jlt_check_sums figures = {jlt_span_sums_work(sums, run), of->spans, of->compiles, 0};
+        add_item(&items->units, jlt_map_key(kept),
+                 (jlt_check_item){.instance = "", .sums = figures});
+    }
+    return true;
+}
+
 void jlt_check_items_clear(jlt_check_items *items) {
     for (size_t zone = 1; items->zone_cells && zone <= items->zone_count; zone++)
         jlt_cell_clear(&items->zone_cells[zone]);
     for (int by = 0; by < JLT_SCOPES; by++)
         free(items->by[by].items);
     free(items->zone_cells);
+    free(items->units.items);
+    jlt_map_clear(&items->unit_paths);
 }
 
 int jlt_check_item_compare(const void *left, const void *right) {

@@ -2,6 +2,7 @@
 #ifndef JLT_CHECK_ITEMS_H
 #define JLT_CHECK_ITEMS_H
 
+#include "analysis/build/span_sums.h"
 #include "analysis/compare/scope.h"
 #include "analysis/dataset.h"
 
@@ -36,6 +37,8 @@ const jlt_check_item *jlt_check_list_seek(jlt_check_list *list, const char *pref
 
 typedef struct jlt_check_items {
     jlt_check_list by[JLT_SCOPES];
+    jlt_check_list units; /* each run of a build's compilers, under its path */
+    jlt_map unit_paths;
     uint64_t total;       /* of all work */
     jlt_cell *zone_cells; /* by zone, over all subjects */
     size_t zone_count;
@@ -43,6 +46,7 @@ typedef struct jlt_check_items {
 
 /* False when out of memory. Either way the caller clears them, and the dataset outlives them. */
 bool jlt_check_items_gather(jlt_check_items *items, const jlt_dataset *dataset);
+bool jlt_check_items_add_units(jlt_check_items *items, const jlt_span_sums *sums);
 void jlt_check_items_clear(jlt_check_items *items);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/report/build_findings.h"
 
 #include "analysis/build/build.h"
+#include "analysis/build/paths.h"
 #include "analysis/runs.h"
 #include "analysis/text_table.h"
 
@@ -8,6 +9,8 @@
 #include <string.h>
 
 enum { NOTABLE_PART = 20 };
+
+#define TRIM_PRECOMPILED "Try keeping in the precompiled header only what many files need."
 
 static bool is_rust(const jlt_findings *f, jlt_subject subject) {
     size_t run = jlt_span_sums_subject(f->view->build->sums, subject)->first_run;
@@ -23,6 +26,8 @@ static const char *advise_on_file(const jlt_build_file *file, const char *compil
     if (strcmp(compiler, "rustc") == 0)
         return in_llvm ? "Try fewer generic instances, or a lower opt-level for this crate."
                        : "Try splitting the crate, or fewer macros and features.";
+    if (jlt_path_is_precompiled(file->name))
+        return TRIM_PRECOMPILED;
     if (in_llvm)
         return "Try a lower -O for this file, or splitting it.";
     if (file->ns[JLT_BUILD_PARSING] > file->front_ns / 2)
@@ -71,6 +76,21 @@ static const jlt_build_header *costliest_header(const jlt_build *build) {
     return own && (!system || own->total_ns >= system->total_ns / 2) ? own : system;
 }
 
+/* Is it parsed only to make precompiled headers? */
+static bool is_precompiled(const jlt_build *build, const jlt_build_header *header) {
+    bool found = false;
+    for (const jlt_build_chain *each = build->chains; each < build->chains + build->chain_count;
+         each++) {
+        const jlt_build_file *file = build->file_of_run[each->longest.run];
+        if (each->header != header || !file)
+            continue;
+        if (!jlt_path_is_precompiled(file->name))
+            return false;
+        found = true;
+    }
+    return found;
+}
+
 static void find_header(jlt_findings *f, const jlt_build *build) {
     const jlt_build_header *header = costliest_header(build);
     if (!header || !header->total_ns || header->total_ns < f->wait_ns / JLT_WASTED_PART)
@@ -84,11 +104,11 @@ static void find_header(jlt_findings *f, const jlt_build *build) {
                  "precompiled header.",
                  jlt_phrase_name(header->heaviest->name).text,
                  jlt_figure_time(header->heaviest_ns).text);
-    jlt_findings_say(f, header->total_ns, advice.text,
-                     "The costliest header is %s: %s with its includes, in %s.",
-                     jlt_phrase_name(header->name).text,
-                     jlt_findings_cost(f, header->total_ns).text,
-                     jlt_phrase_count(header->files, "file").text);
+    jlt_findings_say(
+        f, header->total_ns, is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
+        "The costliest header is %s: %s with its includes, in %s.",
+        jlt_phrase_name(header->name).text, jlt_findings_cost(f, header->total_ns).text,
+        jlt_phrase_count(header->files, "file").text);
 }
 
 /* The set with the greatest figure at `offset`, or NULL if all are 0. `sum` gets their sum. */
@@ -120,8 +140,7 @@ static void find_template(jlt_findings *f, const jlt_build *build) {
             : "Try fewer distinct arguments, or a lighter template in its place.",
         "Instantiating %s takes %s with the templates that it needs: %s in %s.",
         jlt_phrase_name(set->name).text, jlt_findings_cost(f, set->direct_ns).text,
-        jlt_phrase_count(set->count, "time").text,
-        jlt_phrase_count(set->payers->runs, "file").text);
+        jlt_phrase_count(set->count, "time").text, jlt_phrase_count(set->files, "file").text);
 }
 
 static void find_specialised(jlt_findings *f, const jlt_build *build) {
@@ -150,8 +169,7 @@ static void find_repeated(jlt_findings *f, const jlt_build *build) {
             "Compiling the same instances again in other files takes %s. The costliest is %s: %s, "
             "in %s.",
             jlt_findings_cost(f, ns).text, jlt_phrase_name(set->name).text,
-            jlt_figure_time(set->repeated_ns).text,
-            jlt_phrase_count(set->payers->runs, "file").text);
+            jlt_figure_time(set->repeated_ns).text, jlt_phrase_count(set->files, "file").text);
 }
 
 static void find_discarded(jlt_findings *f, const jlt_build *build) {

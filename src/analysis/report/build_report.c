@@ -20,18 +20,13 @@ bool jlt_build_say_chosen(const jlt_view *view, const char *inputs, jlt_printer 
     return true;
 }
 
-static void say_marks(jlt_build_sets sets, bool of_methods, jlt_printer *printer) {
-    bool repeated = false, discarded = false;
-    for (const jlt_build_set *set = sets.items; set < sets.items + sets.count; set++) {
-        repeated |= jlt_build_set_is_repeated(set);
-        discarded |= of_methods && jlt_build_set_is_discarded(set);
-    }
-    if (repeated || discarded)
+static void say_marks(jlt_build_marks shown, jlt_printer *printer) {
+    if (shown.repeated || shown.discarded)
         jlt_printer_gap(printer);
-    if (repeated)
+    if (shown.repeated)
         jlt_printer_say(printer, "[R] ",
                         "Mostly the same instances, compiled again in many files.");
-    if (discarded)
+    if (shown.discarded)
         jlt_printer_say(printer, "[D] ",
                         "Mostly optimised and then discarded, with no machine code.");
 }
@@ -74,7 +69,8 @@ bool jlt_build_has_table(const jlt_view *view, const jlt_report_options *options
 void jlt_build_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
                            jlt_printer *printer) {
     const jlt_build *build = view->build;
-    jlt_build_table_options table = {options->order, top, !options->order_is_given, true};
+    jlt_build_marks shown = {0};
+    jlt_build_table_options table = {options->order, top, !options->order_is_given, true, &shown};
     if (options->build && !options->order_is_given)
         table.order = JLT_ORDER_TOTAL;
     if (options->build == JLT_BUILD_FILES) {
@@ -83,11 +79,10 @@ void jlt_build_print_table(const jlt_view *view, const jlt_report_options *optio
         jlt_printer_table(printer, NULL, jlt_build_headers_grid(build, table));
     } else if (options->build == JLT_BUILD_TEMPLATES) {
         jlt_printer_table(printer, NULL, jlt_build_templates_grid(build, table));
-        say_marks(build->templates, false, printer);
     } else {
         jlt_printer_table(printer, NULL, jlt_build_methods_grid(build, table));
-        say_marks(build->methods, true, printer);
     }
+    say_marks(shown, printer);
 }
 
 bool jlt_build_print_header(const jlt_view *view, jlt_subject subject, size_t top,

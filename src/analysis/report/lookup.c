@@ -265,6 +265,11 @@ static const char *choose_costliest(const jlt_rollup *rollup, const char *wanted
 }
 
 const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wanted, FILE *errors) {
+    return jlt_lookup_ordered(rollup, by, JLT_ORDER_SELF, wanted, errors);
+}
+
+const char *jlt_lookup_ordered(const jlt_rollup *rollup, jlt_group by, jlt_order order,
+                               const char *wanted, FILE *errors) {
     const char *noun = by == JLT_BY_PASS ? "pass" : by == JLT_BY_METHOD ? "method" : "instance";
     jlt_sum_list found = {calloc(rollup->by[by].count + 1, sizeof *found.items), 0};
     if (!found.items) {
@@ -278,6 +283,9 @@ const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wante
         if (strcmp(name, jlt_sum_name(rollup, &found.items[i], by)) != 0)
             name = NULL;
     if (!name && printed) {
+        /* They are copies, so the figure that is ranked and listed can be replaced. */
+        for (size_t i = 0; order == JLT_ORDER_TOTAL && i < found.count; i++)
+            found.items[i].self_ns = found.items[i].total_ns ?: found.items[i].self_ns;
         name = choose_costliest(rollup, wanted, found, errors);
     } else if (!name && found.count) {
         fprintf(errors, "jlt: '%s' fits %s; name one of them ('...' stands for any text):\n",

@@ -18,4 +18,8 @@ const char *jlt_sum_name(const jlt_rollup *rollup, const jlt_sum *sum, jlt_group
  */
 const char *jlt_lookup(const jlt_rollup *rollup, jlt_group by, const char *wanted, FILE *errors);
 
+/* The same, where with JLT_ORDER_TOTAL the costliest is the one with most time with its callees. */
+const char *jlt_lookup_ordered(const jlt_rollup *rollup, jlt_group by, jlt_order order,
+                               const char *wanted, FILE *errors);
+
 #endif

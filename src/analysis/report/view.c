@@ -17,13 +17,30 @@ bool jlt_view_expect_match(jlt_view *view, const char *match) {
     return !match || jlt_build_follower_choose(view->build_follower, match);
 }
 
+bool jlt_view_expect_unit(jlt_view *view, const char *name) {
+    view->build_follower->whole_names = true;
+    return jlt_view_expect_match(view, name);
+}
+
+static bool has_instance(const jlt_dataset *dataset, const char *name) {
+    const jlt_name_set *subjects = &dataset->names.of[JLT_SUBJECTS];
+    for (jlt_subject subject = 1; subject <= jlt_name_count(subjects); subject++)
+        if (strcmp(jlt_name_get(subjects, subject)->subject.instance, name) == 0)
+            return true;
+    return false;
+}
+
 bool jlt_view_roll_up(jlt_view *view, const char *match, bool zones_first) {
     bool nests = !jlt_dataset_find(view->dataset, JLT_INPUT_CSV);
     view->rollup = (jlt_rollup){.snapshot = &view->dataset->figures,
                                 .nesting = nests ? view->nesting : NULL,
                                 .match = match,
                                 .zones_first = zones_first};
-    const jlt_chosen_units *chosen = &view->build_follower->chosen;
+    jlt_chosen_units *chosen = &view->build_follower->chosen;
+    /* A crate or a program may share its name with a function, which has no other. */
+    if (chosen->count && view->build_follower->whole_names &&
+        has_instance(view->dataset, view->build_follower->match))
+        chosen->count = 0;
     if (chosen->count)
         view->rollup = (jlt_rollup){.snapshot = &chosen->figures, .nesting = chosen->nesting};
     view->histories = jlt_histories(view->dataset);

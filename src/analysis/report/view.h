@@ -33,6 +33,9 @@ void jlt_view_close(jlt_view *view);
  */
 bool jlt_view_expect_match(jlt_view *view, const char *match);
 
+/* The same for a name that is a unit's path or its end, unless an instance has just that name. */
+bool jlt_view_expect_unit(jlt_view *view, const char *name);
+
 const char *jlt_view_instance(const jlt_view *view, jlt_subject subject);
 
 /* The instance around its first span, or 0. */

@@ -1,5 +1,6 @@
 #include "analysis/report/waste.h"
 
+#include "analysis/build/build.h"
 #include "analysis/report/section.h"
 
 /* The peers of a pass are all instances, whatever the user matched. */
@@ -32,6 +33,10 @@ bool jlt_waste_find(const jlt_view *view, jlt_waste *waste) {
             continue;
         uint32_t files = rollup->nesting ? jlt_nesting_get(rollup->nesting, sum->subject).files : 0;
         uint64_t ns = files ? sum->total_ns : sum->self_ns;
+        if (view->build && jlt_span_sums_subject(view->build->sums, sum->subject)->first_run) {
+            files = jlt_build_copies(view->build, sum->subject);
+            ns = jlt_build_without_links(view->build, sum->subject, ns);
+        }
         jlt_sum all = {.subject = sum->subject, .self_ns = ns, .spans = files, .total_ns = ns};
         if (files > 1 && jlt_sum_is_instance(rollup, sum)) {
             all.total_ns -= ns / files;

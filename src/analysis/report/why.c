@@ -95,6 +95,12 @@ static void say_compile(const question *q, const jlt_profile_compile *compile) {
     jlt_phrase place = jlt_phrase_place(compile->has_cause ? compile->file : "", compile->line);
     const char *detail = compile->has_cause ? compile->detail : "";
     const char *joint = compile->reason == JLT_REASON_INVALIDATED ? " by " : " ";
+    /* A build's compilers give no reasons. */
+    if (q->view->build && !compile->has_cause) {
+        jlt_printer_say(q->printer, "  * ", "Compiled%s%s.%s", compile->timed ? " in " : "",
+                        compile->timed ? jlt_figure_time(compile->duration).text : "", size);
+        return;
+    }
     jlt_printer_say(q->printer, "  * ", "Compiled%s%s. Reason: %s%s%.300s%s%s%s%s.%s",
                     compile->timed ? " in " : "",
                     compile->timed ? jlt_figure_time(compile->duration).text : "",
@@ -264,14 +270,59 @@ static void print_answer(const question *q, size_t chain_rows) {
                                   "instance's first event.");
 }
 
+/* The view holds only the units that were named. */
+static void print_units(const jlt_view *view, size_t top, jlt_printer *printer) {
+    const jlt_rollup *rollup = &view->rollup;
+    const jlt_build *build = view->build;
+    jlt_ranking_options passes = {
+        .by = JLT_BY_PASS, .top = SIZE_MAX, .title = "Its passes", .whole_ns = rollup->whole_ns};
+    if (printer->format == JLT_FORMAT_CSV) {
+        jlt_printer_table(printer, NULL,
+                          jlt_ranking_grid(rollup, rollup->by[JLT_BY_PASS], &passes));
+        return;
+    }
+    jlt_ranking_options phases = passes;
+    phases.by = JLT_BY_SUBSYSTEM;
+    phases.title = "Its phases";
+    passes.top = top;
+    passes.focused = true;
+    if (build->file_count == 1)
+        jlt_printer_say(printer, "", "%.1000s", build->files->name);
+    else
+        jlt_printer_say(printer, "", "%s", jlt_phrase_count(build->file_count, "file").text);
+    jlt_printer_say(printer, "  ", "Takes %s (%s). The shares below are of that.",
+                    jlt_figure_time(rollup->whole_ns).text,
+                    jlt_figure_share(rollup->whole_ns, build->whole_ns).text);
+    jlt_build_print_tables(view, top, printer);
+    jlt_ranking_options methods = {.by = JLT_BY_METHOD,
+                                   .top = top,
+                                   .focused = true,
+                                   .outside = true,
+                                   .whole_ns = rollup->whole_ns};
+    jlt_printer_table(printer, "methods",
+                      jlt_ranking_grid(rollup, rollup->by[JLT_BY_METHOD], &methods));
+    jlt_printer_table(printer, "phases",
+                      jlt_ranking_grid(rollup, rollup->by[JLT_BY_SUBSYSTEM], &phases));
+    jlt_printer_table(printer, "passes",
+                      jlt_ranking_grid(rollup, rollup->by[JLT_BY_PASS], &passes));
+    jlt_view_note_nesting(view, printer);
+}
+
 bool jlt_why_print(const jlt_view *view, const char *instance, size_t top, jlt_printer *printer) {
     bool text = printer->format == JLT_FORMAT_TEXT;
+    if (view->build && view->build->chosen) {
+        print_units(view, top ? top : text ? USUAL_ROWS : SIZE_MAX, printer);
+        return true;
+    }
+    /* A template's instantiation has little time of its own, and its table ranks by the whole. */
+    jlt_order order = view->build ? JLT_ORDER_TOTAL : JLT_ORDER_SELF;
     jlt_subject file = view->build ? jlt_build_find(view->build, instance) : JLT_NO_SUBJECT;
     instance = file ? jlt_view_instance(view, file) : instance;
-    question q = {.view = view,
-                  .name = jlt_lookup(&view->rollup, JLT_BY_INSTANCE, instance, printer->aside),
-                  .top = text ? USUAL_ROWS : SIZE_MAX,
-                  .printer = printer};
+    question q = {
+        .view = view,
+        .name = jlt_lookup_ordered(&view->rollup, JLT_BY_INSTANCE, order, instance, printer->aside),
+        .top = text ? USUAL_ROWS : SIZE_MAX,
+        .printer = printer};
     if (!q.name)
         return false;
     q.top = top ? top : q.top;
