@@ -278,7 +278,7 @@ TIMING_TEST(why_gives_all_of_a_unit_and_none_of_its_namesake) {
     build_run("b", "lld", "/app", "app", optimise_one, "g");
     build_run("b", "lld", "/app", "f", optimise_one, "g");
     test_assert_contains(scene_words(WHY "d1/util.c b"), "util.c Takes 6.00 ms (20.0%).");
-    ck_assert_str_eq(rows(WHY "app b", "['files']", "file total_ns"), "[('app', 6)]");
+    ck_assert_str_eq(rows(WHY "app b", "['files']", "file total_ns"), "[('/app/app', 6)]");
     test_assert_contains(scene_words(WHY "f b"), "Chain: each needed the next");
     ck_assert_ptr_null(strstr(scene_words(WHY "'[module util.cpp]' b"), "Reason"));
 }
