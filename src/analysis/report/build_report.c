@@ -51,12 +51,7 @@ void jlt_build_print_discarded(const jlt_view *view, size_t top, jlt_printer *pr
 void jlt_report_print_build(const jlt_view *view, jlt_printer *printer) {
     if (!view->build)
         return;
-    jlt_waste waste;
-    if (jlt_waste_find(view, &waste))
-        jlt_findings_print(view, &waste, printer);
-    else
-        printer->failed = true;
-    jlt_waste_clear(&waste);
+    jlt_findings_print_alone(view, printer);
     jlt_build_print_tables(view, SUMMARY_ROWS, printer);
 }
 

@@ -187,3 +187,12 @@ void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printe
     jlt_findings_of_rest(&f);
     jlt_findings_flush(&f, printer);
 }
+
+void jlt_findings_print_alone(const jlt_view *view, jlt_printer *printer) {
+    jlt_waste waste;
+    if (jlt_waste_find(view, &waste))
+        jlt_findings_print(view, &waste, printer);
+    else
+        printer->failed = true;
+    jlt_waste_clear(&waste);
+}

@@ -174,12 +174,7 @@ void jlt_report_print_opening(const jlt_view *view, jlt_printer *printer) {
         return;
     jlt_printer_gap(printer);
     jlt_julia_print_wall(view, "jl_timing", printer);
-    jlt_waste waste;
-    if (jlt_waste_find(view, &waste))
-        jlt_findings_print(view, &waste, printer);
-    else
-        printer->failed = true;
-    jlt_waste_clear(&waste);
+    jlt_findings_print_alone(view, printer);
     jlt_julia_print_tables(view, SECTION_ROWS, printer);
 }
 
