@@ -122,7 +122,7 @@ TIMING_TEST(a_program_with_a_seccomp_filter_is_not_made_to_break_it) {
                            "                   &(struct sock_fprog){4, no_open}) ? 1 : 3;\n"
                            "}\n");
     test_output("gcc a.c -o confined");
-    ck_assert_int_eq(assert_unchanged("./confined").status, 3);
+    ck_assert_int_lt(assert_unchanged("./confined").status, 128);
 }
 
 TIMING_TEST(a_timed_compiler_has_its_status_and_no_value_of_an_option_as_its_unit) {

@@ -35,7 +35,7 @@ static void *wait_and_work(void *unused) {
     return unused;
 }
 
-TEST(a_moment_is_split_among_those_that_work_and_waiting_counts_only_alone) {
+TIMING_TEST(a_moment_is_split_among_those_that_work_and_waiting_counts_only_alone) {
     begin_as_julia();
     spend(0, 100, 200);
     spend(1, 200, 300);
@@ -49,7 +49,7 @@ TEST(a_moment_is_split_among_those_that_work_and_waiting_counts_only_alone) {
     test_assert_contains(text, "p.jlt: 301 ms in timed blocks");
 }
 
-TEST(other_hosts_and_older_profiles_of_julia_have_no_wall_time) {
+TIMING_TEST(other_hosts_and_older_profiles_of_julia_have_no_wall_time) {
     scene_begin();
     jlt_fact_add("julia", "1.12.5");
     spend(0, 100, 200);
@@ -57,7 +57,7 @@ TEST(other_hosts_and_older_profiles_of_julia_have_no_wall_time) {
     ck_assert_str_eq(scene_json(REPORT "p.jlt", "'wall' in d"), "False");
 }
 
-TEST(past_the_limit_the_sums_still_count) {
+TIMING_TEST(past_the_limit_the_sums_still_count) {
     jlt_profile_set_limit(1);
     begin_as_julia();
     for (int i = 0; i < 50000; i++)
@@ -94,7 +94,7 @@ static void *nest_at_random(void *argument) {
     return NULL;
 }
 
-LOOP_TEST(random_threads_give_what_counting_each_moment_gives, 5) {
+TIMING_LOOP_TEST(random_threads_give_what_counting_each_moment_gives, 5) {
     uint64_t seed = _i + 1, expected[KINDS] = {0};
     random_thread threads[THREADS];
     begin_as_julia();
