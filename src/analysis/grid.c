@@ -14,11 +14,9 @@
 
 enum { GAP = 2, NARROWEST_NAME = 8, READABLE_NAME = 16 };
 
-typedef enum cell_kind { CELL_NULL, CELL_TEXT, CELL_NUMBER } cell_kind;
-
 typedef struct cell {
     size_t shown, exact; /* offsets into the strings */
-    cell_kind kind;
+    jlt_cell_kind kind;
     bool highlighted; /* of a row's first cell */
     bool spare;       /* of the header */
 } cell;
@@ -49,7 +47,7 @@ static size_t keep(jlt_grid *grid, const char *text) {
     return offset;
 }
 
-static void add(jlt_grid *grid, cell_kind kind, const char *shown, const char *exact) {
+static void add(jlt_grid *grid, jlt_cell_kind kind, const char *shown, const char *exact) {
     if (!grid)
         return;
     cell added = {.kind = kind, .shown = keep(grid, shown)};
@@ -63,7 +61,7 @@ static cell *cell_at(const jlt_grid *grid, size_t row, size_t column) {
 }
 
 static const char *string_at(const jlt_grid *grid, size_t offset) {
-    return (const char *)grid->strings.data + offset;
+    return offset == ABSENT ? NULL : (const char *)grid->strings.data + offset;
 }
 
 jlt_grid *jlt_grid_create(const jlt_column *columns, size_t count) {
@@ -72,7 +70,7 @@ jlt_grid *jlt_grid_create(const jlt_column *columns, size_t count) {
         return NULL;
     grid->columns = count;
     for (size_t i = 0; i < count; i++)
-        add(grid, CELL_TEXT, columns[i].heading, columns[i].key);
+        add(grid, JLT_CELL_TEXT, columns[i].heading, columns[i].key);
     return grid;
 }
 
@@ -85,7 +83,7 @@ void jlt_grid_free(jlt_grid *grid) {
 }
 
 void jlt_grid_text(jlt_grid *grid, const char *text) {
-    add(grid, CELL_TEXT, text, text);
+    add(grid, JLT_CELL_TEXT, text, text);
 }
 
 void jlt_grid_textf(jlt_grid *grid, const char *format, ...) {
@@ -102,7 +100,7 @@ void jlt_grid_textf(jlt_grid *grid, const char *format, ...) {
 }
 
 void jlt_grid_number(jlt_grid *grid, const char *shown, const char *exact) {
-    add(grid, CELL_NUMBER, shown, exact);
+    add(grid, JLT_CELL_NUMBER, shown, exact);
 }
 
 static void add_integer(jlt_grid *grid, jlt_figure shown, uint64_t value) {
@@ -135,7 +133,7 @@ void jlt_grid_share(jlt_grid *grid, uint64_t part, uint64_t whole) {
 }
 
 void jlt_grid_null(jlt_grid *grid) {
-    add(grid, CELL_NULL, "", "");
+    add(grid, JLT_CELL_NULL, "", "");
 }
 
 void jlt_grid_highlight(jlt_grid *grid) {
@@ -151,6 +149,25 @@ void jlt_grid_spare(jlt_grid *grid, size_t column) {
 
 size_t jlt_grid_rows(const jlt_grid *grid) {
     return grid && !grid->cells.failed ? grid->cells.size / sizeof(cell) / grid->columns - 1 : 0;
+}
+
+bool jlt_grid_failed(const jlt_grid *grid) {
+    return !grid || grid->strings.failed || grid->cells.failed;
+}
+
+size_t jlt_grid_columns(const jlt_grid *grid) {
+    return grid->columns;
+}
+
+jlt_column jlt_grid_column(const jlt_grid *grid, size_t column) {
+    const cell *header = cell_at(grid, 0, column);
+    return (jlt_column){string_at(grid, header->exact), string_at(grid, header->shown)};
+}
+
+jlt_grid_cell jlt_grid_get(const jlt_grid *grid, size_t row, size_t column) {
+    const cell *found = cell_at(grid, row + 1, column);
+    return (jlt_grid_cell){found->kind, string_at(grid, found->shown),
+                           string_at(grid, found->exact), cell_at(grid, row + 1, 0)->highlighted};
 }
 
 typedef struct layout {
@@ -184,8 +201,8 @@ static void lay_out(const jlt_grid *grid, int screen, layout *columns) {
             const cell *each = cell_at(grid, r, c);
             int width = jlt_text_columns(string_at(grid, each->shown), screen);
             columns[c].width = width > columns[c].width ? width : columns[c].width;
-            numbers |= each->kind == CELL_NUMBER;
-            names |= r > 0 && each->kind == CELL_TEXT && width > 0;
+            numbers |= each->kind == JLT_CELL_NUMBER;
+            names |= r > 0 && each->kind == JLT_CELL_TEXT && width > 0;
         }
         columns[c].numbers = numbers && !names;
     }
@@ -249,7 +266,7 @@ static int print_csv(const jlt_grid *grid, FILE *out) {
             const cell *each = cell_at(grid, r, c);
             fputs(comma, out);
             comma = ",";
-            if (each->kind != CELL_TEXT)
+            if (each->kind != JLT_CELL_TEXT)
                 fputs(string_at(grid, each->exact), out);
             else if (!jlt_csv_write_text(string_at(grid, each->exact), out) && !ferror(out))
                 return ENOMEM;
@@ -294,9 +311,9 @@ static bool put_json_row(yajl_gen json, const jlt_grid *grid, size_t row) {
         const cell *each = cell_at(grid, row, c);
         const char *exact = string_at(grid, each->exact);
         whole &= put_json_string(json, string_at(grid, key));
-        if (each->kind == CELL_NULL)
+        if (each->kind == JLT_CELL_NULL)
             yajl_gen_null(json);
-        else if (each->kind == CELL_NUMBER)
+        else if (each->kind == JLT_CELL_NUMBER)
             yajl_gen_number(json, exact, strlen(exact));
         else
             whole &= put_json_string(json, exact);
@@ -324,7 +341,7 @@ static int print_json(const jlt_grid *grid, FILE *out) {
 }
 
 int jlt_grid_print(const jlt_grid *grid, jlt_format format, FILE *out) {
-    if (!grid || grid->cells.failed || grid->strings.failed)
+    if (jlt_grid_failed(grid))
         return ENOMEM;
     if (format == JLT_FORMAT_TEXT)
         return print_text(grid, out);

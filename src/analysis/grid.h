@@ -56,6 +56,19 @@ void jlt_grid_spare(jlt_grid *grid, size_t column);
 
 size_t jlt_grid_rows(const jlt_grid *grid);
 
+/* For printers in other files. The strings last until the grid changes. */
+typedef enum jlt_cell_kind { JLT_CELL_NULL, JLT_CELL_TEXT, JLT_CELL_NUMBER } jlt_cell_kind;
+typedef struct jlt_grid_cell {
+    jlt_cell_kind kind;
+    const char *shown, *exact;
+    bool highlighted; /* its row is */
+} jlt_grid_cell;
+bool jlt_grid_failed(
+    const jlt_grid *grid); /* for want of memory; then the rest must not be called */
+size_t jlt_grid_columns(const jlt_grid *grid);
+jlt_column jlt_grid_column(const jlt_grid *grid, size_t column);
+jlt_grid_cell jlt_grid_get(const jlt_grid *grid, size_t row, size_t column);
+
 /*
  * Text fits the terminal: numbers go to the right of their column, and names are shortened in the
  * middle. CSV has a header. JSON is an array with an object per row. Returns 0 or ENOMEM; a failed

@@ -17,36 +17,6 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/**
- * Spells out what would break a line, turn it around or not show at all, as jlt report does.
- * @param {string} text
- */
-function escapeControls(text) {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (control) => {
-    const code = control.codePointAt(0) ?? 0, hex = code.toString(16);
-    return code < 0x80 ? `\\x${hex.padStart(2, "0")}` : `\\u${hex.padStart(4, "0")}`;
-  });
-}
-
-/**
- * A name as it is shown: a long one loses its middle.
- * @param {string} text
- */
-function shorten(text, limit = 300) {
-  const tail = Math.floor(limit / 3);
-  return escapeControls(text.length <= limit ? text : `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}`);
-}
-
-/**
- * A name that gives way in the middle: signatures often differ only near their end.
- * @param {string} name
- */
-function fittedName(name) {
-  const text = shorten(name), cut = text.length > 40 ? text.length - 16 : text.length;
-  return element("div", { className: "name", title: shorten(name, 1000) },
-    element("span", {}, text.slice(0, cut)), text.slice(cut));
-}
-
 /** @param {number} amount @param {string[]} units */
 function inThousands(amount, units) {
   if (amount < 1000) return `${Math.round(amount)} ${units[0]}`;
@@ -75,35 +45,6 @@ const formatCount = new Intl.NumberFormat("en").format;
 /** @param {number} count @param {string} noun */
 function counted(count, noun, plural = `${noun}s`) {
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
-}
-
-const HUES = [215, 28, 150, 280, 52, 350, 185, 95, 315, 250];
-const subsystemColors = new Map(
-  subsystemRows.map((row, rank) => [row.name, `hsl(${HUES[rank % HUES.length]} var(--tone))`]));
-
-/** @param {string | undefined} subsystem */
-function colorOf(subsystem) {
-  return (subsystem !== undefined && subsystemColors.get(subsystem)) || "var(--plain)";
-}
-
-/** @param {string | undefined} subsystem */
-function swatch(subsystem) {
-  const made = element("span", { className: "swatch" });
-  made.style.background = colorOf(subsystem);
-  return made;
-}
-
-/**
- * A piece of a stacked bar.
- * @param {string | undefined} subsystem
- * @param {number} ns
- * @param {number} full
- */
-function segment(subsystem, ns, full) {
-  const made = element("div", { title: `${shorten(subsystem ?? "other")}: ${formatTime(ns)}` });
-  made.style.background = colorOf(subsystem);
-  made.style.width = `${(100 * ns) / (full || 1)}%`;
-  return made;
 }
 
 /**

@@ -1,0 +1,103 @@
+// The view, as the address holds it: "#tab=methods&q=sort". A control only changes the address, and
+// each view draws what it finds there, so a reload, the Back button and a link all take one path.
+
+/** @typedef {Record<string, string | undefined>} ViewChanges an empty or undefined value removes its key */
+
+class Address {
+  constructor() {
+    this.values = new URLSearchParams(location.hash.slice(1));
+    /** @type {{ keys: string[], draw: () => void }[]} */
+    this.watchers = [];
+    this.timer = 0;
+    addEventListener("hashchange", () => {
+      clearTimeout(this.timer);
+      this.timer = 0;
+      this.show(new URLSearchParams(location.hash.slice(1)));
+    });
+  }
+
+  /**
+   * It comes from a link, so it may be anything.
+   * @param {string} key
+   */
+  get(key) {
+    return this.values.get(key) ?? "";
+  }
+
+  /**
+   * Calls `draw` now, and whenever one of the keys changes.
+   * @param {string[]} keys
+   * @param {() => void} draw
+   */
+  watch(keys, draw) {
+    this.watchers.push({ keys, draw });
+    draw();
+  }
+
+  /**
+   * A step that the Back button undoes.
+   * @param {ViewChanges} changes
+   */
+  go(changes) {
+    const next = this.changed(changes);
+    if (String(next) === String(this.values)) return;
+    if (this.timer) this.store("replaceState");
+    this.show(next);
+    this.store("pushState");
+  }
+
+  /**
+   * For typing, dragging and arrow keys: browsers limit how often the history changes.
+   * @param {ViewChanges} changes
+   */
+  adjust(changes) {
+    this.show(this.changed(changes));
+    this.timer ||= setTimeout(() => this.store("replaceState"), 100);
+  }
+
+  /**
+   * A real link, which can be copied or opened in another tab.
+   * @param {ViewChanges} changes
+   * @param {Node | string} content
+   * @param {string} [target] the id of an element to scroll to
+   */
+  link(changes, content, target) {
+    const made = document.createElement("a");
+    const renew = () => made.setAttribute("href", `#${this.changed(changes)}`);
+    renew();
+    made.onfocus = made.onpointerenter = renew;
+    made.onclick = (event) => {
+      event.stopPropagation();
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.go(changes);
+      if (target) document.getElementById(target)?.scrollIntoView({ block: "nearest" });
+    };
+    made.append(content);
+    return made;
+  }
+
+  /** @param {ViewChanges} changes */
+  changed(changes) {
+    const next = new URLSearchParams(this.values);
+    for (const [key, value] of Object.entries(changes)) value ? next.set(key, value) : next.delete(key);
+    return next;
+  }
+
+  /** @param {URLSearchParams} next */
+  show(next) {
+    const last = this.values;
+    this.values = next;
+    for (const { keys, draw } of this.watchers) if (keys.some((key) => last.get(key) !== next.get(key))) draw();
+  }
+
+  /** @param {"pushState" | "replaceState"} how */
+  store(how) {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    // A notebook shows the page in a frame that has no address of its own.
+    if (location.protocol !== "about:") history[how](null, "", `#${this.values}`);
+  }
+}
+
+const address = new Address();
