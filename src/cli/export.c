@@ -23,6 +23,7 @@ typedef struct export_format {
      * the files are read. */
     int (*write_figures)(const jlt_dataset *dataset, FILE *out);
     jlt_tree_writer *write_tree;
+    bool is_page; /* which has the tree, and all that the report has */
 } export_format;
 
 static int write_csv(const jlt_dataset *dataset, FILE *out) {
@@ -35,7 +36,7 @@ static const export_format formats[] = {
     {"folded", .needs = "nesting", .write_tree = jlt_folded_write},
     {"pprof", JLT_CONTENT_GZIP, .binary = true, .needs = "nesting", .write_tree = jlt_pprof_write},
     {"sqlite", JLT_CONTENT_SQLITE, .binary = true, .write_figures = jlt_sqlite_export},
-    {"html", .write_tree = jlt_html_write},
+    {"html", .is_page = true},
     {"precompile", .content = JLT_CONTENT_PRECOMPILE},
     {0},
 };
@@ -47,7 +48,7 @@ typedef struct export_job {
     const char *package;             /* NULL for all */
     bool whole_commands;
     FILE *out;
-    jlt_dataset *dataset;
+    jlt_view view; /* only the page has more of it than the dataset */
     jlt_call_tree *tree;
     jlt_chrome *chrome;
 } export_job;
@@ -68,48 +69,50 @@ static void note_lack(const export_job *job, const jlt_run *run) {
 }
 
 static int check_runs(const export_job *job) {
-    for (size_t i = 0; i < job->dataset->run_count; i++) {
-        const jlt_run *run = &job->dataset->runs[i];
+    for (size_t i = 0; i < job->view.dataset->run_count; i++) {
+        const jlt_run *run = &job->view.dataset->runs[i];
         if (run->kind == JLT_INPUT_CSV && job->format->needs)
             return cli_error("%s: a CSV has no %s, which --format %s needs; record with --profile",
                              run->path, job->format->needs, job->format->name);
         if (i == 0 || run->file != run[-1].file || !run[-1].profile.past_limit)
             note_lack(job, run);
     }
-    if (job->measure && job->measure > &jlt_call_measures[jlt_call_main_value(job->dataset)])
+    if (job->measure && job->measure > &jlt_call_measures[jlt_call_main_value(job->view.dataset)])
         return cli_error(JLT_CALLS_LACKING);
     return CLI_OK;
 }
 
-static int write_output(const export_job *job) {
+static int write_output(export_job *job) {
     if (job->format->write_figures)
-        return job->format->write_figures(job->dataset, job->out);
-    if (!job->format->write_tree)
+        return job->format->write_figures(job->view.dataset, job->out);
+    if (!job->tree)
         return jlt_chrome_finish(job->chrome);
     uint32_t count;
     const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
+    if (nodes && job->format->is_page)
+        return jlt_view_roll_up(&job->view, NULL, false) ? jlt_html_write(&job->view, nodes, count, job->out) : ENOMEM;
     if (nodes && job->measure)
-        return jlt_folded_write_value(job->dataset, nodes, count,
+        return jlt_folded_write_value(job->view.dataset, nodes, count,
                                       (jlt_call_value)(job->measure - jlt_call_measures), job->out);
-    return nodes ? job->format->write_tree(job->dataset, nodes, count, job->out) : ENOMEM;
+    return nodes ? job->format->write_tree(job->view.dataset, nodes, count, job->out) : ENOMEM;
 }
 
 static int convert(export_job *job, int count, char **paths) {
     if (job->format->content == JLT_CONTENT_PRECOMPILE)
         return cli_export_precompile(count, paths, job->package, job->out);
-    bool ready = (job->dataset = jlt_dataset_create());
-    if (ready && job->format->write_tree)
-        ready = (job->tree = jlt_call_tree_create(job->dataset));
+    bool ready = job->format->is_page ? jlt_view_open(&job->view) : (job->view.dataset = jlt_dataset_create()) != NULL;
+    if (ready && (job->format->write_tree || job->format->is_page))
+        ready = (job->tree = jlt_call_tree_create(job->view.dataset));
     else if (ready && !job->format->write_figures)
-        ready = (job->chrome = jlt_chrome_create(job->dataset, job->out));
+        ready = (job->chrome = jlt_chrome_create(job->view.dataset, job->out));
     if (!ready) {
-        jlt_dataset_free(job->dataset);
+        jlt_view_close(&job->view);
         return cli_error("out of memory");
     }
-    int status = cli_inputs_add(count, paths, job->dataset);
+    int status = cli_inputs_add(count, paths, job->view.dataset);
     if (status == CLI_OK)
         status = check_runs(job);
-    if (status == CLI_OK && !job->whole_commands && !jlt_commands_shorten(job->dataset))
+    if (status == CLI_OK && !job->whole_commands && !jlt_commands_shorten(job->view.dataset))
         status = cli_error("out of memory");
     int error = status == CLI_OK ? write_output(job) : 0;
     if (error == ENODATA && job->chrome)
@@ -118,7 +121,7 @@ static int convert(export_job *job, int count, char **paths) {
         status = cannot_write(job, error);
     jlt_chrome_free(job->chrome);
     jlt_call_tree_free(job->tree);
-    jlt_dataset_free(job->dataset);
+    jlt_view_close(&job->view);
     return status;
 }
 

@@ -123,7 +123,7 @@ static void add_instantiation(jlt_span_sums *sums, const jlt_span *span, uint32_
     charge(&of->of_instantiation, sums->run, ns);
 }
 
-static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates) {
+static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates, uint64_t ns) {
     jlt_subject_sums *of = meet(sums, subject);
     if (!of || sums->in_link)
         return;
@@ -131,9 +131,10 @@ static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates) {
         of->last_visit ? &JLT_ITEMS(sums->visits, jlt_subject_visit)[of->last_visit - 1] : NULL;
     if (last && last->run == sums->run) {
         last->instantiates |= instantiates;
+        last->ns += ns;
         return;
     }
-    jlt_put_bytes(&sums->visits, &(jlt_subject_visit){subject, sums->run, instantiates},
+    jlt_put_bytes(&sums->visits, &(jlt_subject_visit){subject, sums->run, instantiates, ns},
                   sizeof(jlt_subject_visit));
     sums->failed |= sums->visits.failed;
     of->last_visit = JLT_ITEM_COUNT(sums->visits, jlt_subject_visit);
@@ -180,6 +181,13 @@ static void add_inclusion(jlt_span_sums *sums, const jlt_span *span) {
         include->longest = (jlt_payer){sums->run, ns};
 }
 
+static bool is_inside_itself(const jlt_fold_frame *frames, const jlt_fold_frame *frame) {
+    for (const jlt_fold_frame *outer = frame - 1; outer > frames; outer--)
+        if (outer->subject == frame->subject && outer->zone == frame->zone)
+            return true;
+    return false;
+}
+
 void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     if (sums->run != sums->dataset->run_count) {
         sums->run = (uint32_t)sums->dataset->run_count;
@@ -207,11 +215,11 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     }
     jlt_subject_kind kind = name_of(sums, frame->subject)->kind;
     if (kind == JLT_SUBJECT_HEADER && zone.is_inclusion) {
-        visit(sums, frame->subject, false);
+        visit(sums, frame->subject, false, is_inside_itself(frames, frame) ? 0 : span->end - frame->start);
         add_inclusion(sums, span);
     } else if (kind == JLT_SUBJECT_INSTANCE && zone.phase != JLT_BUILD_WAITING) {
         run->emits |= zone.phase == JLT_BUILD_EMIT;
-        visit(sums, frame->subject, zone.phase == JLT_BUILD_INSTANTIATION);
+        visit(sums, frame->subject, zone.phase == JLT_BUILD_INSTANTIATION, self_ns);
         add_to_instance(sums, span, zone.phase, self_ns);
     }
 }

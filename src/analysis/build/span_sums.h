@@ -68,6 +68,7 @@ typedef struct jlt_subject_visit {
     jlt_subject subject;
     uint32_t run;
     bool instantiates;
+    uint64_t ns; /* an instance's self time, or a header's with its includes */
 } jlt_subject_visit;
 
 /* A header, as it was reached through its parents. A parent's index is less than its child's. */

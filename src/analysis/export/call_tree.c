@@ -24,6 +24,8 @@ struct jlt_call_tree {
     jlt_span_path path;
     uint32_t open[JLT_MAX_DEPTH + 1]; /* the node of each open block */
     jlt_histogram histogram;
+    void (*next)(const jlt_span *span, void *context); /* what followed the spans before */
+    void *next_context;
 };
 
 #define NODES(tree) JLT_ITEMS((tree)->nodes, jlt_call_node)
@@ -61,6 +63,8 @@ static void add_span(const jlt_span *span, void *context) {
     uint64_t *values = NODES(tree)[tree->open[depth]].values;
     values[JLT_CALL_SPANS] += !span->suspended;
     values[JLT_CALL_TIME] += span->end - frames[depth].start - frames[depth].children;
+    if (tree->next)
+        tree->next(span, tree->next_context);
 }
 
 jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset) {
@@ -73,6 +77,8 @@ jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset) {
         return NULL;
     }
     tree->dataset = dataset;
+    tree->next = dataset->span;
+    tree->next_context = dataset->span_context;
     dataset->span = add_span;
     dataset->span_context = tree;
     return tree;

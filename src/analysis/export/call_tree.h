@@ -49,7 +49,9 @@ enum { JLT_CALL_MAX_DEPTH = 2 * JLT_MAX_DEPTH };
 
 typedef struct jlt_call_tree jlt_call_tree;
 
-/* Makes itself the dataset's receiver of spans, so it comes before the files. NULL without memory.
+/*
+ * Follows the spans of the files that the dataset gets from now on, and passes them on to whatever
+ * followed them before. NULL when out of memory.
  */
 jlt_call_tree *jlt_call_tree_create(jlt_dataset *dataset);
 void jlt_call_tree_free(jlt_call_tree *tree);

@@ -8,23 +8,26 @@ JLT_EMBED(jlt_page_markup, JLT_PAGE_FILE("page.html"));
 JLT_EMBED(jlt_page_sections,
     JLT_PAGE_FILE("heat_map.html") JLT_PAGE_FILE("flame.html") JLT_PAGE_FILE("calls.html"));
 JLT_EMBED(jlt_page_style,
-    JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("heat_map.css") JLT_PAGE_FILE("flame.css")
+    JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("report.css")
+    JLT_PAGE_FILE("heat_map.css") JLT_PAGE_FILE("flame.css")
     JLT_PAGE_FILE("calls.css"));
 JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("address.js") JLT_PAGE_FILE("widgets.js") JLT_PAGE_FILE("names.js")
     JLT_PAGE_FILE("model.js") JLT_PAGE_FILE("colors.js") JLT_PAGE_FILE("histogram.js")
+    JLT_PAGE_FILE("rankings.js") JLT_PAGE_FILE("links.js") JLT_PAGE_FILE("head.js")
+    JLT_PAGE_FILE("panel_parts.js") JLT_PAGE_FILE("why.js") JLT_PAGE_FILE("panel.js")
     JLT_PAGE_FILE("tables.js") JLT_PAGE_FILE("heat_map.js") JLT_PAGE_FILE("flame.js")
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 
-int jlt_html_write(const jlt_dataset *dataset, const jlt_call_node *nodes, uint32_t count,
+int jlt_html_write(const jlt_view *view, const jlt_call_node *nodes, uint32_t count,
                    FILE *out) {
     const char *rest = jlt_page_put_until_slot(jlt_page_markup, out);
     fputs(jlt_page_style, out);
     rest = jlt_page_put_until_slot(rest, out);
     fputs(jlt_page_sections, out);
     rest = jlt_page_put_until_slot(rest, out);
-    if (!jlt_page_data_write(dataset, nodes, count, out))
+    if (!jlt_page_data_write(view, nodes, count, out))
         return ENOMEM;
     rest = jlt_page_put_until_slot(rest, out);
     fputs(jlt_page_script, out);

@@ -59,7 +59,7 @@ static void find_file(jlt_findings *f, const jlt_build *build) {
         snprintf(runs, sizeof runs, ", compiled %s times", jlt_figure_count(file->runs).text);
     bool in_llvm = file->back_ns > file->front_ns;
     jlt_findings_say(
-        f, file->total_ns, advise_on_file(file, compiler),
+        f, file->total_ns, jlt_evidence_named("files", file->name), advise_on_file(file, compiler),
         "The slowest %s is %s%s: %s, of which %s is in the %s end.", noun,
         jlt_phrase_name(file->name).text, runs, jlt_findings_cost(f, file->total_ns).text,
         jlt_figure_time(in_llvm ? file->back_ns : file->front_ns).text, in_llvm ? "back" : "front");
@@ -105,7 +105,7 @@ static void find_header(jlt_findings *f, const jlt_build *build) {
                  jlt_phrase_name(header->heaviest->name).text,
                  jlt_figure_time(header->heaviest_ns).text);
     jlt_findings_say(
-        f, header->total_ns, is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
+        f, header->total_ns, jlt_evidence_named("headers", header->name), is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
         "The costliest header is %s: %s with its includes, in %s.",
         jlt_phrase_name(header->name).text, jlt_findings_cost(f, header->total_ns).text,
         jlt_phrase_count(header->files, "file").text);
@@ -134,7 +134,7 @@ static void find_template(jlt_findings *f, const jlt_build *build) {
     if (!set || set->direct_ns < f->wait_ns / NOTABLE_PART)
         return;
     jlt_findings_say(
-        f, set->direct_ns,
+        f, set->direct_ns, jlt_evidence_named("templates", set->name),
         set->repeated_ns > 0
             ? "Try 'extern template', or using it in one source file and not in a header."
             : "Try fewer distinct arguments, or a lighter template in its place.",
@@ -148,7 +148,7 @@ static void find_specialised(jlt_findings *f, const jlt_build *build) {
     const jlt_build_set *set = greatest(build->methods, offsetof(jlt_build_set, self_ns), &all_ns);
     if (set && set->instances >= JLT_MANY && set->self_ns >= f->wait_ns / NOTABLE_PART)
         jlt_findings_say(
-            f, set->self_ns,
+            f, set->self_ns, jlt_evidence_named("methods", set->name),
             is_rust(f, set->subject)
                 ? "Try moving its body into an inner function that is not generic."
                 : "Try moving what does not depend on its parameters out of the template.",
@@ -161,7 +161,7 @@ static void find_repeated(jlt_findings *f, const jlt_build *build) {
     const jlt_build_set *set = greatest(build->methods, offsetof(jlt_build_set, repeated_ns), &ns);
     if (set && ns >= f->wait_ns / JLT_WASTED_PART)
         jlt_findings_say(
-            f, ns,
+            f, ns, jlt_evidence_named("methods", set->name),
             is_rust(f, set->subject)
                 ? "Try a wrapper that is neither generic nor #[inline], in a crate that they share."
                 : "Try moving inline functions out of headers, 'extern template', or a unity "
@@ -177,7 +177,7 @@ static void find_discarded(jlt_findings *f, const jlt_build *build) {
     const jlt_build_set *set = greatest(build->methods, offsetof(jlt_build_set, discarded_ns), &ns);
     if (set && ns >= f->wait_ns / JLT_LARGE_PART)
         jlt_findings_say(
-            f, ns, "Try fewer layers of small wrappers, or less optimisation while you develop.",
+            f, ns, jlt_evidence_named("discarded", set->name), "Try fewer layers of small wrappers, or less optimisation while you develop.",
             "LLVM spends %s on functions that get no machine code, as they are inlined "
             "or dropped. The costliest is %s: %s.",
             jlt_findings_cost(f, ns).text, jlt_phrase_name(set->name).text,

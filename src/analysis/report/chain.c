@@ -13,23 +13,36 @@ static bool descends_from(const jlt_view *view, jlt_subject subject, jlt_subject
     return subject == ancestor;
 }
 
+jlt_chain_link jlt_chain_link_of(const jlt_view *view, jlt_subject subject) {
+    const jlt_history *cause = &view->histories[subject];
+    if (cause->has_cause && (!cause->trigger || !descends_from(view, subject, cause->trigger)))
+        return (jlt_chain_link){.next = cause->trigger};
+    return (jlt_chain_link){jlt_view_parent(view, subject), cause->has_cause ? cause->trigger : 0};
+}
+
+jlt_phrase jlt_chain_called_at(const jlt_view *view, jlt_subject subject) {
+    const jlt_history *cause = &view->histories[subject];
+    bool is_call = cause->has_cause && cause->reason == JLT_REASON_DISPATCH;
+    return is_call ? jlt_phrase_place(cause->file, cause->line) : (jlt_phrase){""};
+}
+
+const char *jlt_chain_own_code(const jlt_view *view, jlt_subject subject) {
+    while (!view->histories[subject].has_cause && jlt_view_parent(view, subject))
+        subject = jlt_view_parent(view, subject);
+    if (view->histories[subject].reason == JLT_REASON_FIRST_CALL)
+        subject = view->histories[subject].trigger;
+    return view->reached_from[subject];
+}
+
 /* From `subject` outwards. Triggers may form a cycle, which ends the chain. */
 static void follow(const jlt_view *view, jlt_subject subject, bool *seen, jlt_buffer *chain) {
-    for (jlt_subject heading_for = 0; subject && !seen[subject];) {
+    for (jlt_chain_link link = {0}; subject && !seen[subject]; subject = link.next) {
         seen[subject] = true;
         jlt_put_bytes(chain, &subject, sizeof subject);
-        const jlt_history *cause =
-            view->histories[subject].has_cause ? &view->histories[subject] : NULL;
-        if (subject == heading_for)
-            heading_for = 0;
-        if (cause && !heading_for) {
-            if (!cause->trigger || !descends_from(view, subject, cause->trigger)) {
-                subject = cause->trigger;
-                continue;
-            }
-            heading_for = cause->trigger;
-        }
-        subject = jlt_view_parent(view, subject);
+        if (link.heading_for && link.heading_for != subject)
+            link.next = jlt_view_parent(view, subject);
+        else
+            link = jlt_chain_link_of(view, subject);
     }
 }
 
@@ -50,8 +63,7 @@ static void add_link(jlt_grid *grid, const jlt_view *view, jlt_subject subject, 
         jlt_grid_text(grid, jlt_reason_text(cause->reason));
     else
         jlt_grid_null(grid);
-    bool is_call = cause && cause->reason == JLT_REASON_DISPATCH;
-    jlt_grid_text(grid, is_call ? jlt_phrase_place(cause->file, cause->line).text : "");
+    jlt_grid_text(grid, jlt_chain_called_at(view, subject).text);
 }
 
 jlt_grid *jlt_chain_grid(const jlt_view *view, jlt_subject subject, size_t top) {

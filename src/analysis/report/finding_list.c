@@ -6,17 +6,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-typedef struct finding {
-    uint64_t ns;
-    size_t number;
-    char *text;
-    jlt_phrase advice;
-} finding;
-
-void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const char *format, ...) {
-    finding next = {.ns = ns, .number = JLT_ITEM_COUNT(f->items, finding)};
+void jlt_findings_say(jlt_findings *f, uint64_t ns, jlt_evidence evidence, const char *advice,
+                      const char *format, ...) {
+    jlt_finding next = {.evidence = evidence, .ns = ns, .number = JLT_ITEM_COUNT(f->items, jlt_finding)};
     if ((f->is_julia || f->is_build) && advice)
-        snprintf(next.advice.text, sizeof next.advice.text, " %s", advice);
+        snprintf(next.advice.text, sizeof next.advice.text, "%s", advice);
     va_list arguments;
     va_start(arguments, format);
     bool written = vasprintf(&next.text, format, arguments) >= 0;
@@ -29,24 +23,16 @@ void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const ch
 }
 
 static int costliest_first(const void *a, const void *b) {
-    const finding *x = a, *y = b;
+    const jlt_finding *x = a, *y = b;
     return x->ns != y->ns ? (x->ns < y->ns) - (x->ns > y->ns)
                           : (x->number > y->number) - (x->number < y->number);
 }
 
-void jlt_findings_flush(jlt_findings *f, jlt_printer *printer) {
-    finding *items = JLT_ITEMS(f->items, finding);
-    size_t count = JLT_ITEM_COUNT(f->items, finding);
-    if (count && (f->is_julia || f->is_build))
-        qsort(items, count, sizeof *items, costliest_first);
-    if (count)
-        jlt_printer_gap(printer);
-    for (size_t i = 0; i < count; i++) {
-        jlt_printer_say(printer, "  * ", "%s%s", items[i].text, items[i].advice.text);
-        free(items[i].text);
-    }
-    free(items);
-    printer->failed |= f->failed;
+jlt_finding_list jlt_findings_finish(jlt_findings *f) {
+    jlt_finding_list list = {JLT_ITEMS(f->items, jlt_finding), JLT_ITEM_COUNT(f->items, jlt_finding)};
+    if (list.count && (f->is_julia || f->is_build))
+        qsort(list.items, list.count, sizeof *list.items, costliest_first);
+    return list;
 }
 
 const jlt_sum *jlt_findings_greatest(jlt_findings *f, jlt_sum_list sums, jlt_sum_filter *keep,

@@ -2,7 +2,7 @@
 #ifndef JLT_FINDING_LIST_H
 #define JLT_FINDING_LIST_H
 
-#include "analysis/report/view.h"
+#include "analysis/report/findings.h"
 
 enum {
     JLT_MANY = 8,        /* instances of a method, or compiles at a call site */
@@ -22,11 +22,19 @@ typedef struct jlt_findings {
 } jlt_findings;
 
 /* The finding ends with `advice` in Julia and in a build, and other hosts get none. */
-void jlt_findings_say(jlt_findings *f, uint64_t ns, const char *advice, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+void jlt_findings_say(jlt_findings *f, uint64_t ns, jlt_evidence evidence, const char *advice,
+                      const char *format, ...) __attribute__((format(printf, 5, 6)));
 
-/* Prints and frees them. For Julia and for a build, the costliest comes first. */
-void jlt_findings_flush(jlt_findings *f, jlt_printer *printer);
+static inline jlt_evidence jlt_evidence_of(const char *table, const jlt_sum *sum) {
+    return (jlt_evidence){.table = table, .subject = sum->subject, .zone = sum->zone};
+}
+
+static inline jlt_evidence jlt_evidence_named(const char *table, const char *row) {
+    return (jlt_evidence){.table = table, .row = row};
+}
+
+/* Puts them in order, and hands them over. */
+jlt_finding_list jlt_findings_finish(jlt_findings *f);
 
 static inline uint64_t jlt_sum_weight(const jlt_sum *sum) {
     return sum->total_ns ? sum->total_ns : sum->self_ns;

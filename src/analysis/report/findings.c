@@ -26,7 +26,7 @@ static void find_specialised(jlt_findings *f) {
             "Try calling it with fewer types: 'jlt why' on the costliest shows its caller."};
     if (sum)
         jlt_findings_say(
-            f, jlt_sum_weight(sum), advice.text,
+            f, jlt_sum_weight(sum), jlt_evidence_of("methods", sum), advice.text,
             "%s%s has %s specialisations. %s take %s. The costliest is %s.",
             jlt_phrase_name(jlt_rollup_subject(f->rollup, sum->subject)->subject.method).text,
             jlt_findings_place(f, sum).text, jlt_figure_count(sum->instances).text,
@@ -60,7 +60,7 @@ static void say_pulled_in(jlt_findings *f, const jlt_sum *sum, const char *verb)
                  jlt_phrase_name(jlt_sum_name(f->rollup, most, JLT_BY_METHOD)).text,
                  jlt_figure_time(most->self_ns).text,
                  jlt_phrase_count(most->instances, "specialisation").text);
-    jlt_findings_say(f, jlt_sum_weight(sum), advise_on(f, sum, most).text,
+    jlt_findings_say(f, jlt_sum_weight(sum), jlt_evidence_of("instances", sum), advise_on(f, sum, most).text,
                      "%s%s %s %s with its callees.%s", jlt_findings_name(f, sum->subject).text,
                      jlt_findings_place(f, sum).text, verb,
                      jlt_findings_cost(f, jlt_sum_weight(sum)).text, part);
@@ -102,7 +102,7 @@ static void find_costly(jlt_findings *f, bool alone) {
         say_pulled_in(f, sum, "pulls in the most:");
     else
         jlt_findings_say(
-            f, jlt_sum_weight(sum), advise_on(f, sum, sum).text,
+            f, jlt_sum_weight(sum), jlt_evidence_of("instances", sum), advise_on(f, sum, sum).text,
             "%s%s is the costliest instance: %s%s, of which %s is %s (%s).",
             jlt_findings_name(f, sum->subject).text, jlt_findings_place(f, sum).text,
             jlt_findings_cost(f, jlt_sum_weight(sum)).text,
@@ -118,7 +118,7 @@ static void find_outlier(jlt_findings *f, jlt_sum_list outliers) {
     const jlt_sum *cell = jlt_findings_greatest(f, outliers, NULL, JLT_WASTED_PART);
     if (cell)
         jlt_findings_say(
-            f, cell->self_ns,
+            f, cell->self_ns, jlt_evidence_of("outliers", cell),
             f->is_build ? jlt_findings_build_advice(f, cell->subject).text
                         : "Try splitting the function, or @noinline on its large callees. For a "
                           "report to LLVM, 'jlt record --dump-ir' saves its IR.",
@@ -136,7 +136,7 @@ static void find_recompiled(jlt_findings *f, jlt_sum_list recompiled) {
     if (!worst || ns < f->wait_ns / JLT_WASTED_PART)
         return;
     const char *detail = f->view->histories[worst->subject].last_detail;
-    jlt_findings_say(f, ns, "The cause is not known. Try recording again with this release.",
+    jlt_findings_say(f, ns, jlt_evidence_of("recompiled", worst), "The cause is not known. Try recording again with this release.",
                      "Compiling %s again takes %s. The costliest is %s%s%s.",
                      jlt_phrase_count(recompiled.count, "instance").text, jlt_figure_time(ns).text,
                      jlt_findings_name(f, worst->subject).text, *detail ? ", because of " : "",
@@ -148,7 +148,7 @@ static void find_repeated(jlt_findings *f, const jlt_waste *waste) {
     bool files = jlt_dataset_count_hosts(f->view->dataset) <= f->view->dataset->file_count;
     if (sum && waste->repeated_ns >= f->wait_ns / JLT_WASTED_PART)
         jlt_findings_say(
-            f, waste->repeated_ns,
+            f, waste->repeated_ns, jlt_evidence_of("repeated", sum),
             jlt_findings_precompile_advice(f, jlt_findings_package(f, sum->subject)).text,
             "Compiling %s again in other %s takes %s. The costliest is %s, in %s.",
             jlt_phrase_count(waste->repeated.count, "instance").text, files ? "files" : "processes",
@@ -156,12 +156,13 @@ static void find_repeated(jlt_findings *f, const jlt_waste *waste) {
             jlt_phrase_count(sum->spans, files ? "file" : "process").text);
 }
 
-void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printer *printer) {
+bool jlt_findings_find(const jlt_view *view, const jlt_waste *waste, jlt_finding_list *list) {
+    *list = (jlt_finding_list){0};
     const jlt_dataset *dataset = view->dataset;
     const jlt_rollup *rollup = &view->rollup;
     /* Beside a hang that outlasts all the rest, nothing else is to blame. */
     if (jlt_stuck_ns(&dataset->names, dataset->runs, dataset->run_count) > rollup->whole_ns)
-        return;
+        return true;
     const jlt_wall_time *wall = rollup->match ? NULL : jlt_wall_total(view->wall);
     bool waits_longer = wall && wall->wall_ns > rollup->whole_ns;
     jlt_findings f = {.view = view,
@@ -185,7 +186,26 @@ void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printe
     if (!jlt_wall_total(view->wall) && !f.is_build)
         find_recompiled(&f, waste->recompiled);
     jlt_findings_of_rest(&f);
-    jlt_findings_flush(&f, printer);
+    *list = jlt_findings_finish(&f);
+    return !f.failed;
+}
+
+void jlt_finding_list_clear(jlt_finding_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].text);
+    free(list->items);
+}
+
+void jlt_findings_print(const jlt_view *view, const jlt_waste *waste, jlt_printer *printer) {
+    jlt_finding_list list;
+    printer->failed |= !jlt_findings_find(view, waste, &list);
+    if (list.count)
+        jlt_printer_gap(printer);
+    for (size_t i = 0; i < list.count; i++) {
+        const char *advice = list.items[i].advice.text;
+        jlt_printer_say(printer, "  * ", "%s%s%s", list.items[i].text, *advice ? " " : "", advice);
+    }
+    jlt_finding_list_clear(&list);
 }
 
 void jlt_findings_print_alone(const jlt_view *view, jlt_printer *printer) {

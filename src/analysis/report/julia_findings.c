@@ -48,7 +48,7 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
     }
     uint64_t ns = workers->chain_ns;
     jlt_findings_say(
-        f, f->is_precompile ? UINT64_MAX : ns, advise_on_worker(&slowest->time),
+        f, f->is_precompile ? UINT64_MAX : ns, jlt_evidence_named("workers", slowest->package), advise_on_worker(&slowest->time),
         "Precompiling %s takes %s of wall time. The chain that sets it is %s. %s works "
         "for %s,",
         jlt_phrase_count(workers->count, "package").text, jlt_figure_time(ns).text, chain,
@@ -90,7 +90,7 @@ static void say_import(jlt_findings *f, const jlt_package *package) {
     for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
         most = parts[i].ns > parts[most].ns ? i : most;
     uint64_t ns = load_ns(package);
-    jlt_findings_say(f, ns, parts[most].advice, "Loading %s takes %s, of which %s is %s.",
+    jlt_findings_say(f, ns, jlt_evidence_named("packages", package->name), parts[most].advice, "Loading %s takes %s, of which %s is %s.",
                      jlt_phrase_name(package->name).text, jlt_findings_cost(f, ns).text,
                      jlt_figure_time(parts[most].ns).text, parts[most].what);
 }
@@ -111,13 +111,13 @@ static void find_packages(jlt_findings *f) {
             compiled = each;
     }
     if (!said && is_large(f, loading_ns))
-        jlt_findings_say(f, loading_ns, "Try fewer dependencies: '--by package' lists them.",
+        jlt_findings_say(f, loading_ns, jlt_evidence_named("packages", NULL), "Try fewer dependencies: '--by package' lists them.",
                          "Loading %s takes %s, and none stands out.",
                          jlt_phrase_count(loaded, "package").text,
                          jlt_findings_cost(f, loading_ns).text);
     if (compiled && is_large(f, compiled->compile_ns))
         jlt_findings_say(
-            f, compiled->compile_ns, jlt_findings_precompile_advice(f, compiled->name).text,
+            f, compiled->compile_ns, jlt_evidence_named("packages", compiled->name), jlt_findings_precompile_advice(f, compiled->name).text,
             "Compiling the methods of %s takes %s, in %s.", jlt_phrase_name(compiled->name).text,
             jlt_findings_cost(f, compiled->compile_ns).text,
             jlt_phrase_count(compiled->instances, "instance").text);
@@ -151,7 +151,7 @@ static void say_statement(jlt_findings *f, const jlt_sum *statement) {
         what = "Defining the methods at";
         advice = "Try fewer methods, or narrower signatures, which overlap and invalidate less.";
     }
-    jlt_findings_say(f, worst->self_ns, advice, "%s %s takes %s%s%s.", what,
+    jlt_findings_say(f, worst->self_ns, jlt_evidence_of("statements", statement), advice, "%s %s takes %s%s%s.", what,
                      jlt_phrase_place(name->subject.file, name->line).text,
                      jlt_findings_cost(f, worst->self_ns).text, macro ? ", in " : "",
                      jlt_phrase_name(macro ? macro : "").text);
@@ -166,7 +166,7 @@ static void find_source(jlt_findings *f, jlt_sum_list statements) {
         say_statement(f, worst);
     else if (worst && is_large(f, ns))
         jlt_findings_say(
-            f, ns,
+            f, ns, jlt_evidence_of("statements", worst),
             f->is_precompile ? "Try generating fewer definitions: '--by statement' ranks them."
                              : "Try moving the code into a package, which Julia lowers once.",
             "Parsing, lowering and defining methods take %s. No statement stands out; "
@@ -193,7 +193,7 @@ static void find_generator(jlt_findings *f, jlt_sum_list calls) {
     const jlt_sum *call = jlt_findings_greatest(f, calls, is_in_a_generator, JLT_LARGE_PART);
     if (call)
         jlt_findings_say(
-            f, call->total_ns,
+            f, call->total_ns, jlt_evidence_of("call_sites", call),
             "Try a lighter generator: plain loops over vectors need less compiling than "
             "closures and tuples.",
             "Compiling what is called %s%s takes %s, in %s.",
@@ -213,7 +213,7 @@ static void find_call(jlt_findings *f, jlt_sum_list calls) {
                               "@nospecialize in the callee."};
     else if (own_code)
         advice = jlt_findings_precompile_advice(f, NULL);
-    jlt_findings_say(f, call->total_ns, advice.text,
+    jlt_findings_say(f, call->total_ns, jlt_evidence_of("call_sites", call), advice.text,
                      "Run-time dispatch %s%s has to compile %s, which takes %s.%s%s%s",
                      jlt_cause_title(f->view, call->subject).text, jlt_findings_place(f, call).text,
                      jlt_phrase_count(call->spans, "callee").text,
@@ -242,7 +242,7 @@ static void find_definition(jlt_findings *f, jlt_sum_list definitions) {
         advice = "Try a narrower signature, or defining it before the code first runs.";
     else if (package)
         advice = "Try a narrower signature, or concrete types in the code that it invalidated.";
-    jlt_findings_say(f, ns, advice, "Compiling invalidated code again takes %s. %s is due to %s%s.",
+    jlt_findings_say(f, ns, jlt_evidence_of("invalidations", worst), advice, "Compiling invalidated code again takes %s. %s is due to %s%s.",
                      jlt_findings_cost(f, ns).text, part.text, title.text,
                      jlt_findings_place(f, worst).text);
 }
@@ -290,7 +290,7 @@ void jlt_findings_of_rest(jlt_findings *f) {
         most = parts[i].ns > parts[most].ns ? i : most;
     jlt_phrase precompile = jlt_findings_precompile_advice(f, NULL);
     if (!f->items.size || parts[most].ns > wall->wall_ns / 3)
-        jlt_findings_say(f, parts[most].ns,
+        jlt_findings_say(f, parts[most].ns, jlt_evidence_named("wall", NULL),
                          parts[most].advice ? parts[most].advice : precompile.text,
                          "%s takes %s, %s of the wall time.", parts[most].what,
                          jlt_figure_time(parts[most].ns).text,

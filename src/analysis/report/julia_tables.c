@@ -31,7 +31,7 @@ bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer) {
     return false;
 }
 
-static jlt_grid *make_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
+jlt_grid *jlt_julia_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
                            size_t top) {
     jlt_grid *grid = NULL;
     if (table == JLT_JULIA_PACKAGES) {
@@ -50,9 +50,13 @@ static jlt_grid *make_grid(const jlt_view *view, jlt_julia_table table, jlt_orde
     return grid;
 }
 
+const char *jlt_julia_table_key(jlt_julia_table table) {
+    return tables[table].key;
+}
+
 void jlt_julia_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
                            jlt_printer *printer) {
-    jlt_grid *grid = make_grid(view, options->julia, options->order, top);
+    jlt_grid *grid = jlt_julia_grid(view, options->julia, options->order, top);
     if (grid && !jlt_grid_rows(grid))
         jlt_printer_say(printer, "", "The run has no %s.", tables[options->julia].rows);
     jlt_printer_table(printer, NULL, grid);
@@ -93,6 +97,6 @@ void jlt_julia_print_tables(const jlt_view *view, size_t top, jlt_printer *print
         jlt_subject_kind kind = tables[order[i]].kind;
         if (printer->format != JLT_FORMAT_TEXT || !kind || is_worth_a_table(view, kind))
             jlt_printer_table(printer, tables[order[i]].key,
-                              make_grid(view, order[i], JLT_ORDER_SELF, top));
+                              jlt_julia_grid(view, order[i], JLT_ORDER_SELF, top));
     }
 }

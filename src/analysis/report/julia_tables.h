@@ -7,6 +7,10 @@
 /* If the inputs lack them, it tells printer->aside why. */
 bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer);
 
+/* NULL when out of memory. */
+jlt_grid *jlt_julia_grid(const jlt_view *view, jlt_julia_table table, jlt_order order, size_t top);
+const char *jlt_julia_table_key(jlt_julia_table table); /* in the report's JSON */
+
 /* The one that the options name. */
 void jlt_julia_print_table(const jlt_view *view, const jlt_report_options *options, size_t top,
                            jlt_printer *printer);

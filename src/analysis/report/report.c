@@ -28,14 +28,7 @@ static void print_heading(const jlt_view *view, jlt_printer *printer) {
     static const char *const kinds[JLT_MATCH_KINDS] = {"instances", "zones", "files"};
     const jlt_rollup *rollup = &view->rollup;
     const jlt_dataset *dataset = view->dataset;
-    size_t instances = 0, methods = 0;
-    for (size_t i = 0; i < rollup->by[JLT_BY_METHOD].count; i++) {
-        const jlt_sum *method = &rollup->by[JLT_BY_METHOD].items[i];
-        if (jlt_sum_is_instance(rollup, method)) {
-            methods++;
-            instances += method->instances;
-        }
-    }
+    size_t methods, instances = jlt_rollup_count_instances(rollup, &methods);
     jlt_phrase inputs = inputs_of(dataset);
     size_t hosts = jlt_dataset_count_hosts(dataset);
     if (jlt_build_say_chosen(view, inputs.text, printer))

@@ -37,6 +37,18 @@ bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum) {
     return jlt_subsystem_holds_passes(jlt_rollup_zone(rollup, sum->zone)->zone.subsystem);
 }
 
+size_t jlt_rollup_count_instances(const jlt_rollup *rollup, size_t *methods) {
+    size_t instances = *methods = 0;
+    for (size_t i = 0; i < rollup->by[JLT_BY_METHOD].count; i++) {
+        const jlt_sum *method = &rollup->by[JLT_BY_METHOD].items[i];
+        if (jlt_sum_is_instance(rollup, method)) {
+            ++*methods;
+            instances += method->instances;
+        }
+    }
+    return instances;
+}
+
 static size_t id_limit(const jlt_rollup *rollup, jlt_name_kind kind) {
     return (size_t)jlt_name_count(&rollup->snapshot->names->of[kind]) + 1;
 }

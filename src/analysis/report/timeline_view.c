@@ -95,7 +95,7 @@ static void add_step(jlt_grid *grid, const jlt_step *step) {
     add_label(grid, step);
 }
 
-static jlt_grid *steps_grid(const jlt_timeline *t, size_t top) {
+jlt_grid *jlt_timeline_steps_grid(const jlt_timeline *t, size_t top) {
     static const jlt_column columns[] = {{"work_ns", "     work"},      {"cpu_ns", "CPU"},
                                          {"core_wait_ns", "core wait"}, {"chain_ns", "on chain"},
                                          {"start_ns", "start"},         {"wall_ns", NULL},
@@ -125,7 +125,7 @@ static jlt_grid *steps_grid(const jlt_timeline *t, size_t top) {
 }
 
 /* The longest links, in the order in which they ran. */
-static jlt_grid *chain_grid(const jlt_timeline *t, size_t top, uint64_t least_ns) {
+jlt_grid *jlt_timeline_chain_grid(const jlt_timeline *t, size_t top, uint64_t least_ns) {
     static const jlt_column columns[] = {
         {"chain_ns", " on chain"}, {"share", "share"}, {"start_ns", "start"},
         {"cpu_ns", "CPU"},         {"pid", NULL},      {"step", "The build waited on"}};
@@ -156,7 +156,7 @@ static jlt_grid *chain_grid(const jlt_timeline *t, size_t top, uint64_t least_ns
     return grid;
 }
 
-static jlt_grid *parallelism_grid(const jlt_timeline *t) {
+jlt_grid *jlt_timeline_parallelism_grid(const jlt_timeline *t) {
     static const jlt_column columns[] = {{"start_ns", "     from"},
                                          {"end_ns", "to"},
                                          {"steps", "steps at work"},
@@ -212,26 +212,38 @@ static void print_chart(const jlt_timeline *t, FILE *out) {
     fprintf(out, "        0%*s\n", JLT_TIMELINE_SLICES - 1, jlt_figure_time(t->wall_ns).text);
 }
 
-static void say_totals(const jlt_timeline *t, const char *name, jlt_printer *printer) {
-    jlt_printer_say(printer, "",
-                    "%s: %s of wall time and %s of CPU time, in %s. On average %.1f were at work, "
-                    "on %.1f cores.",
-                    name, jlt_figure_time(t->wall_ns).text, jlt_figure_time(t->cpu_ns).text,
-                    jlt_phrase_count(t->count, "step").text, ratio(t->work_ns, t->wall_ns),
-                    ratio(t->cpu_ns, t->wall_ns));
+jlt_phrase jlt_timeline_totals(const jlt_timeline *t) {
+    jlt_phrase totals;
+    snprintf(totals.text, sizeof totals.text,
+             "%s of wall time and %s of CPU time, in %.64s. On average %.1f were at work, on %.1f cores.",
+             jlt_figure_time(t->wall_ns).text, jlt_figure_time(t->cpu_ns).text,
+             jlt_phrase_count(t->count, "step").text, ratio(t->work_ns, t->wall_ns),
+             ratio(t->cpu_ns, t->wall_ns));
+    return totals;
 }
 
-static void note_contention(const jlt_timeline *t, jlt_printer *printer) {
+static void say_totals(const jlt_timeline *t, const char *name, jlt_printer *printer) {
+    jlt_printer_say(printer, "", "%s: %s", name, jlt_timeline_totals(t).text);
+}
+
+jlt_phrase jlt_timeline_contention(const jlt_timeline *t) {
     bool cores = t->contention == JLT_CONTENTION_CORES;
+    jlt_phrase note = {""};
     if (t->contention)
-        jlt_printer_note(
-            printer, "%s spent %s of their %s (%s) %s", cores ? "Steps" : "Compilers",
+        snprintf(
+            note.text, sizeof note.text, "%s spent %s of their %s (%s) %s", cores ? "Steps" : "Compilers",
             jlt_figure_time(t->delay_ns).text, jlt_figure_time(t->delayed_work_ns).text,
             jlt_figure_share(t->delay_ns, t->delayed_work_ns).text,
             cores ? "waiting for a core. Times other than CPU include that, so rankings are bent: "
                     "record with fewer jobs, or on an idle machine."
                   : "off the CPU: for a core, for a disk, or in a macro that blocks. '--by step' "
                     "shows which compilers. Rankings may be bent by that.");
+    return note;
+}
+
+static void note_contention(const jlt_timeline *t, jlt_printer *printer) {
+    if (t->contention)
+        jlt_printer_note(printer, "%s", jlt_timeline_contention(t).text);
 }
 
 void jlt_timeline_note_contention(const jlt_dataset *dataset, jlt_printer *printer) {
@@ -253,13 +265,13 @@ void jlt_timeline_print(const jlt_dataset *dataset, const char *name, size_t top
         if (!printer->height)
             print_chart(&t, printer->out);
         jlt_printer_table(printer, NULL,
-                          chain_grid(&t, top ? top : CHAIN_ROWS, top ? 0 : t.wall_ns / 100));
-        jlt_printer_table(printer, NULL, steps_grid(&t, top ? top : SECTION_ROWS));
+                          jlt_timeline_chain_grid(&t, top ? top : CHAIN_ROWS, top ? 0 : t.wall_ns / 100));
+        jlt_printer_table(printer, NULL, jlt_timeline_steps_grid(&t, top ? top : SECTION_ROWS));
     } else if (found && t.count) {
         jlt_printer_table(printer, "build", totals_grid(&t));
-        jlt_printer_table(printer, "parallelism", parallelism_grid(&t));
-        jlt_printer_table(printer, "chain", chain_grid(&t, SIZE_MAX, 0));
-        jlt_printer_table(printer, "steps", steps_grid(&t, top ? top : SIZE_MAX));
+        jlt_printer_table(printer, "parallelism", jlt_timeline_parallelism_grid(&t));
+        jlt_printer_table(printer, "chain", jlt_timeline_chain_grid(&t, SIZE_MAX, 0));
+        jlt_printer_table(printer, "steps", jlt_timeline_steps_grid(&t, top ? top : SIZE_MAX));
     }
     note_contention(&t, printer);
     jlt_timeline_clear(&t);
@@ -277,8 +289,8 @@ bool jlt_timeline_print_table(const jlt_dataset *dataset, const char *name,
     if (jlt_timeline_find(dataset, &t)) {
         say_totals(&t, name, printer);
         jlt_printer_table(printer, NULL,
-                          table == JLT_TIMELINE_STEPS ? steps_grid(&t, rows)
-                                                      : parallelism_grid(&t));
+                          table == JLT_TIMELINE_STEPS ? jlt_timeline_steps_grid(&t, rows)
+                                                      : jlt_timeline_parallelism_grid(&t));
         note_contention(&t, printer);
     } else {
         printer->failed = true;

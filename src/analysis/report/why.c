@@ -155,16 +155,10 @@ static void print_compiles(const question *q) {
     jlt_printer_table(q->printer, "compiles", grid);
 }
 
-/* The chain ends at a caller that was precompiled, but the stack of its entry point went on. */
 static void say_own_code(const question *q) {
-    jlt_subject subject = q->costliest;
-    while (!q->view->histories[subject].has_cause && jlt_view_parent(q->view, subject))
-        subject = jlt_view_parent(q->view, subject);
-    if (q->view->histories[subject].reason == JLT_REASON_FIRST_CALL)
-        subject = q->view->histories[subject].trigger;
-    if (q->view->reached_from[subject])
-        jlt_printer_say(q->printer, "  ", "In your own code, it was reached from %.1000s.",
-                        q->view->reached_from[subject]);
+    const char *own_code = jlt_chain_own_code(q->view, q->costliest);
+    if (own_code)
+        jlt_printer_say(q->printer, "  ", "In your own code, it was reached from %.1000s.", own_code);
 }
 
 static void print_code(const question *q) {
