@@ -14,6 +14,7 @@ JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("address.js") JLT_PAGE_FILE("widgets.js") JLT_PAGE_FILE("names.js")
     JLT_PAGE_FILE("model.js") JLT_PAGE_FILE("colors.js") JLT_PAGE_FILE("histogram.js")
     JLT_PAGE_FILE("tables.js") JLT_PAGE_FILE("heat_map.js") JLT_PAGE_FILE("flame.js")
+    JLT_PAGE_FILE("flame_blocks.js")
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 

@@ -23,28 +23,6 @@
 const FRAME_HEIGHT = 20, MAX_LEVELS = 30, MAX_OUTER_LEVELS = 8;
 const NARROWEST = 0.004, WIDEST_GROUP = 0.1;
 
-/** @returns {FrameTree} */
-function readFrames() {
-  /** @type {Frame[]} */
-  const all = [{ name: data.frames[0], zone: 0, total: allTime, self: 0, children: [] }];
-  const parents = [0], { nodes } = data;
-  for (let at = 0; at < nodes.length; at += 5) {
-    const parent = all[nodes[at]], name = data.frames[nodes[at + 1]];
-    const zone = nodes[at + 2], total = nodes[at + 3], self = nodes[at + 4];
-    // An instance and its only block share a frame, which halves the depth.
-    if (nodes[at] && zone && !parent.zone && total === parent.total) {
-      all.push(Object.assign(parent, { zone, self, block: name }));
-      parents.push(parents[nodes[at]]);
-    } else {
-      const frame = { name, zone, total, self, children: [] };
-      parent.children.push(frame);
-      all.push(frame);
-      parents.push(nodes[at]);
-    }
-  }
-  return { all, parents };
-}
-
 /**
  * The children, heaviest first, with the narrow ones in groups.
  * @param {Frame} frame
@@ -66,17 +44,6 @@ function visibleChildren(frame, full) {
   }
   for (const each of shown) if (each.isGroup) each.name = `${formatCount(each.children.length)} smaller`;
   return shown;
-}
-
-/** @type {FrameLook} */
-function blockLook(frame) {
-  const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
-  const name = shorten(frame.block ? `${frame.block} on ${frame.name}` : frame.name);
-  return {
-    title: `${formatTime(frame.total)} (${formatShare(frame.total)})${self} · ${name}`,
-    label: shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name),
-    color: colorOf(frame.zone ? data.zones[frame.zone][0] : undefined),
-  };
 }
 
 class Flame {
@@ -113,7 +80,7 @@ class Flame {
     for (let id = best; id; id = parents[id]) path.push(all[id]);
     this.zoom([all[0], ...path.reverse()]);
     if (!best) this.status.textContent = `${shorten(name)} is too small to be in the flame graph`;
-    byId("flame-section").scrollIntoView({ block: "nearest" });
+    this.host.closest("section")?.scrollIntoView({ block: "nearest" });
   }
 
   /** Returns the button of the frame that fills the width. */

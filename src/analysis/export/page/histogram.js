@@ -73,7 +73,7 @@ function showDetail(row) {
   const panel = byId("detail");
   if (!row) return panel.replaceChildren();
   const time = row.figures[SELF];
-  const facts = [`${formatTime(time)} self`, formatShare(time), shorten(row.place)];
+  const facts = [`${formatTime(time)} self`, formatShare(time, allTime), shorten(row.place)];
   panel.replaceChildren(
     element("h3", {}, shorten(row.name, 5000)),
     element("p", { className: "hint" }, facts.filter(Boolean).join(" · ")));

@@ -46,7 +46,7 @@ function showHead() {
   for (const { name, time } of parts) {
     byId("breakdown").append(segment(name, time, allTime));
     byId("legend").append(element("li", {}, swatch(name), `${shorten(name ?? "other", 40)} `,
-      element("b", {}, formatShare(time)), element("span", { className: "hint" }, ` ${formatTime(time)}`)));
+      element("b", {}, formatShare(time, allTime)), element("span", { className: "hint" }, ` ${formatTime(time)}`)));
   }
 }
 

@@ -26,7 +26,7 @@ function figureColumn(label, field, format = formatTime) {
 /** @param {string} label @param {Column[]} more @returns {Column[]} */
 function columnsOf(label, ...more) {
   const name = (/** @type {Row} */ row) => row.name;
-  return [{ label, key: name, text: name }, figureColumn("self", SELF), figureColumn("share", SELF, formatShare), ...more];
+  return [{ label, key: name, text: name }, figureColumn("self", SELF), figureColumn("share", SELF, (ns) => formatShare(ns, allTime)), ...more];
 }
 
 /** @returns {Tab[]} */

@@ -35,8 +35,8 @@ function formatBytes(bytes) {
   return inThousands(bytes, ["B", "kB", "MB", "GB"]);
 }
 
-/** @param {number} part */
-function formatShare(part, whole = allTime) {
+/** @param {number} part @param {number} whole */
+function formatShare(part, whole) {
   return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 }
 

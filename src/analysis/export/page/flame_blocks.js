@@ -1,0 +1,34 @@
+// The flame graph of timed blocks: its frames, from the page's data, and their look.
+
+/** @returns {FrameTree} */
+function readFrames() {
+  /** @type {Frame[]} */
+  const all = [{ name: data.frames[0], zone: 0, total: allTime, self: 0, children: [] }];
+  const parents = [0], { nodes } = data;
+  for (let at = 0; at < nodes.length; at += 5) {
+    const parent = all[nodes[at]], name = data.frames[nodes[at + 1]];
+    const zone = nodes[at + 2], total = nodes[at + 3], self = nodes[at + 4];
+    // An instance and its only block share a frame, which halves the depth.
+    if (nodes[at] && zone && !parent.zone && total === parent.total) {
+      all.push(Object.assign(parent, { zone, self, block: name }));
+      parents.push(parents[nodes[at]]);
+    } else {
+      const frame = { name, zone, total, self, children: [] };
+      parent.children.push(frame);
+      all.push(frame);
+      parents.push(nodes[at]);
+    }
+  }
+  return { all, parents };
+}
+
+/** @type {FrameLook} */
+function blockLook(frame) {
+  const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
+  const name = shorten(frame.block ? `${frame.block} on ${frame.name}` : frame.name);
+  return {
+    title: `${formatTime(frame.total)} (${formatShare(frame.total, allTime)})${self} · ${name}`,
+    label: shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name),
+    color: colorOf(frame.zone ? data.zones[frame.zone][0] : undefined),
+  };
+}
