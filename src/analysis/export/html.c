@@ -17,6 +17,7 @@ JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("rankings.js") JLT_PAGE_FILE("links.js") JLT_PAGE_FILE("head.js")
     JLT_PAGE_FILE("panel_parts.js") JLT_PAGE_FILE("why.js") JLT_PAGE_FILE("panel.js")
     JLT_PAGE_FILE("tables.js") JLT_PAGE_FILE("heat_map.js") JLT_PAGE_FILE("flame.js")
+    JLT_PAGE_FILE("flame_blocks.js")
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 
