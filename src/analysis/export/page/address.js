@@ -80,6 +80,8 @@ class Address {
   /** @param {ViewChanges} changes */
   changed(changes) {
     const next = new URLSearchParams(this.values);
+    // These only narrow a selection, so they end with it.
+    if ("sel" in changes) for (const key of ["at", "on"]) next.delete(key);
     for (const [key, value] of Object.entries(changes)) value ? next.set(key, value) : next.delete(key);
     return next;
   }

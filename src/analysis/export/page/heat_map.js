@@ -7,6 +7,7 @@ class HeatMap {
     this.passes = passRows.slice(0, HEAT_COLUMNS);
     this.columns = new Map(this.passes.map((pass, column) => [pass.zone, column]));
     this.query = "";
+    /** @type {Row[]} */
     this.sorted = instanceRows;
     this.hottest = 1;
     for (const row of instanceRows)
@@ -67,7 +68,7 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      tables.table.select(cell ? new CellRow(row, cell) : row);
+      address.go({ sel: `instance:${row.name}`, at: row.place, on: cell ? zoneNames[cell[0]] : "" });
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;

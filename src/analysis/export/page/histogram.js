@@ -1,4 +1,34 @@
-// The panel of the selected row: its histogram, its quantiles and its heaviest parts.
+// Histograms of durations, with their quantiles.
+
+/**
+ * Four bins to each power of two, as histogram.h has 64 buckets.
+ * @param {number} ns
+ */
+function binOf(ns) {
+  const shift = Math.max(0, Math.floor(Math.log2(ns)) - 6);
+  return 4 * shift + Math.floor(ns / 2 ** shift / 16);
+}
+
+/** @param {number} bin */
+function binStart(bin) {
+  return bin < 8 ? 16 * bin : (64 + 16 * (bin % 4)) * 2 ** (Math.floor(bin / 4) - 1);
+}
+
+/**
+ * Figures in which each row's self time counts as one span.
+ * @param {Row[]} rows heaviest first
+ */
+function distributionOf(rows) {
+  const times = rows.map((row) => row.figures[SELF]).reverse();
+  const sum = times.reduce((a, b) => a + b);
+  const ranked = [1, 0, 0.5, 0.9, 0.99].map((q) => times[Math.max(0, Math.ceil(q * times.length) - 1)]);
+  const figures = [times.length, sum, sum, ...ranked];
+  for (const bin of times.map(binOf)) {
+    if (figures.length > BINS && figures[figures.length - 2] === bin) figures[figures.length - 1]++;
+    else figures.push(bin, 1);
+  }
+  return figures;
+}
 
 /**
  * The count of each bin from the first to the last that is used.
@@ -34,54 +64,4 @@ function histogram(figures, noun) {
     element("div", { className: "axis hint" }, ...ticks),
     element("dl", { className: "quantiles" }, ...quantiles),
   ];
-}
-
-/**
- * What the row is made of, heaviest first.
- * @param {Row} row
- * @returns {Row[]}
- */
-function partsOf(row) {
-  if (row.members) return row.members;
-  if (subsystemRows.includes(row)) return passRows.filter((pass) => pass.subsystem === row.name);
-  /** @type {Row[]} */
-  const parts = [];
-  for (const [zone, figures] of row.cells ?? [])
-    parts.push({ name: zoneLabels[zone], place: "", figures, subsystem: data.zones[zone][0] });
-  for (const instance of row.zone ? instanceRows : []) {
-    const cell = findCell(instance, row.zone);
-    if (cell) parts.push({ name: instance.name, place: "", figures: cell[1] });
-  }
-  return parts.sort(heaviestFirst);
-}
-
-/** @param {Row} row */
-function partList(row) {
-  const parts = partsOf(row).slice(0, 4);
-  if (!parts.length) return [];
-  const rest = parts.reduce((left, part) => left - part.figures[SELF], row.figures[SELF]);
-  if (rest > 0) parts.push({ name: "other", place: "", figures: [0, rest, rest] });
-  const lines = parts.map((part) =>
-    element("div", { className: "part", title: shorten(part.name) },
-      element("span", {}, part.subsystem === undefined ? "" : swatch(part.subsystem), shorten(part.name)),
-      element("span", {}, formatTime(part.figures[SELF]))));
-  return [element("h4", {}, "Where its time went"), ...lines];
-}
-
-/** @param {Row | undefined} row */
-function showDetail(row) {
-  const panel = byId("detail");
-  if (!row) return panel.replaceChildren();
-  const time = row.figures[SELF];
-  const facts = [`${formatTime(time)} self`, formatShare(time, allTime), shorten(row.place)];
-  panel.replaceChildren(
-    element("h3", {}, shorten(row.name, 5000)),
-    element("p", { className: "hint" }, facts.filter(Boolean).join(" · ")));
-  if (!row.members && !hasHistograms)
-    panel.append(element("h4", {}, "No histogram: a CSV does not keep them"));
-  else if (row.figures[COUNT])
-    panel.append(...histogram(row.figures, !row.members ? "span" : row.isInstance ? "instance" : "part"));
-  panel.append(...partList(row));
-  if (row.cells)
-    panel.append(element("button", { onclick: () => flame.reveal(row.name) }, "Show in flame graph"));
 }

@@ -16,18 +16,56 @@
  *
  * @typedef {[zone: number, figures: Figures]} Cell
  *
+ * @typedef {number} Name an index into `names`; 0 is ""
+ * @typedef {number} Position an index into `subjects`, or -1
+ *
+ * A jlt_grid, by column. One with no rows has no columns.
+ * @typedef {[key: string, heading: string, values: (number | null)[], areNames: number][]} GridData
+ *
+ * @typedef {[name: Name, method: Name, file: Name, line: number, kind: Name, owner: Name,
+ *     parent: Position, next: Position, headingFor: Position, reason: Name, calledAt: Name,
+ *     ownCode: Name, invalidatedBy: Name, compiles: number]} SubjectFields
+ *     report/chain.h explains next, headingFor, calledAt and ownCode
+ *
+ * @typedef {[subject: Position, duration: number | null, irBefore: number | null, irAfter: number | null,
+ *     reason?: Name, trigger?: Position, file?: Name, line?: number, detail?: Name]} Compile
+ *
+ * @typedef {object} Finding all but its text and advice are a jlt_evidence
+ * @property {string} text
+ * @property {string} advice
+ * @property {string} table
+ * @property {string} row
+ * @property {Position} subject
+ * @property {number} zone
+ *
  * @typedef {object} PageData
+ * @property {string[]} names
  * @property {Run[]} runs
  * @property {string} stuck
  * @property {[path: string, cause: string][]} missing
+ * @property {number} whole the time in timed blocks
+ * @property {number} waiting the time in WAITING, which no row or frame holds
+ * @property {number} wall of Julia, or 0
+ * @property {string} buildTotals a sentence, for the recording of a build
+ * @property {string} contention
+ * @property {number} instanceCount
+ * @property {number} methodCount
+ * @property {Finding[]} findings
+ * @property {Record<string, GridData>} tables by their keys in the report's JSON
+ * @property {SubjectFields[]} subjects the rows of the table of instances, then those with no time
+ * @property {[sum: Figures, cells: Cell[]][]} figures of each subject with time
+ * @property {number} cellsLeftOut
+ * @property {Compile[]} compiles the first few of each subject
+ * @property {number[]} code pairs of a Position and the bytes of one function
+ * @property {number[]} [fileCosts] triples of a file's Name, a Position and a time, costliest first
+ * @property {number[]} [headerSubjects] pairs of a Position and its header's Name
+ * @property {[header: Name, table: GridData][]} [includeChains]
+ * @property {[header: Name, table: GridData][]} [includes]
  * @property {[subsystem: string, name: string][]} zones
  * @property {[subsystem: string, name: string, figures: Figures][]} subsystems
  * @property {[subsystem: string, name: string, figures: Figures][]} passes
- * @property {[string, string, string, number, Figures, Cell[], number][]} instances
- *     name, method, file, line, the sum of all cells, and the cells that the page has
- * @property {number} waiting the time in WAITING, which no row or frame holds
- * @property {number} cellsLeftOut
- * @property {string[]} frames
+ * @property {Name[]} frameNames
+ * @property {string[]} frames the same, looked up
  * @property {number[]} nodes five numbers each, from node 1: parent, frame, zone, total, self
  * @property {number} nodesLeftOut
  * @property {Calls} [calls] of an instrumented run; calls.js describes it
@@ -40,10 +78,8 @@
  * @property {Figures} figures
  * @property {string} [subsystem] of a row that has just one
  * @property {number} [zone] of a pass
- * @property {string} [method] of an instance
- * @property {number} [isInstance] 0 for work on no instance, such as [collections]
+ * @property {boolean} [isInstance] false for work on no instance, such as [collections]
  * @property {Cell[]} [cells] of an instance
- * @property {Row[]} [members] the instances of a method
  * @property {string} [searchText]
  */
 
@@ -51,6 +87,8 @@ const COUNT = 0, TOTAL = 1, SELF = 2, MAX = 3, MIN = 4, P50 = 5, P90 = 6, P99 = 
 
 /** @type {PageData} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+data.frames = data.frameNames.map((name) => data.names[name]);
+const allTime = data.whole;
 const hasHistograms = !data.runs.some((run) => run.isCsv);
 
 /**
@@ -78,72 +116,100 @@ function once(make) {
 const subsystemRows = data.subsystems
   .map(([name, , figures]) => ({ name, place: "", figures, subsystem: name }))
   .sort(heaviestFirst);
-const allTime = subsystemRows.reduce((sum, row) => sum + row.figures[SELF], 0);
 
 /** A pass speaks for itself. A phase such as "pipeline" needs its subsystem. */
 const zoneLabels = data.zones.map(([subsystem, name]) => (/^[A-Z]/.test(name) ? name : `${subsystem}: ${name}`));
 
-const zoneIds = new Map(data.zones.map((zone, id) => [zone.join("\0"), id]));
+/** As an address names them. */
+const zoneNames = data.zones.map((zone) => zone.join(": "));
+const zoneIds = new Map(zoneNames.map((name, id) => [name, id]));
 
 /** @type {Row[]} */
 const passRows = data.passes
   .map(([subsystem, name, figures]) => {
-    const zone = zoneIds.get(`${subsystem}\0${name}`);
+    const zone = zoneIds.get(`${subsystem}: ${name}`);
     return { name: zoneLabels[zone ?? 0], place: subsystem, figures, subsystem, zone };
   })
   .sort(heaviestFirst);
 
-/** @type {Row[]} */
-const instanceRows = data.instances
-  .map(([name, method, file, line, figures, cells, isInstance]) => {
-    return { name, method, place: file && line ? `${file}:${line}` : file, figures, cells, isInstance };
-  })
-  .sort(heaviestFirst);
+/** @param {string} file @param {number} line */
+function placeOf(file, line) {
+  return file && line ? `${file}:${line}` : file === "none" ? "" : file;
+}
+
+/** An instance, or whatever else time was spent on. */
+class Subject {
+  /** @param {SubjectFields} fields @param {number} position */
+  constructor(fields, position) {
+    this.fields = fields;
+    this.position = position;
+    this.name = data.names[fields[0]];
+    this.place = placeOf(data.names[fields[2]], fields[3]);
+    this.figures = data.figures[position]?.[0] ?? [0, 0, 0, 0];
+    this.cells = data.figures[position]?.[1] ?? [];
+  }
+  get method() { return data.names[this.fields[1]]; }
+  get kind() { return data.names[this.fields[4]]; }
+  get isInstance() { return this.kind === "instance"; }
+  get isCode() { return ["instance", "module", "header"].includes(this.kind); }
+  get isTimed() { return this.position < data.figures.length; }
+  get package() { return data.names[this.fields[5]]; }
+  /** @returns {Subject | undefined} */
+  get parent() { return allSubjects[this.fields[6]]; }
+  /** @returns {Subject | undefined} */
+  get next() { return allSubjects[this.fields[7]]; }
+  /** @returns {Subject | undefined} */
+  get headingFor() { return allSubjects[this.fields[8]]; }
+  get reason() { return data.names[this.fields[9]]; }
+  get calledAt() { return data.names[this.fields[10]]; }
+  get ownCode() { return data.names[this.fields[11]]; }
+  get invalidatedBy() { return data.names[this.fields[12]]; }
+  get compileCount() { return this.fields[13]; }
+}
+
+/** @type {Subject[]} */
+const allSubjects = data.subjects.map((fields, position) => new Subject(fields, position));
+const instanceRows = allSubjects.slice(0, data.figures.length);
 
 /**
- * Four bins to each power of two, as histogram.h has 64 buckets.
- * @param {number} ns
+ * A look-up of the items that have a key, in their order. It is built when it is first asked.
+ * @template Item, Key
+ * @param {() => Item[]} items
+ * @param {(item: Item) => Key} keyOf
+ * @returns {(key: Key) => Item[]}
  */
-function binOf(ns) {
-  const shift = Math.max(0, Math.floor(Math.log2(ns)) - 6);
-  return 4 * shift + Math.floor(ns / 2 ** shift / 16);
+function indexBy(items, keyOf) {
+  const index = once(() => {
+    /** @type {Map<Key, Item[]>} */
+    const groups = new Map();
+    for (const item of items()) {
+      const key = keyOf(item);
+      if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    }
+    return groups;
+  });
+  return (key) => index().get(key) ?? [];
 }
 
-/** @param {number} bin */
-function binStart(bin) {
-  return bin < 8 ? 16 * bin : (64 + 16 * (bin % 4)) * 2 ** (Math.floor(bin / 4) - 1);
+/** @param {number[] | undefined} numbers @param {number} size */
+function tuplesOf(numbers = [], size) {
+  return Array.from({ length: numbers.length / size }, (_, i) => numbers.slice(i * size, (i + 1) * size));
 }
+
+const subjectsNamed = indexBy(() => allSubjects, (subject) => subject.name);
+const subjectsOfMethod = indexBy(() => instanceRows, (subject) => subject.method);
 
 /**
- * A method's figures describe its instances.
- * @param {Row[]} members heaviest first
+ * Of namesakes, the one at that place, or else the costliest.
+ * @param {string} name
+ * @returns {Subject | undefined}
  */
-function methodFigures(members) {
-  const times = members.map((row) => row.figures[SELF]).reverse();
-  const sum = times.reduce((a, b) => a + b);
-  const ranked = [1, 0, 0.5, 0.9, 0.99].map((q) => times[Math.max(0, Math.ceil(q * times.length) - 1)]);
-  const figures = [times.length, sum, sum, ...ranked];
-  for (const bin of times.map(binOf)) {
-    if (figures.length > BINS && figures[figures.length - 2] === bin) figures[figures.length - 1]++;
-    else figures.push(bin, 1);
-  }
-  return figures;
+function findSubject(name, place = "") {
+  const namesakes = subjectsNamed(name);
+  return namesakes.find((subject) => place && subject.place === place) ?? namesakes[0];
 }
 
-const methodRows = once(() => {
-  /** @type {Map<string, Row[]>} */
-  const methods = new Map();
-  for (const row of instanceRows) {
-    const name = row.method || row.name;
-    if (!methods.get(name)?.push(row)) methods.set(name, [row]);
-  }
-  return Array.from(methods, /** @returns {Row} */ ([name, members]) => {
-    const place = members.every((row) => row.place === members[0].place) ? members[0].place : "";
-    return { name, place, figures: methodFigures(members), members, isInstance: members[0].isInstance };
-  }).sort(heaviestFirst);
-});
-
-/** @param {Row[]} rows @param {(row: Row) => number | string} key @param {boolean} ascending */
+/** @template Item @param {Item[]} rows @param {(row: Item) => number | string} key @param {boolean} ascending */
 function sortedBy(rows, key, ascending) {
   const keys = rows.map(key), sign = ascending ? 1 : -1;
   return rows
@@ -152,41 +218,20 @@ function sortedBy(rows, key, ascending) {
     .map((index) => rows[index]);
 }
 
-/** There are many of these, so the name is put together only when it is needed. */
-class CellRow {
-  /** @param {Row} instance @param {Cell} cell */
-  constructor(instance, cell) {
-    this.instance = instance;
-    this.zoneId = cell[0];
-    this.figures = cell[1];
-  }
-  get name() { return `${zoneLabels[this.zoneId]} on ${this.instance.name}`; }
-  get place() { return this.instance.place; }
-  get subsystem() { return data.zones[this.zoneId][0]; }
-}
-
-const cellRows = once(() => {
-  /** @type {Row[]} */
-  const rows = [];
-  for (const row of instanceRows) for (const cell of row.cells ?? []) rows.push(new CellRow(row, cell));
-  return sortedBy(rows, (row) => row.figures[SELF], false);
-});
-
 /** @param {Row} instance @param {number | undefined} zone */
 function findCell(instance, zone) {
   return instance.cells?.find((cell) => cell[0] === zone);
 }
 
 /**
- * Self time by subsystem, as far as the page has the row's cells.
- * @param {Row} row
+ * Self time by subsystem, as far as the page has their cells.
+ * @param {Subject[]} subjects
  */
-function subsystemTimes(row) {
-  if (row.subsystem !== undefined) return new Map([[row.subsystem, row.figures[SELF]]]);
+function subsystemTimes(subjects) {
   /** @type {Map<string, number>} */
   const times = new Map();
-  for (const instance of row.members ?? [row]) {
-    for (const [zone, figures] of instance.cells ?? []) {
+  for (const { cells } of subjects) {
+    for (const [zone, figures] of cells) {
       const subsystem = data.zones[zone][0];
       times.set(subsystem, (times.get(subsystem) ?? 0) + figures[SELF]);
     }
@@ -196,7 +241,8 @@ function subsystemTimes(row) {
 
 /**
  * The rows that hold every word of the query, in any case.
- * @param {Row[]} rows
+ * @template {{ name: string, place: string, searchText?: string }} Item
+ * @param {Item[]} rows
  * @param {string} query
  */
 function matching(rows, query) {
