@@ -90,7 +90,9 @@ static int write_output(export_job *job) {
     uint32_t count;
     const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
     if (nodes && job->format->is_page)
-        return jlt_view_roll_up(&job->view, NULL, false) ? jlt_html_write(&job->view, nodes, count, job->out) : ENOMEM;
+        return jlt_view_roll_up(&job->view, NULL, false)
+                   ? jlt_html_write(&job->view, nodes, count, job->out)
+                   : ENOMEM;
     if (nodes && job->measure)
         return jlt_folded_write_value(job->view.dataset, nodes, count,
                                       (jlt_call_value)(job->measure - jlt_call_measures), job->out);
@@ -100,7 +102,8 @@ static int write_output(export_job *job) {
 static int convert(export_job *job, int count, char **paths) {
     if (job->format->content == JLT_CONTENT_PRECOMPILE)
         return cli_export_precompile(count, paths, job->package, job->out);
-    bool ready = job->format->is_page ? jlt_view_open(&job->view) : (job->view.dataset = jlt_dataset_create()) != NULL;
+    bool ready = job->format->is_page ? jlt_view_open(&job->view)
+                                      : (job->view.dataset = jlt_dataset_create()) != NULL;
     if (ready && (job->format->write_tree || job->format->is_page))
         ready = (job->tree = jlt_call_tree_create(job->view.dataset));
     else if (ready && !job->format->write_figures)

@@ -39,6 +39,8 @@ bool jlt_build_count_files(jlt_build *build) {
     bool whole =
         build->subject_files && build->method_files && build->template_files && headers && visits;
     for (size_t i = 0; whole && i < total; i++) {
+        if (visits[i].in_link)
+            continue;
         jlt_subject subject = visits[i].subject;
         uint32_t file = visits[i].run, method = jlt_span_sums_subject(sums, subject)->method;
         count(&build->subject_files[subject], file);

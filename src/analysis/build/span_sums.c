@@ -125,7 +125,7 @@ static void add_instantiation(jlt_span_sums *sums, const jlt_span *span, uint32_
 
 static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates, uint64_t ns) {
     jlt_subject_sums *of = meet(sums, subject);
-    if (!of || sums->in_link)
+    if (!of)
         return;
     jlt_subject_visit *last =
         of->last_visit ? &JLT_ITEMS(sums->visits, jlt_subject_visit)[of->last_visit - 1] : NULL;
@@ -134,7 +134,8 @@ static void visit(jlt_span_sums *sums, jlt_subject subject, bool instantiates, u
         last->ns += ns;
         return;
     }
-    jlt_put_bytes(&sums->visits, &(jlt_subject_visit){subject, sums->run, instantiates, ns},
+    jlt_put_bytes(&sums->visits,
+                  &(jlt_subject_visit){subject, sums->run, instantiates, sums->in_link, ns},
                   sizeof(jlt_subject_visit));
     sums->failed |= sums->visits.failed;
     of->last_visit = JLT_ITEM_COUNT(sums->visits, jlt_subject_visit);
@@ -146,7 +147,6 @@ static void add_to_instance(jlt_span_sums *sums, const jlt_span *span, jlt_build
     jlt_method_sums *method = of ? item_at(sums, &sums->methods, of->method, sizeof *method) : NULL;
     if (!method)
         return;
-    charge(&method->of_self, sums->run, self_ns);
     of->link_ns += sums->in_link ? self_ns : 0;
     if (phase >= JLT_BUILD_OPTIMISER) {
         of->llvm_runs += !sums->in_link && of->last_llvm_run != sums->run;
@@ -215,7 +215,8 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     }
     jlt_subject_kind kind = name_of(sums, frame->subject)->kind;
     if (kind == JLT_SUBJECT_HEADER && zone.is_inclusion) {
-        visit(sums, frame->subject, false, is_inside_itself(frames, frame) ? 0 : span->end - frame->start);
+        visit(sums, frame->subject, false,
+              is_inside_itself(frames, frame) ? 0 : span->end - frame->start);
         add_inclusion(sums, span);
     } else if (kind == JLT_SUBJECT_INSTANCE && zone.phase != JLT_BUILD_WAITING) {
         run->emits |= zone.phase == JLT_BUILD_EMIT;
@@ -224,7 +225,28 @@ void jlt_span_sums_add(jlt_span_sums *sums, const jlt_span *span) {
     }
 }
 
+/* Only now are the methods' names final: they lose their inline namespaces after the last file. */
+static void charge_methods(jlt_span_sums *sums) {
+    jlt_subject_sums *subjects = JLT_ITEMS(sums->subjects, jlt_subject_sums);
+    for (jlt_subject subject = 0; subject < JLT_ITEM_COUNT(sums->subjects, jlt_subject_sums);
+         subject++) {
+        const char *method = name_of(sums, subject)->subject.method;
+        if (subjects[subject].method)
+            subjects[subject].method = id_of(sums, &sums->method_ids, method, strlen(method));
+    }
+    for (size_t i = 0; i < JLT_ITEM_COUNT(sums->visits, jlt_subject_visit); i++) {
+        const jlt_subject_visit *each = &JLT_ITEMS(sums->visits, jlt_subject_visit)[i];
+        if (name_of(sums, each->subject)->kind != JLT_SUBJECT_INSTANCE)
+            continue;
+        jlt_method_sums *method =
+            item_at(sums, &sums->methods, subjects[each->subject].method, sizeof *method);
+        if (method)
+            charge(&method->of_self, each->run, each->ns);
+    }
+}
+
 bool jlt_span_sums_finish(jlt_span_sums *sums) {
+    charge_methods(sums);
     jlt_method_sums *methods = JLT_ITEMS(sums->methods, jlt_method_sums);
     for (size_t i = 0; i < JLT_ITEM_COUNT(sums->methods, jlt_method_sums); i++) {
         settle(&methods[i].of_instantiation);

@@ -63,11 +63,11 @@ typedef struct jlt_subject_sums {
     bool name_matches, file_matches;
 } jlt_subject_sums;
 
-/* A run, other than a link, had this instance or header. */
+/* A run had this instance or header. */
 typedef struct jlt_subject_visit {
     jlt_subject subject;
     uint32_t run;
-    bool instantiates;
+    bool instantiates, in_link;
     uint64_t ns; /* an instance's self time, or a header's with its includes */
 } jlt_subject_visit;
 

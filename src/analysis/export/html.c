@@ -21,8 +21,7 @@ JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 
-int jlt_html_write(const jlt_view *view, const jlt_call_node *nodes, uint32_t count,
-                   FILE *out) {
+int jlt_html_write(const jlt_view *view, const jlt_call_node *nodes, uint32_t count, FILE *out) {
     const char *rest = jlt_page_put_until_slot(jlt_page_markup, out);
     fputs(jlt_page_style, out);
     rest = jlt_page_put_until_slot(rest, out);

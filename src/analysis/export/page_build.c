@@ -29,7 +29,8 @@ static size_t list_costs(const jlt_build *build, size_t visits, cost *costs) {
         const jlt_subject_visit *visit = &JLT_ITEMS(build->sums->visits, jlt_subject_visit)[i];
         const jlt_build_header *header = jlt_build_header_of(build, visit->subject);
         if (build->file_of_run[visit->run] && visit->ns)
-            costs[count++] = (cost){build->file_of_run[visit->run], visit->subject, header, visit->ns};
+            costs[count++] =
+                (cost){build->file_of_run[visit->run], visit->subject, header, visit->ns};
     }
     qsort(costs, count, sizeof *costs, by_file_and_subject);
     for (size_t i = 0; i < count; i++) {
@@ -73,13 +74,16 @@ static const jlt_build_header *header_of(const jlt_build_chain *chain, bool oute
 }
 
 static int by_header(const void *left, const void *right, void *outer) {
-    const jlt_build_chain *a = *(const jlt_build_chain *const *)left, *b = *(const jlt_build_chain *const *)right;
-    return JLT_ORDER((uintptr_t)header_of(a, *(bool *)outer), (uintptr_t)header_of(b, *(bool *)outer)) ?: JLT_ORDER(a, b);
+    const jlt_build_chain *a = *(const jlt_build_chain *const *)left,
+                          *b = *(const jlt_build_chain *const *)right;
+    return JLT_ORDER((uintptr_t)header_of(a, *(bool *)outer),
+                     (uintptr_t)header_of(b, *(bool *)outer))
+               ?: JLT_ORDER(a, b);
 }
 
 /*
- * For each header, the chains that lead to it or, with `outer`, what it includes. Each table is made
- * from a build that has only the chains it needs, so that all of them take one pass.
+ * For each header, the chains that lead to it or, with `outer`, what it includes. Each table is
+ * made from a build that has only the chains it needs, so that all of them take one pass.
  */
 static void put_header_tables(jlt_page *p, const jlt_build *build, const char *key, bool outer) {
     size_t count = build->chain_count;
@@ -100,8 +104,10 @@ static void put_header_tables(jlt_page *p, const jlt_build *build, const char *k
                 continue;
             yajl_gen_array_open(p->json);
             jlt_page_put_name(p, header->name);
-            jlt_page_put_grid(p, outer ? jlt_build_includes_grid(&part, header, INCLUDE_ROWS)
-                                       : jlt_build_chains_grid(&part, header, CHAIN_ROWS), true);
+            jlt_page_put_grid(p,
+                              outer ? jlt_build_includes_grid(&part, header, INCLUDE_ROWS)
+                                    : jlt_build_chains_grid(&part, header, CHAIN_ROWS),
+                              true);
             yajl_gen_array_close(p->json);
         }
     }

@@ -63,7 +63,8 @@ static void put_runs(jlt_page *p) {
 }
 
 static uint64_t own_value(const jlt_page *p, const jlt_call_node *node, jlt_call_value value) {
-    return node->kind == JLT_FRAME_ZONE && jlt_page_is_waiting(p, node->zone) ? 0 : node->values[value];
+    return node->kind == JLT_FRAME_ZONE && jlt_page_is_waiting(p, node->zone) ? 0
+                                                                              : node->values[value];
 }
 
 /* The flame graph of one value. Returns how many nodes it left out. */
@@ -83,7 +84,8 @@ static uint32_t put_nodes(jlt_page *p, const char *key, jlt_call_value value,
     jlt_json_out_open_list(p->json, key);
     for (uint32_t id = 1; id < count; id++) {
         uint32_t parent = positions[nodes[id].parent];
-        if (!totals[id] || (nodes[id].parent && !parent) || !jlt_quota_take(&p->nodes, totals[id])) {
+        if (!totals[id] || (nodes[id].parent && !parent) ||
+            !jlt_quota_take(&p->nodes, totals[id])) {
             left_out += totals[id] > 0;
             continue;
         }

@@ -112,7 +112,8 @@ static bool put_instance_sum(jlt_page *p, const jlt_subject_cells *of) {
 void jlt_page_put_figures(jlt_page *p) {
     put_zone_rows(p, "subsystems", JLT_BY_SUBSYSTEM);
     put_zone_rows(p, "passes", JLT_BY_PASS);
-    const jlt_subject_cells **in_order = (const jlt_subject_cells **)calloc(p->timed_count + 1, sizeof(void *));
+    const jlt_subject_cells **in_order =
+        (const jlt_subject_cells **)calloc(p->timed_count + 1, sizeof(void *));
     if (!in_order) {
         p->failed = true;
         return;

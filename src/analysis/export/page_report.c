@@ -22,15 +22,19 @@ static void put_cell_table(jlt_page *p, const char *key, jlt_grid *grid) {
 
 static jlt_grid *ranking(const jlt_page *p, jlt_group by, size_t top) {
     const jlt_rollup *rollup = &p->view->rollup;
-    jlt_ranking_options options = {
-        .by = by, .top = top, .callees = rollup->nesting, .wide = true, .whole_ns = rollup->whole_ns};
+    jlt_ranking_options options = {.by = by,
+                                   .top = top,
+                                   .callees = rollup->nesting,
+                                   .wide = true,
+                                   .whole_ns = rollup->whole_ns};
     return jlt_ranking_grid(rollup, rollup->by[by], &options);
 }
 
 static void put_julia_tables(jlt_page *p, const jlt_wall_time *wall) {
     put_table(p, "wall", jlt_wall_grid(wall));
     for (jlt_julia_table table = JLT_JULIA_NONE + 1; table < JLT_JULIA_TABLES; table++)
-        put_table(p, jlt_julia_table_key(table), jlt_julia_grid(p->view, table, JLT_ORDER_SELF, SIZE_MAX));
+        put_table(p, jlt_julia_table_key(table),
+                  jlt_julia_grid(p->view, table, JLT_ORDER_SELF, SIZE_MAX));
 }
 
 static void put_build_tables(jlt_page *p, const jlt_build *build) {
@@ -40,7 +44,8 @@ static void put_build_tables(jlt_page *p, const jlt_build *build) {
     put_table(p, "top_templates", jlt_build_templates_grid(build, brief));
     brief.top = SIZE_MAX;
     put_table(p, "templates", jlt_build_templates_grid(build, brief));
-    jlt_build_table_options all = {.order = JLT_ORDER_TOTAL, .top = SIZE_MAX, .links_last = true, .wide = true};
+    jlt_build_table_options all = {
+        .order = JLT_ORDER_TOTAL, .top = SIZE_MAX, .links_last = true, .wide = true};
     put_table(p, "files", jlt_build_files_grid(build, all));
     put_table(p, "headers", jlt_build_headers_grid(build, all));
     put_table(p, "all_templates", jlt_build_templates_grid(build, all));
@@ -73,7 +78,8 @@ static void put_tables(jlt_page *p, const jlt_waste *waste, const jlt_timeline *
     put_table(p, "repeated", jlt_repeated_grid(view, waste, SIZE_MAX));
     put_table(p, "recompiled", jlt_recompiled_grid(view, waste, SIZE_MAX));
     put_table(p, "processes", jlt_processes_grid(dataset, SIZE_MAX));
-    put_table(p, "open_blocks", jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count, SIZE_MAX));
+    put_table(p, "open_blocks",
+              jlt_open_blocks_grid(&dataset->names, dataset->runs, dataset->run_count, SIZE_MAX));
     yajl_gen_map_close(p->json);
 }
 
@@ -105,7 +111,8 @@ void jlt_page_put_report(jlt_page *p) {
     p->failed |= !jlt_timeline_find(p->dataset, &timeline);
     if (!p->failed) {
         jlt_json_out_number_field(p->json, "wall", wall ? wall->wall_ns : 0);
-        jlt_json_out_text_field(p->json, "buildTotals", timeline.count ? jlt_timeline_totals(&timeline).text : "");
+        jlt_json_out_text_field(p->json, "buildTotals",
+                                timeline.count ? jlt_timeline_totals(&timeline).text : "");
         jlt_json_out_text_field(p->json, "contention", jlt_timeline_contention(&timeline).text);
         put_findings(p, &waste);
         put_tables(p, &waste, &timeline);

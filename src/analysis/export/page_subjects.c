@@ -7,10 +7,10 @@ enum { COMPILES_OF_EACH = 8 };
 
 static const char *kind_of(const jlt_name *name) {
     static const char *const kinds[] = {
-        [JLT_SUBJECT_NONE] = "other",       [JLT_SUBJECT_INSTANCE] = "instance",
-        [JLT_SUBJECT_MODULE] = "module",    [JLT_SUBJECT_HEADER] = "header",
-        [JLT_SUBJECT_PACKAGE] = "package",  [JLT_SUBJECT_SOURCE] = "source",
-        [JLT_SUBJECT_CALL] = "call",        [JLT_SUBJECT_DEFINITION] = "definition",
+        [JLT_SUBJECT_NONE] = "other",      [JLT_SUBJECT_INSTANCE] = "instance",
+        [JLT_SUBJECT_MODULE] = "module",   [JLT_SUBJECT_HEADER] = "header",
+        [JLT_SUBJECT_PACKAGE] = "package", [JLT_SUBJECT_SOURCE] = "source",
+        [JLT_SUBJECT_CALL] = "call",       [JLT_SUBJECT_DEFINITION] = "definition",
         [JLT_SUBJECT_OTHER] = "other"};
     return kinds[name->kind];
 }
@@ -81,7 +81,8 @@ static void put_compiles(jlt_page *p) {
     p->failed |= !writer.written;
     jlt_json_out_open_list(p->json, "compiles");
     for (size_t i = 0; writer.written && i < p->dataset->run_count; i++)
-        p->failed |= !jlt_compiles_each(&p->dataset->runs[i].profile.compiles, put_compile, &writer);
+        p->failed |=
+            !jlt_compiles_each(&p->dataset->runs[i].profile.compiles, put_compile, &writer);
     yajl_gen_array_close(p->json);
     free(writer.written);
 }

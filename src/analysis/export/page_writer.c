@@ -103,7 +103,8 @@ static void put_column(jlt_page *p, const jlt_grid *grid, size_t column) {
 void jlt_page_put_grid(jlt_page *p, jlt_grid *grid, bool keyed_only) {
     p->failed |= jlt_grid_failed(grid);
     yajl_gen_array_open(p->json);
-    for (size_t column = 0; !p->failed && jlt_grid_rows(grid) && column < jlt_grid_columns(grid); column++)
+    for (size_t column = 0; !p->failed && jlt_grid_rows(grid) && column < jlt_grid_columns(grid);
+         column++)
         if (!keyed_only || jlt_grid_column(grid, column).key)
             put_column(p, grid, column);
     yajl_gen_array_close(p->json);

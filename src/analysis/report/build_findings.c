@@ -104,11 +104,12 @@ static void find_header(jlt_findings *f, const jlt_build *build) {
                  "precompiled header.",
                  jlt_phrase_name(header->heaviest->name).text,
                  jlt_figure_time(header->heaviest_ns).text);
-    jlt_findings_say(
-        f, header->total_ns, jlt_evidence_named("headers", header->name), is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
-        "The costliest header is %s: %s with its includes, in %s.",
-        jlt_phrase_name(header->name).text, jlt_findings_cost(f, header->total_ns).text,
-        jlt_phrase_count(header->files, "file").text);
+    jlt_findings_say(f, header->total_ns, jlt_evidence_named("headers", header->name),
+                     is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
+                     "The costliest header is %s: %s with its includes, in %s.",
+                     jlt_phrase_name(header->name).text,
+                     jlt_findings_cost(f, header->total_ns).text,
+                     jlt_phrase_count(header->files, "file").text);
 }
 
 /* The set with the greatest figure at `offset`, or NULL if all are 0. `sum` gets their sum. */
@@ -177,7 +178,8 @@ static void find_discarded(jlt_findings *f, const jlt_build *build) {
     const jlt_build_set *set = greatest(build->methods, offsetof(jlt_build_set, discarded_ns), &ns);
     if (set && ns >= f->wait_ns / JLT_LARGE_PART)
         jlt_findings_say(
-            f, ns, jlt_evidence_named("discarded", set->name), "Try fewer layers of small wrappers, or less optimisation while you develop.",
+            f, ns, jlt_evidence_named("discarded", set->name),
+            "Try fewer layers of small wrappers, or less optimisation while you develop.",
             "LLVM spends %s on functions that get no machine code, as they are inlined "
             "or dropped. The costliest is %s: %s.",
             jlt_findings_cost(f, ns).text, jlt_phrase_name(set->name).text,

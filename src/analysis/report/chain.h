@@ -14,8 +14,8 @@ jlt_chain_link jlt_chain_link_of(const jlt_view *view, jlt_subject subject);
 jlt_phrase jlt_chain_called_at(const jlt_view *view, jlt_subject subject);
 
 /*
- * Where the user's own code led to it, or NULL. The chain ends at a caller that was precompiled, but
- * the stack of its entry point went on.
+ * Where the user's own code led to it, or NULL. The chain ends at a caller that was precompiled,
+ * but the stack of its entry point went on.
  */
 const char *jlt_chain_own_code(const jlt_view *view, jlt_subject subject);
 

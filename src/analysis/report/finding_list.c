@@ -8,7 +8,8 @@
 
 void jlt_findings_say(jlt_findings *f, uint64_t ns, jlt_evidence evidence, const char *advice,
                       const char *format, ...) {
-    jlt_finding next = {.evidence = evidence, .ns = ns, .number = JLT_ITEM_COUNT(f->items, jlt_finding)};
+    jlt_finding next = {
+        .evidence = evidence, .ns = ns, .number = JLT_ITEM_COUNT(f->items, jlt_finding)};
     if ((f->is_julia || f->is_build) && advice)
         snprintf(next.advice.text, sizeof next.advice.text, "%s", advice);
     va_list arguments;
@@ -29,7 +30,8 @@ static int costliest_first(const void *a, const void *b) {
 }
 
 jlt_finding_list jlt_findings_finish(jlt_findings *f) {
-    jlt_finding_list list = {JLT_ITEMS(f->items, jlt_finding), JLT_ITEM_COUNT(f->items, jlt_finding)};
+    jlt_finding_list list = {JLT_ITEMS(f->items, jlt_finding),
+                             JLT_ITEM_COUNT(f->items, jlt_finding)};
     if (list.count && (f->is_julia || f->is_build))
         qsort(list.items, list.count, sizeof *list.items, costliest_first);
     return list;

@@ -60,9 +60,9 @@ static void say_pulled_in(jlt_findings *f, const jlt_sum *sum, const char *verb)
                  jlt_phrase_name(jlt_sum_name(f->rollup, most, JLT_BY_METHOD)).text,
                  jlt_figure_time(most->self_ns).text,
                  jlt_phrase_count(most->instances, "specialisation").text);
-    jlt_findings_say(f, jlt_sum_weight(sum), jlt_evidence_of("instances", sum), advise_on(f, sum, most).text,
-                     "%s%s %s %s with its callees.%s", jlt_findings_name(f, sum->subject).text,
-                     jlt_findings_place(f, sum).text, verb,
+    jlt_findings_say(f, jlt_sum_weight(sum), jlt_evidence_of("instances", sum),
+                     advise_on(f, sum, most).text, "%s%s %s %s with its callees.%s",
+                     jlt_findings_name(f, sum->subject).text, jlt_findings_place(f, sum).text, verb,
                      jlt_findings_cost(f, jlt_sum_weight(sum)).text, part);
     free(methods.items);
 }
@@ -136,7 +136,8 @@ static void find_recompiled(jlt_findings *f, jlt_sum_list recompiled) {
     if (!worst || ns < f->wait_ns / JLT_WASTED_PART)
         return;
     const char *detail = f->view->histories[worst->subject].last_detail;
-    jlt_findings_say(f, ns, jlt_evidence_of("recompiled", worst), "The cause is not known. Try recording again with this release.",
+    jlt_findings_say(f, ns, jlt_evidence_of("recompiled", worst),
+                     "The cause is not known. Try recording again with this release.",
                      "Compiling %s again takes %s. The costliest is %s%s%s.",
                      jlt_phrase_count(recompiled.count, "instance").text, jlt_figure_time(ns).text,
                      jlt_findings_name(f, worst->subject).text, *detail ? ", because of " : "",

@@ -48,7 +48,8 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
     }
     uint64_t ns = workers->chain_ns;
     jlt_findings_say(
-        f, f->is_precompile ? UINT64_MAX : ns, jlt_evidence_named("workers", slowest->package), advise_on_worker(&slowest->time),
+        f, f->is_precompile ? UINT64_MAX : ns, jlt_evidence_named("workers", slowest->package),
+        advise_on_worker(&slowest->time),
         "Precompiling %s takes %s of wall time. The chain that sets it is %s. %s works "
         "for %s,",
         jlt_phrase_count(workers->count, "package").text, jlt_figure_time(ns).text, chain,
@@ -90,9 +91,10 @@ static void say_import(jlt_findings *f, const jlt_package *package) {
     for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
         most = parts[i].ns > parts[most].ns ? i : most;
     uint64_t ns = load_ns(package);
-    jlt_findings_say(f, ns, jlt_evidence_named("packages", package->name), parts[most].advice, "Loading %s takes %s, of which %s is %s.",
-                     jlt_phrase_name(package->name).text, jlt_findings_cost(f, ns).text,
-                     jlt_figure_time(parts[most].ns).text, parts[most].what);
+    jlt_findings_say(f, ns, jlt_evidence_named("packages", package->name), parts[most].advice,
+                     "Loading %s takes %s, of which %s is %s.", jlt_phrase_name(package->name).text,
+                     jlt_findings_cost(f, ns).text, jlt_figure_time(parts[most].ns).text,
+                     parts[most].what);
 }
 
 static void find_packages(jlt_findings *f) {
@@ -111,16 +113,18 @@ static void find_packages(jlt_findings *f) {
             compiled = each;
     }
     if (!said && is_large(f, loading_ns))
-        jlt_findings_say(f, loading_ns, jlt_evidence_named("packages", NULL), "Try fewer dependencies: '--by package' lists them.",
+        jlt_findings_say(f, loading_ns, jlt_evidence_named("packages", NULL),
+                         "Try fewer dependencies: '--by package' lists them.",
                          "Loading %s takes %s, and none stands out.",
                          jlt_phrase_count(loaded, "package").text,
                          jlt_findings_cost(f, loading_ns).text);
     if (compiled && is_large(f, compiled->compile_ns))
-        jlt_findings_say(
-            f, compiled->compile_ns, jlt_evidence_named("packages", compiled->name), jlt_findings_precompile_advice(f, compiled->name).text,
-            "Compiling the methods of %s takes %s, in %s.", jlt_phrase_name(compiled->name).text,
-            jlt_findings_cost(f, compiled->compile_ns).text,
-            jlt_phrase_count(compiled->instances, "instance").text);
+        jlt_findings_say(f, compiled->compile_ns, jlt_evidence_named("packages", compiled->name),
+                         jlt_findings_precompile_advice(f, compiled->name).text,
+                         "Compiling the methods of %s takes %s, in %s.",
+                         jlt_phrase_name(compiled->name).text,
+                         jlt_findings_cost(f, compiled->compile_ns).text,
+                         jlt_phrase_count(compiled->instances, "instance").text);
     free(all.items);
 }
 
@@ -151,7 +155,8 @@ static void say_statement(jlt_findings *f, const jlt_sum *statement) {
         what = "Defining the methods at";
         advice = "Try fewer methods, or narrower signatures, which overlap and invalidate less.";
     }
-    jlt_findings_say(f, worst->self_ns, jlt_evidence_of("statements", statement), advice, "%s %s takes %s%s%s.", what,
+    jlt_findings_say(f, worst->self_ns, jlt_evidence_of("statements", statement), advice,
+                     "%s %s takes %s%s%s.", what,
                      jlt_phrase_place(name->subject.file, name->line).text,
                      jlt_findings_cost(f, worst->self_ns).text, macro ? ", in " : "",
                      jlt_phrase_name(macro ? macro : "").text);
@@ -242,7 +247,8 @@ static void find_definition(jlt_findings *f, jlt_sum_list definitions) {
         advice = "Try a narrower signature, or defining it before the code first runs.";
     else if (package)
         advice = "Try a narrower signature, or concrete types in the code that it invalidated.";
-    jlt_findings_say(f, ns, jlt_evidence_of("invalidations", worst), advice, "Compiling invalidated code again takes %s. %s is due to %s%s.",
+    jlt_findings_say(f, ns, jlt_evidence_of("invalidations", worst), advice,
+                     "Compiling invalidated code again takes %s. %s is due to %s%s.",
                      jlt_findings_cost(f, ns).text, part.text, title.text,
                      jlt_findings_place(f, worst).text);
 }

@@ -31,8 +31,7 @@ bool jlt_julia_tables_exist(const jlt_view *view, jlt_printer *printer) {
     return false;
 }
 
-jlt_grid *jlt_julia_grid(const jlt_view *view, jlt_julia_table table, jlt_order order,
-                           size_t top) {
+jlt_grid *jlt_julia_grid(const jlt_view *view, jlt_julia_table table, jlt_order order, size_t top) {
     jlt_grid *grid = NULL;
     if (table == JLT_JULIA_PACKAGES) {
         jlt_packages packages;

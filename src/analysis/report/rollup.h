@@ -60,7 +60,8 @@ void jlt_rollup_clear(jlt_rollup *rollup);
 /* The methods of the instances that `keep` marks, by subject. The caller frees the items. */
 bool jlt_rollup_methods_of(const jlt_rollup *rollup, const bool *keep, jlt_sum_list *methods);
 
-/* An instance that is defined at several places counts once. `methods` gets their methods' count. */
+/* An instance that is defined at several places counts once. `methods` gets their methods' count.
+ */
 size_t jlt_rollup_count_instances(const jlt_rollup *rollup, size_t *methods);
 
 const jlt_name *jlt_rollup_subject(const jlt_rollup *rollup, jlt_subject subject);

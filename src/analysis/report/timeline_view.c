@@ -215,7 +215,8 @@ static void print_chart(const jlt_timeline *t, FILE *out) {
 jlt_phrase jlt_timeline_totals(const jlt_timeline *t) {
     jlt_phrase totals;
     snprintf(totals.text, sizeof totals.text,
-             "%s of wall time and %s of CPU time, in %.64s. On average %.1f were at work, on %.1f cores.",
+             "%s of wall time and %s of CPU time, in %.64s. On average %.1f were at work, on %.1f "
+             "cores.",
              jlt_figure_time(t->wall_ns).text, jlt_figure_time(t->cpu_ns).text,
              jlt_phrase_count(t->count, "step").text, ratio(t->work_ns, t->wall_ns),
              ratio(t->cpu_ns, t->wall_ns));
@@ -231,8 +232,9 @@ jlt_phrase jlt_timeline_contention(const jlt_timeline *t) {
     jlt_phrase note = {""};
     if (t->contention)
         snprintf(
-            note.text, sizeof note.text, "%s spent %s of their %s (%s) %s", cores ? "Steps" : "Compilers",
-            jlt_figure_time(t->delay_ns).text, jlt_figure_time(t->delayed_work_ns).text,
+            note.text, sizeof note.text, "%s spent %s of their %s (%s) %s",
+            cores ? "Steps" : "Compilers", jlt_figure_time(t->delay_ns).text,
+            jlt_figure_time(t->delayed_work_ns).text,
             jlt_figure_share(t->delay_ns, t->delayed_work_ns).text,
             cores ? "waiting for a core. Times other than CPU include that, so rankings are bent: "
                     "record with fewer jobs, or on an idle machine."
@@ -264,8 +266,9 @@ void jlt_timeline_print(const jlt_dataset *dataset, const char *name, size_t top
         say_totals(&t, name, printer);
         if (!printer->height)
             print_chart(&t, printer->out);
-        jlt_printer_table(printer, NULL,
-                          jlt_timeline_chain_grid(&t, top ? top : CHAIN_ROWS, top ? 0 : t.wall_ns / 100));
+        jlt_printer_table(
+            printer, NULL,
+            jlt_timeline_chain_grid(&t, top ? top : CHAIN_ROWS, top ? 0 : t.wall_ns / 100));
         jlt_printer_table(printer, NULL, jlt_timeline_steps_grid(&t, top ? top : SECTION_ROWS));
     } else if (found && t.count) {
         jlt_printer_table(printer, "build", totals_grid(&t));

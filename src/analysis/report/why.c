@@ -158,7 +158,8 @@ static void print_compiles(const question *q) {
 static void say_own_code(const question *q) {
     const char *own_code = jlt_chain_own_code(q->view, q->costliest);
     if (own_code)
-        jlt_printer_say(q->printer, "  ", "In your own code, it was reached from %.1000s.", own_code);
+        jlt_printer_say(q->printer, "  ", "In your own code, it was reached from %.1000s.",
+                        own_code);
 }
 
 static void print_code(const question *q) {

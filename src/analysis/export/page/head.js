@@ -26,6 +26,12 @@ function caveats() {
   if (data.missing.length > MOST_LOSSES) losses.push(`And ${counted(data.missing.length - MOST_LOSSES, "more loss", "more losses")}.`);
   found.unshift(...(data.stuck ? [data.stuck] : []), ...losses);
   if (data.contention) found.push(data.contention);
+  return found;
+}
+
+/** What only the page leaves out. */
+function pageLimits() {
+  const found = [];
   if (data.cellsLeftOut)
     found.push(`To stay quick, the page shows ${counted(data.cellsLeftOut, "light cell")} only as "other".`);
   if (data.nodesLeftOut)
@@ -39,7 +45,8 @@ function showTotals() {
   byId("totals").textContent = `${formatTime(allTime)} in timed blocks, ` +
     `${counted(data.instanceCount, "instance")} of ${counted(data.methodCount, "method")}` +
     (data.waiting ? `, not counting ${formatTime(data.waiting)} of waiting` : "");
-  byId("caveats").append(...caveats().map((text) => element("li", {}, text)));
+  byId("caveats").append(...caveats().map((text) => element("li", {}, text)),
+    ...pageLimits().map((text) => element("li", { className: "hint" }, text)));
 }
 
 function showSubsystems() {
@@ -81,7 +88,7 @@ function showSteps(slices, chain) {
   });
   const end = formatTime(slices.number(slices.rows.length - 1, "end_ns"));
   const longest = sortedBy(chain.rows, (row) => chain.number(row, "chain_ns"), false).slice(0, LINKS);
-  byId("wall").append(element("h2", {}, `${end} of wall time`), element("p", { className: "hint" }, data.buildTotals),
+  byId("wall").append(element("h2", {}, "The build"), element("p", { className: "hint" }, data.buildTotals),
     element("h4", {}, `Steps at work, up to ${most.toFixed(1)}`), element("div", { className: "bins" }, ...bars),
     element("div", { className: "axis hint" }, element("span", {}, "0"), element("span", {}, end)),
     element("h4", {}, address.link(openTab("chain"), "The build waited longest on", "tables")),
@@ -125,7 +132,7 @@ function showFindings() {
     const link = evidence
       ? address.link({ ...openTab(evidence.ranking.key), page: "", ...evidence.target }, `Show in ${evidence.ranking.spec.label} ›`, "tables")
       : address.link({}, "Show in the wall time ›", "wall");
-    return element("li", {}, element("p", {}, finding.text, " ", link), element("p", { className: "hint" }, finding.advice));
+    return element("li", {}, element("p", {}, finding.text.replace(/(\d) ([num]?s)\b/g, "$1\u00a0$2"), " ", link), element("p", { className: "hint" }, finding.advice));
   });
   const none = element("p", { className: "hint" }, "Nothing stands out.");
   byId("findings").querySelector("ol")?.replaceWith(items.length ? element("ol", {}, ...items) : none);

@@ -42,7 +42,7 @@ function methodPanel(name, target) {
     ...placesOf(members),
     isTemplate ? panelSentence("See also ", linkTo({ sel: `template:${name}` }, "what instantiating it takes"), ".") : "",
     ...payersOfRow("methods", target),
-    ...subjectList("Its instances", members),
+    ...subjectList("Its instances", members, name),
     ...histogram(distributionOf(members), members[0].isInstance ? "instance" : "part"),
     ...phasesAndPasses(members),
   ];
@@ -55,7 +55,7 @@ function templatePanel(name, target) {
     ...figures,
     panelSentence("See also ", linkTo({ sel: `method:${name}` }, "all the time of its instances"), "."),
     ...payersOfRow("all_templates", target),
-    ...subjectList("Its instances", costliestWithCallees(subjectsOfMethod(name))),
+    ...subjectList("Its instances", costliestWithCallees(subjectsOfMethod(name)), name),
   ];
 }
 

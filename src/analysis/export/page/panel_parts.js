@@ -40,17 +40,19 @@ function partList(title, unit, items, lineOf, first = 6) {
 /**
  * Namesakes get their places.
  * @param {Subject} subject @param {string} figures @param {number} [zone]
+ * @param {string} [known] a start of the name that the reader has just seen
  */
-function subjectLine(subject, figures, zone) {
-  const target = subjectTarget(subject, zone);
-  return partLine(nameLink(target, subject.name), figures, shorten(briefPlace(target.at ?? "")));
+function subjectLine(subject, figures, zone, known = "") {
+  const target = subjectTarget(subject, zone), { name } = subject;
+  const text = known && name.startsWith(known) && name !== known ? `…${name.slice(known.length)}` : name;
+  return partLine(nameLink(target, text), figures, shorten(briefPlace(target.at ?? "")));
 }
 
-/** @param {string} title @param {Subject[]} subjects */
-function subjectList(title, subjects) {
+/** @param {string} title @param {Subject[]} subjects @param {string} [known] */
+function subjectList(title, subjects, known) {
   const nests = gridOf("instances").number(0, "with_callees_ns") > 0;
   return partList(title, nests ? "self · with callees" : "self", subjects, (subject) =>
-    subjectLine(subject, formatTime(subject.figures[SELF]) + (nests ? ` · ${formatTime(withCallees(subject))}` : "")));
+    subjectLine(subject, formatTime(subject.figures[SELF]) + (nests ? ` · ${formatTime(withCallees(subject))}` : ""), undefined, known));
 }
 
 /** @param {Subject[]} subjects */

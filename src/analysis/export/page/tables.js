@@ -24,7 +24,8 @@ function stackedBar(times, self, full) {
 const SUBSYSTEM_SPLITS = {
   instances: (_, row) => subsystemTimes([allSubjects[row]]),
   other: (_, row) => subsystemTimes([allSubjects[row]]),
-  methods: (grid, row) => subsystemTimes(subjectsOfMethod(grid.text(row, "method"))),
+  // A build has no room for it beside the files.
+  methods: data.fileCosts ? undefined : (grid, row) => subsystemTimes(subjectsOfMethod(grid.text(row, "method"))),
   passes: soleSubsystem, subsystems: soleSubsystem, cells: soleSubsystem,
 };
 
@@ -148,12 +149,12 @@ class Tables {
         const now = made.getAttribute("aria-sort"), ascending = now ? now === "descending" : isText;
         this.change({ sort: ascending ? name : `-${name}`, page: "1", sel: "" });
       });
-      made.className = isText ? "text" : label.length > 9 ? "wide" : "";
+      made.className = isText ? "text" : label.length > 10 ? "widest" : label.length > 6 ? "wide" : "";
       return made;
     };
     this.head.replaceChildren(header(spec.noun, "name", true),
       ...columns.map((column) => header(column.heading, sortName(column), column.isText)));
-    if (SUBSYSTEM_SPLITS[key]) this.head.append(element("th", { scope: "col", className: "split-bar" }, "by subsystem"));
+    if (SUBSYSTEM_SPLITS[key]) this.head.append(element("th", { scope: "col", className: "split-bar" }, "phases"));
     byId("table-note").textContent = this.notes().join(" ");
   }
 
