@@ -19,7 +19,7 @@ static int set_group(jlt_report_options *options, const char *word) {
                                                    [JLT_BY_METHOD] = "method",
                                                    [JLT_BY_PASS] = "pass",
                                                    [JLT_BY_SUBSYSTEM] = "subsystem"};
-    static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine", "caller", "allocation",
+    static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine", "caller", "type", "allocation",
                                                                "gc", "thread"};
     static const char *const of_julia[JLT_JULIA_TABLES - 1] = {"package", "invalidation",
                                                                "call-site", "statement", "worker"};
@@ -34,7 +34,7 @@ static int set_group(jlt_report_options *options, const char *word) {
         return cli_usage_error(
             "--by takes instance, method, pass, subsystem or cell; file, header, template, step or "
             "parallelism; package, invalidation, call-site, statement or worker; or routine, "
-            "caller, allocation, gc or thread");
+            "caller, type, allocation, gc or thread");
     options->by = by < 0 ? JLT_BY_INSTANCE : (jlt_group)by;
     options->one_table = true;
     return CLI_OK;
@@ -138,7 +138,7 @@ const cli_command cli_report = {
             "  --by GROUP      one table: instance, method, pass, subsystem or cell; from a\n"
             "                  build: file, header, template, step or parallelism; from Julia:\n"
             "                  package, invalidation, call-site, statement or worker; from an\n"
-            "                  instrumented run: routine, caller, allocation, gc or thread\n"
+            "                  instrumented run: routine, caller, type, allocation, gc or thread\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --match TEXT    only the instances, or else zones or files, that contain TEXT;\n"
             "                  or all the time of a build's source file or crate\n"

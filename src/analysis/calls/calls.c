@@ -230,6 +230,25 @@ static void merge_allocations(jlt_calls *calls) {
     calls->allocation_count = kept;
 }
 
+static bool sum_types(jlt_calls *calls) {
+    size_t known = (size_t)jlt_name_count(&calls->dataset->names.of[JLT_HEAP_TYPES]) + 1;
+    jlt_calls_type *types = calls->types = calloc(known, sizeof *types);
+    if (!types)
+        return false;
+    for (size_t i = 0; i < calls->allocation_count; i++) {
+        const jlt_calls_allocation *each = &calls->allocations[i];
+        jlt_calls_type *sum = &types[each->type];
+        sum->type = each->type;
+        sum->routines++;
+        sum->count += each->count;
+        sum->bytes += each->bytes;
+    }
+    for (size_t i = 0; i < known; i++)
+        if (types[i].routines)
+            types[calls->type_count++] = types[i];
+    return true;
+}
+
 /* Each array gets room for the most that it could hold. */
 static bool reserve(builder *b, const jlt_dataset *dataset) {
     jlt_calls *calls = b->calls;
@@ -280,7 +299,7 @@ bool jlt_calls_sum(jlt_calls *calls, const jlt_dataset *dataset) {
             routine->overhead = routine->figures.exclusive;
         calls->overhead += routine->overhead;
     }
-    return true;
+    return sum_types(calls);
 }
 
 void jlt_calls_clear(jlt_calls *calls) {
@@ -289,6 +308,7 @@ void jlt_calls_clear(jlt_calls *calls) {
     free(calls->edges);
     free(calls->allocations);
     free(calls->node_allocations);
+    free(calls->types);
     free(calls->collections);
     free(calls->threads);
     *calls = (jlt_calls){0};

@@ -50,6 +50,13 @@ typedef struct jlt_calls_allocation {
     uint64_t count, bytes;
 } jlt_calls_allocation;
 
+/* What all routines allocated of one type. */
+typedef struct jlt_calls_type {
+    jlt_heap_type type;
+    uint32_t routines;
+    uint64_t count, bytes;
+} jlt_calls_type;
+
 typedef struct jlt_calls_collection {
     uint32_t run, cause; /* the cause is a routine */
     uint64_t start;
@@ -70,10 +77,11 @@ typedef struct jlt_calls {
     jlt_calls_node *nodes;
     jlt_calls_edge *edges;
     jlt_calls_allocation *allocations, *node_allocations;
+    jlt_calls_type *types;
     jlt_calls_collection *collections;
     jlt_calls_thread *threads;
     size_t routine_count, node_count, edge_count, allocation_count, node_allocation_count,
-        collection_count, thread_count;
+        type_count, collection_count, thread_count;
     uint64_t total, compiling, collecting, overhead;
     uint64_t call_cost; /* picoseconds, in the last run that measured it; or 0 */
 } jlt_calls;

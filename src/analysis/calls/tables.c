@@ -121,6 +121,26 @@ static void put_edge(const report *r, size_t index, jlt_grid *grid) {
     jlt_grid_text(grid, jlt_calls_routine_name(&r->calls, edge->callee));
 }
 
+static const jlt_column type_columns[] = {{"bytes", "bytes"},
+                                          {"count", "count"},
+                                          {"routines", "routines"},
+                                          {"type", "Allocated types"},
+                                          {0}};
+
+static bool rank_type(const report *r, rank *row) {
+    const jlt_calls_type *sum = &r->calls.types[row->index];
+    row->first = r->options->order == JLT_ORDER_COUNT ? sum->count : sum->bytes;
+    return matches(r, jlt_calls_type_name(&r->calls, sum->type));
+}
+
+static void put_type(const report *r, size_t index, jlt_grid *grid) {
+    const jlt_calls_type *sum = &r->calls.types[index];
+    put_bytes(grid, sum->bytes);
+    jlt_grid_count(grid, sum->count);
+    jlt_grid_count(grid, sum->routines);
+    jlt_grid_text(grid, jlt_calls_type_name(&r->calls, sum->type));
+}
+
 static const jlt_column allocation_columns[] = {
     {"bytes", "bytes"}, {"count", "count"}, {"type", "Allocations"}, {"instance", "in"}, {0}};
 
@@ -289,6 +309,8 @@ void jlt_calls_print(const jlt_dataset *dataset, const jlt_calls_options *option
                                     SECTION_ROWS, rank_routine, put_routine},
             [JLT_CALLS_CALLERS] = {"callers", edge_columns, r.calls.edge_count, SECTION_ROWS,
                                    rank_edge, put_edge},
+            [JLT_CALLS_TYPES] = {"types", type_columns, r.calls.type_count, SECTION_ROWS, rank_type,
+                                 put_type},
             [JLT_CALLS_ALLOCATIONS] = {"allocations", allocation_columns, r.calls.allocation_count,
                                        SECTION_ROWS, rank_allocation, put_allocation},
             [JLT_CALLS_COLLECTIONS] = {"collections", collection_columns, r.calls.collection_count,
