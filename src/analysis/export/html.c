@@ -9,12 +9,13 @@ JLT_EMBED(jlt_page_sections,
     JLT_PAGE_FILE("heat_map.html") JLT_PAGE_FILE("flame.html") JLT_PAGE_FILE("calls.html"));
 JLT_EMBED(jlt_page_style,
     JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("heat_map.css") JLT_PAGE_FILE("flame.css")
-    JLT_PAGE_FILE("calls.css"));
+    JLT_PAGE_FILE("calls.css") JLT_PAGE_FILE("names.css"));
 JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("address.js") JLT_PAGE_FILE("widgets.js") JLT_PAGE_FILE("names.js")
     JLT_PAGE_FILE("model.js") JLT_PAGE_FILE("colors.js") JLT_PAGE_FILE("histogram.js")
     JLT_PAGE_FILE("tables.js") JLT_PAGE_FILE("heat_map.js") JLT_PAGE_FILE("flame.js")
-    JLT_PAGE_FILE("flame_blocks.js")
+    JLT_PAGE_FILE("flame_blocks.js") JLT_PAGE_FILE("search_key.js")
+    JLT_PAGE_FILE("calls_panel.js") JLT_PAGE_FILE("calls_tables.js")
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 

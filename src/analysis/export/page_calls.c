@@ -31,6 +31,12 @@ static void put_edge(const jlt_calls *calls, size_t index, yajl_gen json) {
     END_ROW(json, edge->caller, edge->callee, edge->inclusive, edge->entries.all);
 }
 
+static void put_type(const jlt_calls *calls, size_t index, yajl_gen json) {
+    const jlt_calls_type *sum = &calls->types[index];
+    jlt_json_out_text(json, jlt_calls_type_name(calls, sum->type));
+    END_ROW(json, sum->bytes, sum->count, sum->routines);
+}
+
 static void put_allocation(const jlt_calls *calls, size_t index, yajl_gen json) {
     const jlt_calls_allocation *allocation = &calls->allocations[index];
     jlt_json_out_text(json, jlt_calls_type_name(calls, allocation->type));
@@ -78,6 +84,7 @@ bool jlt_page_calls_write(const jlt_dataset *dataset, yajl_gen json) {
         jlt_json_out_number_field(json, "callCost", calls.call_cost);
         put_rows(&calls, "routines", calls.routine_count, put_routine, json);
         put_rows(&calls, "edges", calls.edge_count, put_edge, json);
+        put_rows(&calls, "types", calls.type_count, put_type, json);
         put_rows(&calls, "allocations", calls.allocation_count, put_allocation, json);
         put_rows(&calls, "collections", calls.collection_count, put_collection, json);
         put_rows(&calls, "threads", calls.thread_count, put_thread, json);

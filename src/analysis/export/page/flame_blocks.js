@@ -22,6 +22,20 @@ function readFrames() {
   return { all, parents };
 }
 
+/**
+ * Links to the panels of the last frame's instance, and of its block on that instance.
+ * @param {Frame[]} path
+ */
+function blockLinks(path) {
+  const frame = path[path.length - 1];
+  const instance = path.slice(1).reverse().find((each) => !each.isGroup && (each.block || !each.zone));
+  if (!instance || !instanceRows.some((row) => row.name === instance.name)) return [];
+  const sel = `instance:${instance.name}`;
+  const links = [address.link({ sel, on: "" }, "Show the instance", "detail")];
+  if (frame.zone) links.push(address.link({ sel, on: frame.block ?? frame.name }, "Show the pass on it", "detail"));
+  return links;
+}
+
 /** @type {FrameLook} */
 function blockLook(frame) {
   const self = frame.zone ? `, ${formatTime(frame.self)} self` : "";
@@ -30,5 +44,6 @@ function blockLook(frame) {
     title: `${formatTime(frame.total)} (${formatShare(frame.total, allTime)})${self} · ${name}`,
     label: shorten(frame.zone && !frame.block ? zoneLabels[frame.zone] : frame.name),
     color: colorOf(frame.zone ? data.zones[frame.zone][0] : undefined),
+    links: blockLinks,
   };
 }

@@ -2,58 +2,105 @@
 
 const HEAT_COLUMNS = 30;
 
+/** @param {Row} pass */
+function heatPassKey(pass) {
+  return data.zones[pass.zone ?? 0].join(": ");
+}
+
+/**
+ * The rows and columns of a search. A word picks passes if it is the name of one, or is in a pass
+ * and in no instance. All other words pick instances.
+ * @param {string} query
+ */
+function searchHeatMap(query) {
+  const words = query.toLowerCase().split(" ").filter(Boolean);
+  const ofPasses = words.filter((word) => {
+    const found = matching(passRows, word);
+    return found.some((pass) => pass.name.toLowerCase() === word) || (found.length && !matching(instanceRows, word).length);
+  });
+  const passes = matching(passRows, ofPasses.join(" "));
+  const rows = matching(instanceRows, words.filter((word) => !ofPasses.includes(word)).join(" "));
+  if (!ofPasses.length) return { rows, passes, byPass: false };
+  const zones = new Set(passes.map((pass) => pass.zone));
+  const cellsIn = (/** @type {Row} */ row) => row.cells?.filter(([zone]) => zones.has(zone)) ?? [];
+  const timeIn = (/** @type {Row} */ row) => cellsIn(row).reduce((sum, [, figures]) => sum + figures[SELF], 0);
+  return { rows: sortedBy(rows.filter((row) => cellsIn(row).length), timeIn, false), passes, byPass: true };
+}
+
 class HeatMap {
   constructor() {
-    this.passes = passRows.slice(0, HEAT_COLUMNS);
-    this.columns = new Map(this.passes.map((pass, column) => [pass.zone, column]));
-    this.query = "";
-    this.sorted = instanceRows;
+    /** @type {Row[]} */
+    this.passes = [];
+    /** @type {Set<number | undefined>} */
+    this.zones = new Set();
+    /** @type {Row[]} */
+    this.found = [];
+    /** @type {Row[]} */
+    this.sorted = [];
     this.hottest = 1;
-    for (const row of instanceRows)
-      for (const [, figures] of row.cells ?? []) this.hottest = Math.max(this.hottest, figures[SELF]);
-    byId("heat-scale").append(
-      "0", element("span", { className: "swatch" }), formatTime(this.hottest));
-
-    this.headers = [
-      sortHeader("instance", () => this.sort(-1), "Sort by the time of the whole instance"),
-      ...this.passes.map((pass, column) => {
-        const label = shorten(pass.name);
-        const header = sortHeader(label, () => this.sort(column));
-        header.style.setProperty("--mark", colorOf(pass.subsystem));
-        return header;
-      }),
-      sortHeader("other", () => this.sort(this.passes.length)),
-    ];
+    this.head = element("tr", { onkeydown: (event) => this.onHeaderKey(event) });
     this.body = element("tbody");
-    byId("heat").append(element("thead", {}, element("tr", {}, ...this.headers)), this.body);
+    byId("heat").append(element("thead", {}, this.head), this.body);
     this.pager = new Pager(byId("heat-pager"), 15, (rows) => this.draw(rows));
+    this.pager.key = "heat-page";
+    this.body.addEventListener("keydown", (event) => this.onCellKey(event));
     addTableKeys(this.body, this.pager);
-    this.sort(-1);
+    address.watch(["q"], () => this.search());
+    address.watch(["q", "heat-sort"], () => this.sort());
+    address.watch(["q", "heat-sort", "heat-page"], () => this.pager.showAddressed(this.sorted));
+    byId("search").addEventListener("input", () => address.adjust({ "heat-page": "" }));
+  }
+
+  search() {
+    const { rows, passes, byPass } = searchHeatMap(address.get("q"));
+    this.found = rows;
+    this.passes = passes.slice(0, HEAT_COLUMNS);
+    this.zones = new Set(this.passes.map((pass) => pass.zone));
+    byId("heat").hidden = !rows.length;
+    byId("heat").style.minWidth = `${280 + 23 * this.passes.length}px`;
+    byId("heat-status").textContent =
+      byPass && rows.length ? `The search names ${counted(passes.length, "pass", "passes")}. The rows are what ran there.` : "";
+    const header = (/** @type {string} */ label, /** @type {string} */ value, title = `Sort by ${label}`) => {
+      const made = sortHeader(label, () => address.go({ "heat-sort": value, "heat-page": "" }), title);
+      made.children[0].setAttribute("tabindex", "-1");
+      return made;
+    };
+    this.head.replaceChildren(
+      header("instance", "", `Sort by the time ${byPass ? "in these passes" : "of the whole instance"}`),
+      ...this.passes.map((pass) => {
+        const made = header(shorten(pass.name), heatPassKey(pass));
+        made.style.setProperty("--mark", colorOf(pass.subsystem));
+        return made;
+      }),
+      header("other", "other"));
+  }
+
+  sort() {
+    const column = [...this.passes.map(heatPassKey), "other"].indexOf(address.get("heat-sort"));
+    markSorted([...this.head.cells], column + 1, false);
+    this.sorted = column < 0 ? this.found : sortedBy(this.found, (row) => this.timeOf(row, column), false);
   }
 
   /** @param {Row} row @param {number} column */
   timeOf(row, column) {
     if (column < this.passes.length) return findCell(row, this.passes[column].zone)?.[1][SELF] ?? 0;
     let rest = row.figures[SELF];
-    for (const [zone, figures] of row.cells ?? []) if (this.columns.has(zone)) rest -= figures[SELF];
+    for (const [zone, figures] of row.cells ?? []) if (this.zones.has(zone)) rest -= figures[SELF];
     return rest;
   }
 
-  /** @param {number} column -1 for the whole instance */
-  sort(column) {
-    markSorted(this.headers, column + 1, false);
-    this.sorted = column < 0 ? instanceRows : sortedBy(instanceRows, (row) => this.timeOf(row, column), false);
-    this.search(this.query);
-  }
-
   /**
-   * A query that names no instance is probably about a pass, and hides nothing.
-   * @param {string} query
+   * The hottest cell of an instance in view ends the scale. A row such as [collections] sums the
+   * whole run, and would leave every other pale.
+   * @param {Row[]} rows
    */
-  search(query) {
-    this.query = query;
-    const rows = matching(this.sorted, query);
-    this.pager.show(rows.length ? rows : this.sorted);
+  setScale(rows) {
+    const hottestOf = (/** @type {Row[]} */ some) =>
+      Math.max(0, ...some.flatMap((row) => this.passes.map((_, column) => this.timeOf(row, column))));
+    this.hottest = hottestOf(rows.filter((row) => row.isInstance)) || hottestOf(rows) || 1;
+    const isPassed = rows.some((row) => this.timeOf(row, this.passes.length) > this.hottest) || hottestOf(rows) > this.hottest;
+    const end = formatTime(this.hottest) + (isPassed ? " or more" : "");
+    byId("heat-scale").replaceChildren(...(rows.length ? ["0", element("span", { className: "swatch" }), end] : []));
   }
 
   /** @param {Row} row @param {number} column */
@@ -67,7 +114,7 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      tables.table.select(cell ? new CellRow(row, cell) : row);
+      address.go({ sel: `instance:${row.name}`, on: cell ? heatPassKey(pass) : "" });
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;
@@ -75,10 +122,33 @@ class HeatMap {
 
   /** @param {Row[]} rows */
   draw(rows) {
+    this.setScale(rows);
     this.body.replaceChildren(...rows.map((row) =>
       element("tr", {},
         element("th", { scope: "row" }, fittedName(row.name)),
-        ...this.headers.slice(1).map((_, column) => this.square(row, column)))));
+        ...Array.from({ length: this.passes.length + 1 }, (_, column) => this.square(row, column)))));
     if (rows.length) setTabStop(this.body, this.body.rows[0].cells[1]);
+  }
+
+  /**
+   * The headings are no tab stops: they are above the first row.
+   * @param {KeyboardEvent} event
+   */
+  onCellKey(event) {
+    const cell = /** @type {HTMLTableCellElement} */ (event.target);
+    if (event.key !== "ArrowUp" || this.pager.first || cell.parentElement !== this.body.rows[0]) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    this.head.cells[cell.cellIndex].querySelector("button")?.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  onHeaderKey(event) {
+    const column = /** @type {HTMLElement} */ (event.target).closest("th")?.cellIndex ?? 0;
+    if (event.altKey || event.metaKey || !event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    const step = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
+    if (event.key === "ArrowDown") this.body.rows[0].cells[Math.max(1, column)].focus();
+    else this.head.cells[column + step]?.querySelector("button")?.focus();
   }
 }

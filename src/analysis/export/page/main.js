@@ -67,10 +67,5 @@ if (data.calls) showCalls(data.calls);
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 searchBox.oninput = () => {
   tables.search(searchBox.value);
-  heatMap.search(searchBox.value);
+  address.adjust({ q: searchBox.value });
 };
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-  event.preventDefault();
-  searchBox.focus();
-});

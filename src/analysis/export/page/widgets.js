@@ -57,6 +57,9 @@ class Pager {
     this.size = size;
     this.draw = draw;
     this.first = 0;
+    this.emptyText = "Nothing matches";
+    /** The key of the address that holds the page's number, if one does. Its watcher calls `showAddressed`. */
+    this.key = "";
     /** @type {Item[]} */
     this.rows = [];
     this.label = element("span");
@@ -73,10 +76,19 @@ class Pager {
     this.first = first;
     this.label.textContent = rows.length
       ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(rows.length)}`
-      : "Nothing matches";
+      : this.emptyText;
     this.back.setAttribute("aria-disabled", String(first === 0));
     this.forward.setAttribute("aria-disabled", String(end === rows.length));
     this.draw(rows.slice(first, end));
+  }
+
+  /**
+   * Shows the page that the address names, or the nearest that exists.
+   * @param {Item[]} rows
+   */
+  showAddressed(rows) {
+    const page = Math.min(parseInt(address.get(this.key)) || 1, Math.ceil(rows.length / this.size));
+    this.show(rows, Math.max(0, page - 1) * this.size);
   }
 
   /**
@@ -86,7 +98,8 @@ class Pager {
   turn(pages) {
     const first = this.first + pages * this.size;
     const exists = first >= 0 && first < this.rows.length;
-    if (exists) this.show(this.rows, first);
+    if (exists && this.key) address.go({ [this.key]: first ? String(first / this.size + 1) : "" });
+    else if (exists) this.show(this.rows, first);
     return exists;
   }
 }
@@ -108,6 +121,7 @@ function setTabStop(host, next) {
 function addTableKeys(body, pager) {
   body.addEventListener("focusin", (event) => setTabStop(body, /** @type {HTMLElement} */ (event.target)));
   body.addEventListener("keydown", (event) => {
+    if (event.altKey || event.metaKey) return; // with an arrow, the browser's Back and Forward
     const target = /** @type {HTMLElement} */ (event.target);
     let row = target.closest("tr")?.sectionRowIndex ?? 0;
     let column = target instanceof HTMLTableCellElement ? target.cellIndex : 0;
@@ -151,6 +165,22 @@ function addChoices(host, choices) {
   }, label));
   host.append(...buttons);
   buttons[0].click();
+}
+
+/**
+ * Buttons of which the address names the pressed one, by its label in lower case; or else the first.
+ * Returns a function that gives its index.
+ * @param {HTMLElement} host @param {string} key @param {string[]} labels
+ * @param {ViewChanges} resets what a press changes besides
+ */
+function addAddressedChoices(host, key, labels, resets) {
+  const values = labels.map((label, i) => (i ? label.toLowerCase() : ""));
+  const chosen = () => Math.max(0, values.indexOf(address.get(key)));
+  const buttons = labels.map((label, i) =>
+    element("button", { onclick: () => address.go({ ...resets, [key]: values[i] }) }, label));
+  host.append(...buttons);
+  address.watch([key], () => buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(i === chosen()))));
+  return chosen;
 }
 
 /**
