@@ -22,7 +22,7 @@ lint-page: | $(CONFIG)
 	@$(TSC) --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2021 \
 		--lib es2021,dom,dom.iterable $(filter %.js,$(PAGE_SOURCES))
 
-# speedscope, and the driver of Chromium. Debian has neither.
+# speedscope, and the drivers of Chromium and Firefox. Debian has none of them.
 EXPORT_READERS := $(BUILD)/readers/node_modules/.package-lock.json
 $(EXPORT_READERS): test/export/package.json test/export/package-lock.json | $(CONFIG)
 	$(call step,NPM) cp $^ $(BUILD)/readers && cd $(BUILD)/readers && \

@@ -96,6 +96,7 @@ TIMING_TEST(the_report_has_a_section_for_each_question) {
                          "Routines 45.0 ms 45.0% 5.00 ms 45.0 ms 4 1 2 grow() (1 invalidation)");
     test_assert_contains(text, "cos (native)");
     test_assert_contains(text, "45.0 ms 1 1 0 main() grow()");
+    test_assert_contains(text, "Allocated types 128 B 4 1 Node");
     test_assert_contains(text, "128 B 4 Node grow()");
     test_assert_contains(text, "1 4.00 kB 2.00 kB 1 grow()");
     ck_assert_str_eq(test_output(REPORT "--by caller --match cos --format csv t.jlt | tr -d '\\r'"),

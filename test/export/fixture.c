@@ -63,6 +63,18 @@ void record_hostile_names(void) {
     finish();
 }
 
+void record_past_page_limits(void) {
+    start();
+    for (int instance = 1; instance <= 4000; instance++) {
+        jlt_block compile = begin("COMPILE", "compile", test_format("f(T%d)", instance));
+        for (char zone[] = "P00"; zone[1] < '8'; zone[1]++)
+            for (zone[2] = '0'; zone[2] <= '9'; zone[2]++)
+                span("LLVM_OPT", zone, NULL, instance);
+        jlt_block_end(compile);
+    }
+    finish();
+}
+
 char *stacks_of(const char *command) {
     test_output("%s >stacks", command);
     return test_output("export LC_ALL=C; awk '{ n = $NF; sub(/ [0-9]+$/, \"\"); sum[$0] += n }"

@@ -22,6 +22,9 @@ enum { HOSTILE_NAMES = 9 };
 extern const char *const hostile_names[HOSTILE_NAMES];
 void record_hostile_names(void);
 
+/* f(T1) to f(T4000), where f(Tn) spends n ns in each of 80 passes: more than a page keeps. */
+void record_past_page_limits(void);
+
 /* Folded stacks from a shell command: equal stacks added up, and sorted. */
 char *stacks_of(const char *command);
 
