@@ -5,20 +5,24 @@ const { withBrowser } = require("../test/export/browser.js");
 
 const ACTIONS = {
   "load": {},
+  "open the instances": { tab: "Instances" },
   "sort by name": { click: "#table th button" },
   "first search": { type: "method12" },
   "next search": { type: "method1 val{3}" },
   "clear the search": { type: "" },
   "sort the heat map": { click: "#heat th:nth-child(3) button" },
   "zoom": { click: "#flame .group" },
-  "open the methods": { click: "#tabs :nth-child(2)" },
-  "open the passes": { click: "#tabs :nth-child(3)" },
-  "open the cells": { click: "#tabs :nth-child(5)" },
+  "select an instance": { click: "#table tbody tr:nth-child(2)" },
+  "follow a link": { click: "#detail a" },
+  "open the methods": { tab: "Methods" },
+  "open the passes": { tab: "Passes" },
+  "open the cells": { tab: "Cells" },
   "sort the cells": { click: "#table th:nth-child(4) button" },
 };
 
 /** Runs in the page, until the next frame is drawn. */
-function act({ click, type }) {
+function act({ click, tab, type }) {
+  if (tab) [...document.querySelectorAll("#tabs button")].find((button) => button.textContent === tab).click();
   if (click) document.querySelector(click).click();
   if (type !== undefined) Object.assign(document.getElementById("search"), { value: type }).oninput();
   return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

@@ -16,6 +16,8 @@ async function keys(page, ...all) {
 async function checkTables(page) {
   assert.deepEqual(await texts(page, "#legend li"),
     ["LLVM_OPT 75.0% 300 ms", "INFERENCE 25.0% 100 ms", "COMPILE 0.0% 0 ns"]);
+  assert.equal(await page.textContent("#detail h3"), "f");
+  await press(page, "#tabs", "Instances");
   assert.deepEqual((await names(page)).slice(0, 3), ["g()", "f(T20)", "f(T19)"]);
   await press(page, "#table", "self");
   assert.deepEqual((await names(page)).slice(0, 2), ["f(T1)", "f(T2)"]);
@@ -29,14 +31,17 @@ async function checkTables(page) {
   await page.fill("#search", "");
   await page.locator("#table tbody tr").first().focus();
   await keys(page, "PageDown", "ArrowDown");
-  assert.match(await page.textContent("#table-pager"), /15–21 of 21/);
-  assert.equal(await page.textContent("#detail h3"), "f(T5)");
+  assert.match(await page.textContent("#table-pager"), /21 instances, page 2 of 2/);
+  assert.equal(await page.textContent("#detail h3"), "g()");
+  await keys(page, "ArrowUp", "ArrowUp");
+  assert.equal(await page.textContent("#detail h3"), "f(T8)");
 }
 
 async function checkHistograms(page) {
   await press(page, "#tabs", "Methods");
   assert.deepEqual(await texts(page, "#table tbody tr:first-child td"),
-    ["f", "210 ms", "52.5%", "20", "10.0 ms", "20.0 ms", ""]);
+    ["f", "210 ms", "52.5%", "210 ms", "20", "t.jl:7", ""]);
+  assert.deepEqual(await texts(page, ".quantiles dd"), ["1.00 ms", "10.0 ms", "18.0 ms", "20.0 ms", "20.0 ms"]);
   assert.match(await page.textContent("#detail"), /20 instances by duration/);
   await press(page, "#tabs", "Passes");
   await page.locator("#table").getByText("SROAPass").click();
@@ -70,9 +75,35 @@ async function checkFlameGraph(page) {
   assert.equal(await widthOf(page, "on f(T3)"), "100%");
 }
 
+async function checkAddress(page) {
+  const view = async () => [await texts(page, '#tabs [aria-pressed="true"], #table [aria-sort], #table-pager, #detail h3'),
+    await page.inputValue("#search"), await names(page), await texts(page, "#table [aria-current] td:first-child")];
+  await page.fill("#search", "(");
+  await press(page, "#table", "with callees");
+  await press(page, "#table-pager", "›");
+  await page.locator("#table tbody tr").first().click();
+  const chosen = await view();
+  assert.deepEqual(chosen.slice(1), ["(", ["f(T1)"], ["f(T1)"]]);
+  await page.reload();
+  assert.deepEqual(await view(), chosen);
+  await page.locator("#detail a", { hasText: "GVNPass" }).click();
+  assert.equal(await page.textContent("#detail h3"), "GVNPass on f(T1)");
+  await page.locator("#detail a", { hasText: "f(T1)" }).click();
+  assert.equal(await page.textContent("#detail h3"), "f(T1)");
+  await page.goBack();
+  await page.goBack();
+  assert.deepEqual(await view(), chosen);
+  for (const sel of ["instance:gone", "method:", "pass:x", "file:a", "header:a", "package:", "step:", "constructor:x", "x"]) {
+    await page.evaluate((hash) => { location.hash = hash; }, `tab=__proto__&sort=-x&page=-3&on=y&sel=${sel}`);
+    await page.reload();
+    assert.match(await page.textContent("#detail"), /no such thing/, sel);
+    assert.deepEqual(await names(page), ["f", "g"]);
+  }
+}
+
 const scenarios = {
   async views(page) {
-    for (const check of [checkTables, checkHistograms, checkHeatMap, checkFlameGraph]) await check(page);
+    for (const check of [checkTables, checkHistograms, checkHeatMap, checkFlameGraph, checkAddress]) await check(page);
     const background = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
     const light = await background();
     await page.emulateMedia({ colorScheme: "dark" });
@@ -81,13 +112,15 @@ const scenarios = {
 
   async waiting(page) {
     assert.equal(await page.textContent("#totals"),
-      "40.0 ms of thread time in 1 instance and 3 passes, not counting 600 ms of waiting");
+      "40.0 ms in timed blocks, 1 instance of 1 method, not counting 600 ms of waiting");
     assert.deepEqual(await texts(page, "#legend li"),
       ["INFERENCE 75.0% 30.0 ms", "LOADING 25.0% 10.0 ms", "COMPILE 0.0% 0 ns"]);
-    assert.deepEqual(await names(page), ["f()", "[package P]"]);
+    assert.deepEqual(await names(page), ["f()"]);
+    await press(page, "#tabs", "Other work");
+    assert.deepEqual(await names(page), ["[package P]"]);
     assert.equal(await widthOf(page, "on f()"), "75%");
     await press(page, "#tabs", "Methods");
-    assert.deepEqual(await texts(page, "#table tbody td:nth-child(4)"), ["1", "0"]);
+    assert.deepEqual(await texts(page, "#table tbody td:nth-child(5)"), ["1"]);
     await press(page, "#tabs", "Cells");
     assert.doesNotMatch((await names(page)).join(), /WAITING/);
   },
@@ -111,11 +144,12 @@ const scenarios = {
   },
 
   async large(page) {
-    assert.equal(await page.textContent("#totals"), "640 ms of thread time in 4,000 instances and 81 passes");
+    assert.equal(await page.textContent("#totals"), "640 ms in timed blocks, 4,000 instances of 1 method");
     assert.match(await page.textContent("#caveats"), /light cells only as "other".*leaves out 28,000 narrow/);
     assert.ok((await page.locator("*").count()) < 5000);
+    await press(page, "#tabs", "Instances");
     await page.fill("#search", "f(T1)");
-    assert.deepEqual((await texts(page, ".part")).map((text) => text.replace(/P\d\d/, "")),
+    assert.deepEqual((await texts(page, ".parts:has-text('Its passes') .part")).map((text) => text.replace(/P\d\d/, "")),
       ["1 ns", "1 ns", "1 ns", "other77 ns"]);
     await press(page, "#flame", "smaller");
     await press(page, "#flame", "smaller");
@@ -151,7 +185,8 @@ const scenarios = {
 
   async csv(page) {
     assert.match(await page.textContent("#caveats"), /t\.csv: a CSV has no nesting or histograms/);
-    assert.match(await page.textContent("#detail"), /g\(\)190 ms self.*No histogram/);
+    await press(page, "#tabs", "Instances");
+    assert.match(await page.textContent("#detail"), /g\(\)Takes 190 ms.*No histogram/);
     assert.equal(await widthOf(page, "[nesting unknown]"), "100%");
   },
 };

@@ -67,6 +67,18 @@ static char *rows(const char *command, const char *table, const char *keys) {
                                   keys, table));
 }
 
+static void compile_in_inline_namespace(const void *back_ms) {
+    build_spend("INSTANTIATION", "InstantiateFunction", "lib::twice", *(const int *)back_ms == 1 ? 2 * MS : MS);
+    build_spend("LLVM_OPT", "GVNPass", "lib::v2::twice(int)", *(const int *)back_ms * MS);
+}
+
+TIMING_TEST(a_file_pays_for_a_method_under_both_of_its_names) {
+    build_run("b", "clang", "/app", "a.cpp", compile_in_inline_namespace, &(int){1});
+    build_run("b", "clang", "/app", "b.cpp", compile_in_inline_namespace, &(int){50});
+    ck_assert_str_eq(rows(REPORT "--by method b", "[:1]", "method file_1 file_1_ns file_2_ns"),
+                     "[('lib::twice', 'b.cpp', 51, 3)]");
+}
+
 TIMING_TEST(each_file_has_its_front_end_and_back_end) {
     record_project("b", "/home/me/app");
     ck_assert_str_eq(

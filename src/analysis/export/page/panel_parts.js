@@ -43,9 +43,10 @@ function partList(title, unit, items, lineOf, first = 6) {
  * @param {string} [known] a start of the name that the reader has just seen
  */
 function subjectLine(subject, figures, zone, known = "") {
-  const target = subjectTarget(subject, zone), { name } = subject;
-  const text = known && name.startsWith(known) && name !== known ? `…${name.slice(known.length)}` : name;
-  return partLine(nameLink(target, text), figures, shorten(briefPlace(target.at ?? "")));
+  const target = subjectTarget(subject, zone), link = nameLink(target, subject.name), start = link.querySelector("span");
+  if (known && known !== subject.name && start?.textContent?.startsWith(known))
+    start.textContent = `…${start.textContent.slice(known.length)}`;
+  return partLine(link, figures, shorten(briefPlace(target.at ?? "")));
 }
 
 /** @param {string} title @param {Subject[]} subjects @param {string} [known] */
