@@ -20,9 +20,9 @@ TIMING_TEST(the_page_of_julia_has_the_figures_of_the_report) {
                 "twice(1)\n"
                 "@noinline twice(x) = x + x\n"
                 "twice(1)\n"
-                "@noinline power(::Val{N}) where N = ntuple(identity, Val(N))\n"
+                "@noinline power(::Val{N}, x) where N = x^N\n"
                 "function every()\n"
-                "    for n in 1:12 power(Val(n)) end\n"
+                "    for n in 1:12 power(Val(n), time()) end\n"
                 "end\n"
                 "every()\n"
                 "EOF");

@@ -85,7 +85,7 @@ async function checkRankings(page, report, required) {
 
 async function checkOpening(page, text) {
   const totals = /\S+ \S+ in timed blocks, (([\d,]+) instances) of [\d,]+ methods/.exec(text);
-  assert.ok((await page.textContent("#totals")).startsWith(totals[0]));
+  assert.ok((await page.textContent("#totals")).startsWith(totals[0].replace(" us", " µs")));
   const findings = [...text.matchAll(/^ {2}\* (.*(\n {4}.*)*)/gm)].map((match) => oneLine(match[1]));
   const shown = await texts(page, "#findings li");
   assert.ok(findings.length);
@@ -155,7 +155,7 @@ const scenarios = {
     assert.ok((await checkWhy(page, "Main.total(Vector{Int64})")).callees.length);
     const others = report.instances.filter((row) => row.instance.startsWith("Base.")).slice(0, 8);
     for (const { instance } of others) await checkWhy(page, instance);
-    assert.ok((await checkWhy(page, "Main.power(Val{3})")).chain.length > 1);
+    assert.ok((await checkWhy(page, "Main.power(Val{3}, Float64)")).chain.length > 1);
     await follow(page, "s.jl:13", /^\[call in Main\.every/);
     await follow(page, "Val{", /^Main\.power\(/);
     await follow(page, /^Main\.power$/, /^Main\.power$/);

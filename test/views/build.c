@@ -68,7 +68,8 @@ static char *rows(const char *command, const char *table, const char *keys) {
 }
 
 static void compile_in_inline_namespace(const void *back_ms) {
-    build_spend("INSTANTIATION", "InstantiateFunction", "lib::twice", *(const int *)back_ms == 1 ? 2 * MS : MS);
+    build_spend("INSTANTIATION", "InstantiateFunction", "lib::twice",
+                *(const int *)back_ms == 1 ? 2 * MS : MS);
     build_spend("LLVM_OPT", "GVNPass", "lib::v2::twice(int)", *(const int *)back_ms * MS);
 }
 
