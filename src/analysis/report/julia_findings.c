@@ -15,17 +15,22 @@ static bool is_large(const jlt_findings *f, uint64_t ns) {
 
 /* ---- Precompiling -------------------------------------------------------------------------- */
 
-static const char *advise_on_worker(const jlt_wall_time *time) {
+typedef struct diagnosis {
+    const char *work, *advice;
+} diagnosis;
+
+static diagnosis diagnose_worker(const jlt_wall_time *time) {
     uint64_t loading = jlt_wall_sum(time, JLT_PHASE_STARTUP, JLT_PHASE_LOADING);
     uint64_t source = jlt_wall_sum(time, JLT_PHASE_PARSING, JLT_PHASE_METHODS);
     uint64_t compiling = jlt_wall_sum(time, JLT_PHASE_INFERENCE, JLT_PHASE_IMAGES);
     uint64_t running = time->ns[JLT_PHASE_RUN];
     if (compiling >= source && compiling >= loading && compiling >= running)
-        return "mostly compiling. Try a smaller precompile workload there.";
+        return (diagnosis){"compiling", "Try a smaller precompile workload there."};
     if (source >= loading && source >= running)
-        return "mostly on its source. Try generating fewer or smaller definitions there.";
-    return running >= loading ? "mostly running its top-level code. Try doing less there."
-                              : "mostly starting and loading. Try fewer dependencies in the chain.";
+        return (diagnosis){"on its source", "Try generating fewer or smaller definitions there."};
+    return running >= loading
+               ? (diagnosis){"running its top-level code", "Try doing less there."}
+               : (diagnosis){"starting and loading", "Try fewer dependencies in the chain."};
 }
 
 static uint64_t busy_ns(const jlt_worker *worker) {
@@ -47,13 +52,14 @@ static void say_chain(jlt_findings *f, const jlt_workers *workers) {
                      jlt_phrase_name(each->package).text);
     }
     uint64_t ns = workers->chain_ns;
+    diagnosis found = diagnose_worker(&slowest->time);
     jlt_findings_say(
         f, f->is_precompile ? UINT64_MAX : ns, jlt_evidence_named("workers", slowest->package),
-        advise_on_worker(&slowest->time),
+        found.advice,
         "Precompiling %s takes %s of wall time. The chain that sets it is %s. %s works "
-        "for %s,",
+        "for %s, mostly %s.",
         jlt_phrase_count(workers->count, "package").text, jlt_figure_time(ns).text, chain,
-        jlt_phrase_name(slowest->package).text, jlt_figure_time(busy_ns(slowest)).text);
+        jlt_phrase_name(slowest->package).text, jlt_figure_time(busy_ns(slowest)).text, found.work);
 }
 
 static void find_workers(jlt_findings *f, const jlt_wall_time *wall) {

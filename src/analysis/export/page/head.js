@@ -15,7 +15,7 @@ function caveats() {
   const kinds = [
     [(run) => run.isCsv, "a CSV has no nesting or histograms. Record with --profile to get them."],
     [(run) => run.pastLimit, "past its size limit. The sums are whole; later spans are under [nesting unknown]."],
-    [(run) => run.openBlocks, "blocks were still open, and their own time is not counted. jlt report lists them."],
+    [(run) => run.openBlocks, "blocks were still open, and their own time is not counted. The tab Still open lists them."],
   ];
   const found = kinds.flatMap(([test, text]) => {
     const runs = data.runs.filter(test);
@@ -164,4 +164,7 @@ function showNavigation() {
     const label = section.getAttribute("aria-label") ?? section.querySelector("h2")?.textContent ?? "";
     byId("sections").append(element("button", { onclick: () => section.scrollIntoView() }, label));
   }
+  // A link to a row opens on that row. Browsers restore the position of a reload themselves.
+  const keys = [...address.values.keys()];
+  if (keys.length && keys.every((key) => TABLE_KEYS.includes(key))) byId("tables").scrollIntoView();
 }

@@ -1,6 +1,7 @@
 // The rankings as a table with tabs, a search, a sort and pages, all of which the address holds.
 
 const TABLE_PAGE_ROWS = 20;
+const TABLE_KEYS = ["tab", "q", "sort", "page", "sel", "at", "on"];
 
 /**
  * Self time by subsystem, on the scale of the heaviest row.
@@ -13,8 +14,9 @@ function stackedBar(times, self, full) {
   let rest = self;
   for (const { name } of subsystemRows) {
     const time = times.get(name) ?? 0;
-    if (time > full / 500) bar.append(segment(name, time, full));
-    if (time > full / 500) rest -= time;
+    if (time <= full / 500) continue;
+    bar.append(segment(name, time, full));
+    rest -= time;
   }
   if (rest > 0) bar.append(segment(undefined, rest, full));
   return bar;
@@ -65,7 +67,7 @@ class Tables {
     this.drawn = { tab: "", sorted: "", found: "", shown: "" };
     this.page = 0;
     this.isPointing = false;
-    if (rankings.length) address.watch(["tab", "q", "sort", "page", "sel", "at", "on"], () => this.draw());
+    if (rankings.length) address.watch(TABLE_KEYS, () => this.draw());
     else this.status.textContent = "Nothing was timed";
   }
 

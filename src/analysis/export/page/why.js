@@ -78,10 +78,9 @@ function chainTo(subject) {
 function chainList(subject) {
   const chain = chainTo(subject);
   return partList("Chain: each needed the next", "with callees", chain.length > 1 ? chain : [], (step) => {
-    const note = step.reason && [briefPlace(step.place), step.reason + (step.calledAt ? ` at ${step.calledAt}` : "")].filter(Boolean).join(" · ");
-    const line = partLine(nameLink(subjectTarget(step), step.name), step.isTimed ? formatTime(withCallees(step)) : "", shorten(note));
-    line.title = shorten(step.place);
-    return line;
+    const notes = [briefPlace(step.place), step.reason + (step.calledAt ? ` at ${step.calledAt}` : "")];
+    const time = step.isTimed ? formatTime(withCallees(step)) : "";
+    return partLine(nameLink(subjectTarget(step), step.name), time, shorten(notes.filter(Boolean).join(" · ")));
   }, 20);
 }
 
