@@ -19,8 +19,8 @@ static int set_group(jlt_report_options *options, const char *word) {
                                                    [JLT_BY_METHOD] = "method",
                                                    [JLT_BY_PASS] = "pass",
                                                    [JLT_BY_SUBSYSTEM] = "subsystem"};
-    static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine", "caller", "type", "allocation",
-                                                               "gc", "thread"};
+    static const char *const of_calls[JLT_CALLS_TABLES - 1] = {"routine",    "caller", "type",
+                                                               "allocation", "gc",     "thread"};
     static const char *const of_julia[JLT_JULIA_TABLES - 1] = {"package", "invalidation",
                                                                "call-site", "statement", "worker"};
     options->julia = (jlt_julia_table)(find_word(word, of_julia, JLT_JULIA_TABLES - 1) + 1);

@@ -22,7 +22,8 @@ static void record_compiles(void) {
 }
 
 static jlt_frame enter(const char *name, uint64_t ms) {
-    jlt_frame frame = jlt_routine_enter(jlt_subject_intern(name, "f", "t.jl", 7), JLT_ENTERED_DIRECTLY);
+    jlt_frame frame =
+        jlt_routine_enter(jlt_subject_intern(name, "f", "t.jl", 7), JLT_ENTERED_DIRECTLY);
     spend(ms * MS);
     return frame;
 }

@@ -29,9 +29,10 @@ function readFrames() {
 function blockLinks(path) {
   const frame = path[path.length - 1];
   const instance = path.slice(1).reverse().find((each) => !each.isGroup && (each.block || !each.zone));
-  if (!instance || !instanceRows.some((row) => row.name === instance.name)) return [];
-  const sel = `instance:${instance.name}`;
-  const links = [address.link({ sel, on: "" }, "Show the instance", "detail")];
+  const row = instance && instanceRows.find((each) => each.name === instance.name);
+  if (!row) return [];
+  const sel = `instance:${row.name}`;
+  const links = [address.link({ sel, on: "" }, row.isInstance ? "Show the instance" : "Show its details", "detail")];
   if (frame.zone) links.push(address.link({ sel, on: frame.block ?? frame.name }, "Show the pass on it", "detail"));
   return links;
 }
