@@ -1,7 +1,8 @@
 #!/bin/sh
 # usage: export.sh BUILD
 #
-# Ten times the instances in each format, then the page with 100,000 instances × 100 passes.
+# Ten times the instances in each format, then the page with 100,000 instances × 100 passes, and
+# that of a build of 1,000 files.
 set -eu
 build=$1
 scratch=$(mktemp -d)
@@ -19,6 +20,7 @@ done
 for instances in 10000 100000; do
     "$build/bin/jlt" export --format html -o "$scratch/$instances.html" "$scratch/$instances.jlt"
 done
-NODE_PATH=$build/readers/node_modules node bench/export_page.js "$scratch/10000.html" \
-    "$scratch/100000.html" || status=$?
+export NODE_PATH="$build/readers/node_modules"
+node bench/export_page.js "$scratch/10000.html" "$scratch/100000.html" || status=$?
+bench/export_build.sh "$build" || status=$?
 exit $status

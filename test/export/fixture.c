@@ -4,8 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A month after boot, where microseconds with three decimals no longer add up as doubles. */
-static _Thread_local uint64_t fake_time = 2600000000000000;
+static _Thread_local uint64_t fake_time = FAKE_START;
 
 static uint64_t fake_now(void) {
     return fake_time;

@@ -8,6 +8,9 @@
 #define EXPORT TEST_JLT " export --format "
 #define OLD_PROFILE TEST_SOURCE_DIR "/test/recorder/fixtures/v1.jlt"
 
+/* A month after boot, where microseconds with three decimals no longer add up as doubles. */
+#define FAKE_START UINT64_C(2600000000000000)
+
 /* Records into t.jlt on a clock that moves only by spend(). */
 void start(void);
 void spend(uint64_t ns);

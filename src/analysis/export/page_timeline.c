@@ -210,7 +210,8 @@ static void put_names(const writer *w) {
     const jlt_name_set *names = w->view->dataset->names.of;
     jlt_json_out_open_list(w->json, "zones");
     for (size_t i = 0; i < JLT_ITEM_COUNT(w->zones.ids, uint32_t); i++) {
-        const jlt_name *zone = jlt_name_get(&names[JLT_ZONES], JLT_ITEMS(w->zones.ids, uint32_t)[i]);
+        const jlt_name *zone =
+            jlt_name_get(&names[JLT_ZONES], JLT_ITEMS(w->zones.ids, uint32_t)[i]);
         yajl_gen_array_open(w->json);
         jlt_json_out_text(w->json, zone->zone.subsystem);
         jlt_json_out_text(w->json, zone->zone.name);

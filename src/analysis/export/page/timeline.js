@@ -83,8 +83,8 @@ class Timeline {
     this.processes.host.hidden = this.input.processes.length === 1 && spans > 0;
     byId("timeline-notes").textContent = [
       inputs.length > 1 && `The ${formatCount(inputs.length)} inputs share no clock, so one is shown at a time, from its own start.`,
-      merged && `To stay small, the timeline merges the ${formatCount(merged)} of ${counted(spans, "span")} that are shorter ` +
-        `than ${formatTime(grain)} into grey bars, which are as high as they are busy. jlt export --format chrome has every span.`,
+      merged && `To keep the page small, spans under ${formatTime(grain)} (${formatCount(merged)} of ${formatCount(spans)}) are merged ` +
+        "into grey bars, whose height shows how much of their time is work. jlt export --format chrome has every span.",
       this.input.processes.some((each) => each.pastLimit) &&
         "The profile passed its size limit. Later spans are missing, so a thread that looks idle may not be.",
     ].filter(Boolean).join(" ");
@@ -99,18 +99,18 @@ class Timeline {
   }
 
   showProcess() {
-    const MOST_LEVELS = 10, all = address.get("timeline-levels") === "all";
+    const ROWS_IN_SIGHT = 24, LEAST_LEVELS = 3, all = address.get("timeline-levels") === "all";
     const selected = this.processes.marks.selected = this.findBar(this.processes, address.get("timeline-process"));
     const withSpans = this.input.processes.filter((each) => each.tracks);
     this.process = selected?.process ?? (withSpans.length === 1 ? withSpans[0] : undefined);
     const label = this.process?.label, threads = this.process ? readThreads(this.data, this.process) : [];
     // A deep thread would push the next out of sight.
-    const isDeep = threads.map(({ rows }, index) => index < threads.length - 1 && rows.length > MOST_LEVELS);
-    this.levels.hidden = !isDeep.includes(true);
+    const levels = threads.length > 1 ? Math.max(LEAST_LEVELS, Math.floor(ROWS_IN_SIGHT / threads.length) - 1) : Infinity;
+    this.levels.hidden = threads.every(({ rows }) => rows.length <= levels);
     this.levels.setAttribute("aria-pressed", String(all));
-    this.threads.show(threads.flatMap(({ name, rows }, index) => {
-      const shown = isDeep[index] && !all ? rows.slice(0, MOST_LEVELS) : rows;
-      const cut = shown === rows ? "" : `: ${MOST_LEVELS} of its ${formatCount(rows.length)} levels`;
+    this.threads.show(threads.flatMap(({ name, rows }) => {
+      const shown = all ? rows : rows.slice(0, levels);
+      const cut = shown.length === rows.length ? "" : `: ${levels} of its ${formatCount(rows.length)} levels`;
       return [{ title: `${shorten(label ?? "", 80)}, ${name}${cut}`, bars: [] }, ...shown];
     }));
     this.threads.host.scrollTop = 0;
@@ -166,7 +166,7 @@ class Timeline {
    */
   describe(bar) {
     const { process, zone, start, end } = bar;
-    const when = `${formatTime(end - start)} from ${formatMoment(start, Math.max(1, (end - start) / 10), end)}`;
+    const when = `${formatTime(end - start)} from ${formatMoment(start, Math.max(1, (end - start) / 100), end)}`;
     if (zone) {
       const name = shownSubject(bar.subject);
       return `${when}${bar.isOpen ? ", still open" : ""} · ${shorten(`${zone[0]}: ${zone[1]}`, 100)}${name && ` · ${shorten(name)}`}`;
@@ -187,9 +187,12 @@ class Timeline {
 
   /** @param {TimelineBar} bar */
   labelOf({ process, zone, subject, inherits, merged = 0 }) {
-    if (!zone) return process?.label ?? counted(merged, "short span");
+    /** @param {string} text */
+    const withoutFolders = (text) => text.replace(/(^| )\S*[/\\]/g, "$1");
+    if (!zone) return process ? withoutFolders(process.label) : counted(merged, "short span");
     if (zone[2]) return `waiting: ${zone[1]}`;
-    return inherits || !subject ? zone[1] : `${shownSubject(subject)} · ${zone[1]}`;
+    const name = shownSubject(subject);
+    return inherits || !name ? zone[1] : `${/^\[(header|module) /.test(name) ? withoutFolders(name) : name} · ${zone[1]}`;
   }
 
   /** @param {Lanes} lanes @param {TimelineBar | undefined} bar */
