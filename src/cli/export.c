@@ -50,6 +50,7 @@ typedef struct export_job {
     FILE *out;
     jlt_view view; /* only the page has more of it than the dataset */
     jlt_call_tree *tree;
+    jlt_bars *bars;
     jlt_chrome *chrome;
 } export_job;
 
@@ -90,7 +91,7 @@ static int write_output(export_job *job) {
     uint32_t count;
     const jlt_call_node *nodes = jlt_call_tree_finish(job->tree, &count);
     if (nodes && job->format->is_page)
-        return jlt_view_roll_up(&job->view, NULL, false) ? jlt_html_write(&job->view, nodes, count, job->out) : ENOMEM;
+        return jlt_view_roll_up(&job->view, NULL, false) ? jlt_html_write(&job->view, job->bars, nodes, count, job->out) : ENOMEM;
     if (nodes && job->measure)
         return jlt_folded_write_value(job->view.dataset, nodes, count,
                                       (jlt_call_value)(job->measure - jlt_call_measures), job->out);
@@ -105,7 +106,10 @@ static int convert(export_job *job, int count, char **paths) {
         ready = (job->tree = jlt_call_tree_create(job->view.dataset));
     else if (ready && !job->format->write_figures)
         ready = (job->chrome = jlt_chrome_create(job->view.dataset, job->out));
+    if (ready && job->format->is_page)
+        ready = (job->bars = jlt_bars_attach(job->view.dataset, JLT_PAGE_TIMELINE_BARS));
     if (!ready) {
+        jlt_call_tree_free(job->tree);
         jlt_view_close(&job->view);
         return cli_error("out of memory");
     }
@@ -120,6 +124,7 @@ static int convert(export_job *job, int count, char **paths) {
     else if (error)
         status = cannot_write(job, error);
     jlt_chrome_free(job->chrome);
+    jlt_bars_free(job->bars);
     jlt_call_tree_free(job->tree);
     jlt_view_close(&job->view);
     return status;

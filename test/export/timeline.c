@@ -63,9 +63,9 @@ TIMING_TEST(the_timeline_merges_short_spans_and_keeps_inputs_apart) {
     }
     begin("A", "stuck", "h()");
     span("A", "inner", NULL, 100 * MS);
-    finish();
+    test_output("cp t.jlt running.jlt");
     test_write_file("trace.json", "{\"traceEvents\":[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":5,"
                                   "\"dur\":7000,\"name\":\"ExecuteCompiler\"}]}");
-    test_output(EXPORT "csv -o t.csv t.jlt && " EXPORT "html -o csv.html t.csv");
-    drive("inputs", "t.jlt trace.json");
+    test_output(EXPORT "csv -o t.csv running.jlt && " EXPORT "html -o csv.html t.csv");
+    drive("inputs", "running.jlt trace.json");
 }

@@ -121,6 +121,7 @@ const scenarios = {
     assert.match(await selected(copy), /200 ms from 0.800 s · COMPILE: compile · <\/script>g\(0+…Open/);
     await copy.getByRole("link", { name: "Open the instance" }).click();
     assert.equal(await inAddress(copy, "sel"), `instance:</script>g(${"0".repeat(188)}é${"0".repeat(299)}2)`);
+    assert.match(await copy.textContent("#detail"), /0{299}2\).*200 ms/s);
     for (const value of ["x", "9e99-1e100", "5-5", "-", "__proto__", "0-Infinity"]) {
       const hash = ["input", "zoom", "process", "span", "levels"].map((key) => `timeline-${key}=${value}`).join("&");
       await copy.evaluate((hash) => { location.hash = hash; }, hash);

@@ -1,15 +1,18 @@
 /* The page: its sources from page/, around the JSON that page/model.js describes and reads. */
 #include "analysis/export/page_data.h"
 #include "analysis/export/page_parts.h"
+#include "analysis/export/page_timeline.h"
 #include "analysis/export/stacks.h"
 
 /* clang-format off */
 JLT_EMBED(jlt_page_markup, JLT_PAGE_FILE("page.html"));
 JLT_EMBED(jlt_page_sections,
+    JLT_PAGE_FILE("timeline.html")
     JLT_PAGE_FILE("heat_map.html") JLT_PAGE_FILE("flame.html") JLT_PAGE_FILE("calls.html"));
 JLT_EMBED(jlt_page_style,
     JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("report.css")
     JLT_PAGE_FILE("heat_map.css") JLT_PAGE_FILE("flame.css")
+    JLT_PAGE_FILE("timeline.css")
     JLT_PAGE_FILE("calls.css"));
 JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("address.js") JLT_PAGE_FILE("widgets.js") JLT_PAGE_FILE("names.js")
@@ -18,15 +21,19 @@ JLT_EMBED(jlt_page_script,
     JLT_PAGE_FILE("panel_parts.js") JLT_PAGE_FILE("why.js") JLT_PAGE_FILE("panel.js")
     JLT_PAGE_FILE("tables.js") JLT_PAGE_FILE("heat_map.js") JLT_PAGE_FILE("flame.js")
     JLT_PAGE_FILE("flame_blocks.js")
+    JLT_PAGE_FILE("timeline_model.js") JLT_PAGE_FILE("timeline_lanes.js")
+    JLT_PAGE_FILE("timeline_controls.js") JLT_PAGE_FILE("timeline.js")
     JLT_PAGE_FILE("calls.js") JLT_PAGE_FILE("main.js"));
 /* clang-format on */
 
-int jlt_html_write(const jlt_view *view, const jlt_call_node *nodes, uint32_t count,
+int jlt_html_write(const jlt_view *view, const jlt_bars *bars, const jlt_call_node *nodes, uint32_t count,
                    FILE *out) {
     const char *rest = jlt_page_put_until_slot(jlt_page_markup, out);
     fputs(jlt_page_style, out);
     rest = jlt_page_put_until_slot(rest, out);
     fputs(jlt_page_sections, out);
+    if (!jlt_page_timeline_write(view, bars, out))
+        return ENOMEM;
     rest = jlt_page_put_until_slot(rest, out);
     if (!jlt_page_data_write(view, nodes, count, out))
         return ENOMEM;

@@ -189,20 +189,20 @@ static const process *put_input(writer *w, const process *first, const process *
 }
 
 /* A long name is cut. Its FNV-1a hash lets the page find the whole of it in its tables. */
-static void put_subject(yajl_gen json, const char *name) {
+static void put_subject(yajl_gen json, const jlt_name *subject) {
+    const char *name = subject->subject.instance;
     size_t size = strnlen(name, NAME_BYTES);
-    if (!name[size]) {
-        jlt_json_out_text(json, name);
-        return;
-    }
     while (size && (name[size] & 0xc0) == 0x80)
         size--;
-    uint32_t hash = 2166136261U;
-    for (const char *at = name; *at; at++)
-        hash = (hash ^ (uint8_t)*at) * 16777619U;
     yajl_gen_array_open(json);
     yajl_gen_string(json, (const unsigned char *)name, size);
-    jlt_json_out_number(json, hash);
+    jlt_json_out_number(json, (uint64_t)subject->line);
+    if (name[size]) {
+        uint32_t hash = 2166136261U;
+        for (const char *at = name; *at; at++)
+            hash = (hash ^ (uint8_t)*at) * 16777619U;
+        jlt_json_out_number(json, hash);
+    }
     yajl_gen_array_close(json);
 }
 
@@ -222,7 +222,7 @@ static void put_names(const writer *w) {
     jlt_json_out_open_list(w->json, "subjects");
     for (size_t i = 0; i < JLT_ITEM_COUNT(w->subjects.ids, uint32_t); i++) {
         jlt_subject subject = JLT_ITEMS(w->subjects.ids, uint32_t)[i];
-        put_subject(w->json, jlt_name_get(&names[JLT_SUBJECTS], subject)->subject.instance);
+        put_subject(w->json, jlt_name_get(&names[JLT_SUBJECTS], subject));
     }
     yajl_gen_array_close(w->json);
 }

@@ -3,6 +3,7 @@
 showHead();
 const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame("flame", readFrames(), blockLook);
 if (data.calls) showCalls(data.calls);
+showTimeline();
 showNavigation();
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));

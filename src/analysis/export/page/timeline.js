@@ -138,18 +138,16 @@ class Timeline {
 
   showSelected() {
     const span = this.threads.marks.selected = this.findBar(this.threads, address.get("timeline-span"));
-    const bar = span ?? this.processes.marks.selected, name = wholeSubject(span?.subject);
+    const bar = span ?? this.processes.marks.selected, subject = span && subjectOfBar(span);
     this.threads.scrollTo(span);
     this.threads.redraw();
-    const panels = [
-      ["instance", name], ["pass", span?.zone && !span.zone[2] && `${span.zone[0]}: ${span.zone[1]}`],
+    const links = [
+      ["pass", span?.zone && !span.zone[2] && `${span.zone[0]}: ${span.zone[1]}`],
       ["file", this.process?.file], ["package", this.process?.package],
-    ];
+    ].flatMap(([kind, name]) => name ? [linkTo({ sel: `${kind}:${name}`, at: "", on: "" }, `Open the ${kind}`)] : []);
+    if (subject) links.unshift(linkTo(subjectTarget(subject), "Open the instance"));
     const hint = !this.process && this.input.processes.some((each) => each.tracks) ? "Select a process to see its threads." : "";
-    byId("timeline-selected").replaceChildren(...(bar ? [
-      element("b", {}, "Selected: "), this.describe(bar),
-      ...panels.flatMap(([kind, value]) => value ? [address.link({ sel: `${kind}:${value}`, on: "" }, `Open the ${kind}`, "detail")] : []),
-    ] : [hint]));
+    byId("timeline-selected").replaceChildren(...(bar ? [element("b", {}, "Selected: "), this.describe(bar), ...links] : [hint]));
   }
 
   /** @param {TimelineBar | undefined} bar */
@@ -168,7 +166,7 @@ class Timeline {
     const { process, zone, start, end } = bar;
     const when = `${formatTime(end - start)} from ${formatMoment(start, Math.max(1, (end - start) / 100), end)}`;
     if (zone) {
-      const name = shownSubject(bar.subject);
+      const name = subjectNameOf(bar);
       return `${when}${bar.isOpen ? ", still open" : ""} · ${shorten(`${zone[0]}: ${zone[1]}`, 100)}${name && ` · ${shorten(name)}`}`;
     }
     if (!process) return `${when} · ${this.labelOf(bar)}, with ${formatTime(bar.work ?? 0)} of work`;
@@ -186,12 +184,13 @@ class Timeline {
   }
 
   /** @param {TimelineBar} bar */
-  labelOf({ process, zone, subject, inherits, merged = 0 }) {
+  labelOf(bar) {
+    const { process, zone, inherits, merged = 0 } = bar;
     /** @param {string} text */
     const withoutFolders = (text) => text.replace(/(^| )\S*[/\\]/g, "$1");
     if (!zone) return process ? withoutFolders(process.label) : counted(merged, "short span");
     if (zone[2]) return `waiting: ${zone[1]}`;
-    const name = shownSubject(subject);
+    const name = subjectNameOf(bar);
     return inherits || !name ? zone[1] : `${/^\[(header|module) /.test(name) ? withoutFolders(name) : name} · ${zone[1]}`;
   }
 

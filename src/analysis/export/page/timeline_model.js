@@ -24,7 +24,7 @@
  * @property {number} grain spans shorter than this are merged
  * @property {TimelineInput[]} inputs
  * @property {[subsystem: string, zone: string, waits: number][]} zones
- * @property {(string | [start: string, hash: number])[]} subjects
+ * @property {[name: string, line: number, hash?: number][]} subjects a name with a hash is only its start
  *
  * @typedef {object} TimelineBar a process, a span, or merged spans
  * @property {number} start
@@ -155,19 +155,20 @@ function measureInput(timeline, input) {
   return { end, spans, merged };
 }
 
-/** @param {TimelineBar["subject"]} subject */
-function shownSubject(subject = "") {
-  return typeof subject === "string" ? subject : `${subject[0]}…`;
+/** @param {TimelineBar} bar */
+function subjectNameOf({ subject: [name, , hash] = ["", 0] }) {
+  return hash === undefined ? name : `${name}…`;
 }
 
 /**
- * The whole of a name that was cut, if the page has it.
- * @param {TimelineBar["subject"]} subject
+ * The row of the rankings that a span worked on. The line tells namesakes apart.
+ * @param {TimelineBar} bar
  */
-function wholeSubject(subject) {
-  if (typeof subject !== "object") return subject;
+function subjectOfBar({ subject: [start, line, hash] = ["", 0] }) {
   const encoder = new TextEncoder();
   /** @param {string} name */
-  const hash = (name) => encoder.encode(name).reduce((sum, byte) => Math.imul(sum ^ byte, 16777619), 2166136261) >>> 0;
-  return instanceRows.find(({ name }) => name.startsWith(subject[0]) && hash(name) === subject[1])?.name;
+  const hashOf = (name) => encoder.encode(name).reduce((sum, byte) => Math.imul(sum ^ byte, 16777619), 2166136261) >>> 0;
+  const named = hash === undefined ? subjectsNamed(start)
+    : allSubjects.filter(({ name }) => name.startsWith(start) && hashOf(name) === hash);
+  return named.find(({ place }) => place.endsWith(`:${line}`)) ?? named[0];
 }
