@@ -4,6 +4,11 @@ static bool share_thread(const jlt_bar *a, const jlt_bar *b) {
     return a->run == b->run && a->thread == b->thread;
 }
 
+static bool can_merge(const jlt_bar *first, const jlt_bar *next, uint64_t grain_ns) {
+    return first->merged && next->merged && share_thread(first, next) &&
+           first->depth == next->depth && next->start - first->end < grain_ns;
+}
+
 /*
  * Puts the bar after the first `count`, and returns the new count. The deeper bars just before it
  * are its descendants, and one of its own depth is its sibling.
@@ -15,12 +20,11 @@ static size_t place(jlt_bar *all, size_t count, jlt_bar bar, uint64_t grain_ns) 
              count--)
             bar.merged += all[count - 1].merged ? all[count - 1].merged : 1;
     }
-    jlt_bar *last = count ? &all[count - 1] : NULL;
-    if (!last || !bar.merged || !last->merged || !share_thread(last, &bar) ||
-        last->depth != bar.depth || bar.start - last->end >= grain_ns) {
+    if (!count || !can_merge(&all[count - 1], &bar, grain_ns)) {
         all[count] = bar;
         return count + 1;
     }
+    jlt_bar *last = &all[count - 1];
     last->end = bar.end;
     last->merged += bar.merged;
     last->work_ns += bar.work_ns;
