@@ -5,11 +5,3 @@ const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame("flame",
 if (data.calls) showCalls(data.calls);
 showTimeline();
 showNavigation();
-
-const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-address.watch(["q"], () => heatMap.search(address.get("q")));
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-  event.preventDefault();
-  searchBox.focus();
-});
