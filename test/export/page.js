@@ -136,7 +136,7 @@ const scenarios = {
       await press(page, "#tabs", tab);
       await page.locator("#table tbody tr").first().focus();
       for (let row = 0; row < 10; row++) {
-        assert.equal(await page.locator("script, img").count(), 2);
+        assert.equal(await page.locator("script, img").count(), 3);
         await keys(page, "ArrowDown");
       }
     }
@@ -174,7 +174,7 @@ const scenarios = {
     await press(page, "#calls-tabs", "Allocations");
     await page.locator("#calls-search").pressSequentially("</script");
     assert.deepEqual(await texts(page, "#calls td"), ["</script><img src=x>", "main()", "32 B", "1"]);
-    assert.equal(await page.locator("script, img").count(), 2);
+    assert.equal(await page.locator("script, img").count(), 3);
     assert.equal(await width("grow()"), "45%");
     assert.equal(await width("[compiler] grow()"), "20%");
     await press(page, "#calls-measures", "Allocated bytes");
