@@ -3,4 +3,5 @@
 showHead();
 const tables = new Tables(), heatMap = new HeatMap(), flame = new Flame("flame", readFrames(), blockLook);
 if (data.calls) showCalls(data.calls);
+showTimeline();
 showNavigation();
