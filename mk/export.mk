@@ -12,15 +12,19 @@ $(BUILD)/obj/gen/pprof.pb-c.o: $(PPROF_CODE).c
 $(BUILD)/obj/src/analysis/export/pprof.o tidy/src/analysis/export/pprof.c: $(PPROF_CODE).h
 
 # The assembler reads these, so the compiler's dependency files miss them.
-$(BUILD)/obj/src/analysis/export/html.o: $(PAGE_SOURCES)
+$(BUILD)/obj/src/analysis/export/html.o $(BUILD)/obj/src/analysis/export/diff_page.o: $(PAGE_SOURCES)
 
 TSC ?= tsc
+TSC_FLAGS := --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2021 \
+	--lib es2021,dom,dom.iterable
+DIFF_SCRIPTS := $(wildcard src/analysis/export/page/diff*.js)
 .PHONY: lint lint-page
 lint: lint-page
 lint-page: | $(CONFIG)
 	@echo "  TSC     the page's scripts"
-	@$(TSC) --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2021 \
-		--lib es2021,dom,dom.iterable $(filter %.js,$(PAGE_SOURCES))
+	@$(TSC) $(TSC_FLAGS) $(filter-out $(DIFF_SCRIPTS),$(filter %.js,$(PAGE_SOURCES)))
+	@$(TSC) $(TSC_FLAGS) $(DIFF_SCRIPTS) \
+		$(patsubst %,src/analysis/export/page/%.js,address widgets names flame)
 
 # speedscope, and the driver of Chromium. Debian has neither.
 EXPORT_READERS := $(BUILD)/readers/node_modules/.package-lock.json

@@ -39,6 +39,11 @@ bool jlt_format_parse(const char *name, jlt_format *format) {
     return false;
 }
 
+bool jlt_format_parse_readable(const char *name, jlt_format *format, bool *markdown) {
+    *markdown = strcmp(name, "markdown") == 0;
+    return jlt_format_parse(*markdown ? "text" : name, format);
+}
+
 static size_t keep(jlt_grid *grid, const char *text) {
     if (!text)
         return ABSENT;

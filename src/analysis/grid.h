@@ -23,6 +23,9 @@ typedef enum jlt_format { JLT_FORMAT_TEXT, JLT_FORMAT_CSV, JLT_FORMAT_JSON } jlt
 /* The value of --format. False unless it is text, csv or json. */
 bool jlt_format_parse(const char *name, jlt_format *format);
 
+/* The same where it may be markdown, which has the content of text. */
+bool jlt_format_parse_readable(const char *name, jlt_format *format, bool *markdown);
+
 typedef struct jlt_column {
     const char *key;     /* in CSV and JSON; NULL leaves the column out of them */
     const char *heading; /* in text; NULL leaves the column out of it */

@@ -8,7 +8,7 @@
 #include "cli/cli.h"
 #include "cli/export_precompile.h"
 #include "cli/inputs.h"
-#include "jl_timing/output.h"
+#include "cli/output.h"
 
 #include <signal.h>
 #include <string.h>
@@ -51,11 +51,6 @@ typedef struct export_job {
     jlt_call_tree *tree;
     jlt_chrome *chrome;
 } export_job;
-
-static int cannot_write(const export_job *job, int error) {
-    return cli_error("cannot write %s: %s", job->output ? job->output : "the output",
-                     strerror(error));
-}
 
 static void note_lack(const export_job *job, const jlt_run *run) {
     if (run->kind == JLT_INPUT_CSV && job->tree)
@@ -115,7 +110,7 @@ static int convert(export_job *job, int count, char **paths) {
     if (error == ENODATA && job->chrome)
         status = cli_error("%s: there are no spans to draw", count == 1 ? *paths : "the inputs");
     else if (error)
-        status = cannot_write(job, error);
+        status = cli_output_error(job->output, error);
     jlt_chrome_free(job->chrome);
     jlt_call_tree_free(job->tree);
     jlt_dataset_free(job->dataset);
@@ -123,17 +118,11 @@ static int convert(export_job *job, int count, char **paths) {
 }
 
 static int convert_to_file(export_job *job, int count, char **paths) {
-    if (cli_inputs_protect(count, paths, job->output) != CLI_OK ||
-        cli_protect(job->output, job->format->content) != CLI_OK)
-        return CLI_ERROR;
     jlt_output output;
-    int error = jlt_output_open(&output, job->output);
-    if (error)
-        return cannot_write(job, error);
+    if (cli_output_open(&output, job->output, job->format->content, count, paths) != CLI_OK)
+        return CLI_ERROR;
     job->out = output.stream;
-    int status = convert(job, count, paths);
-    error = jlt_output_close(&output, status == CLI_OK ? 0 : ECANCELED);
-    return status == CLI_OK && error ? cannot_write(job, error) : status;
+    return cli_output_close(&output, job->output, convert(job, count, paths));
 }
 
 static int convert_to_stdout(export_job *job, int count, char **paths) {

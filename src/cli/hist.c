@@ -33,6 +33,6 @@ const cli_command cli_hist = {
             "  --pass NAME     the duration of each run of a pass, or of any other zone\n"
             "  --method NAME   the self time of each instance; with --pass, that pass on them\n"
             "  --top N         instances to list, or 'all'\n"
-            "  --format FORM   text (default), csv or json\n",
+            "  --format FORM   text (default), csv, json or markdown\n",
     .run = hist,
 };

@@ -68,14 +68,14 @@ int cli_inputs_load(int count, char **paths, jlt_dataset **dataset) {
     return status;
 }
 
-int cli_inputs_need_timings(const jlt_dataset *dataset) {
+int cli_inputs_need_timings(const jlt_dataset *dataset, FILE *notes) {
     jlt_untimed untimed = jlt_untimed_find(dataset);
     if (untimed.is_all)
-        jlt_runs_print_about(untimed.path, stderr,
+        jlt_runs_print_about(untimed.path, notes,
                              "it has no timed blocks to judge: %s; see 'jlt report --by step'",
                              untimed.cause);
     else if (untimed.path)
-        jlt_runs_print_about(untimed.path, stderr, "these figures leave out a compiler: %s",
+        jlt_runs_print_about(untimed.path, notes, "these figures leave out a compiler: %s",
                              untimed.cause);
     return untimed.is_all ? CLI_ERROR : CLI_OK;
 }

@@ -19,7 +19,7 @@ int cli_inputs_read(int count, char **paths, jlt_dataset *dataset);
  * Before a verdict. It fails, having printed the cause, if a recording's compilers were all
  * untimed, and gives a note if some were.
  */
-int cli_inputs_need_timings(const jlt_dataset *dataset);
+int cli_inputs_need_timings(const jlt_dataset *dataset, FILE *notes);
 
 /* Fails, having printed the cause, if writing `output` would replace one of the inputs. */
 int cli_inputs_protect(int count, char **paths, const char *output);

@@ -123,6 +123,8 @@ static int report(int argc, char **argv) {
         if (status != CLI_OK)
             return status;
     }
+    if (watch && request.markdown)
+        return cli_usage_error("--watch does not go with --format markdown");
     options.top = request.top;
     options.one_table |= request.printer.format == JLT_FORMAT_CSV;
     request.zones_first = options.by == JLT_BY_PASS || options.by == JLT_BY_SUBSYSTEM;
@@ -143,7 +145,7 @@ const cli_command cli_report = {
             "  --match TEXT    only the instances, or else zones or files, that contain TEXT;\n"
             "                  or all the time of a build's source file or crate\n"
             "  --sort KEY      self (default), total (with callees) or count\n"
-            "  --format FORM   text (default), csv or json\n"
+            "  --format FORM   text (default), csv, json, or markdown for a pull request\n"
             "  --watch         follow a live profile until its process ends\n",
     .run = report,
 };

@@ -10,6 +10,7 @@ typedef struct cli_view {
     size_t top;
     const char *match;
     bool zones_first;
+    bool markdown;
     bool is_report; /* which says itself what the inputs lack */
     jlt_printer printer;
     jlt_view view;

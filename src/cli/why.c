@@ -28,6 +28,6 @@ const cli_command cli_why = {
             "For a source file, a crate or a link, it shows where all of its time went.\n"
             "\n"
             "  --top N         rows in each table, or 'all'\n"
-            "  --format FORM   text (default), csv or json\n",
+            "  --format FORM   text (default), csv, json or markdown\n",
     .run = why,
 };

@@ -1,6 +1,7 @@
 #include "analysis/compare/diff.h"
 
 #include "analysis/attributes.h"
+#include "analysis/build/paths.h"
 #include "analysis/compare/noise.h"
 #include "analysis/compare/stable_name.h"
 
@@ -96,11 +97,13 @@ static bool describe_subject(jlt_diff *diff, const jlt_name *subject) {
  * Keeps what the rows are told apart by. Only its line tells a statement or a call site from the
  * next, and edits move lines, so they are added up by file and by caller.
  */
-static jlt_name row_subject(jlt_scope by, const jlt_name *full, const char *package) {
+jlt_name jlt_diff_row_subject(jlt_scope by, const jlt_name *full, const char *package) {
     if (jlt_scope_groups_zones(by))
         return (jlt_name){0};
     if (by == JLT_SCOPE_PACKAGE)
         return (jlt_name){.parts = {package}};
+    if (by == JLT_SCOPE_FILE)
+        return (jlt_name){.subject = {"", "", full->subject.file}};
     if (by == JLT_SCOPE_METHOD)
         return (jlt_name){.parts = {full->subject.method}};
     if (full->kind == JLT_SUBJECT_CALL)
@@ -113,7 +116,16 @@ static jlt_name row_subject(jlt_scope by, const jlt_name *full, const char *pack
 
 /* 0 when out of memory. */
 static uint32_t intern_subject(jlt_diff *diff, jlt_name name, jlt_side side) {
+    /* Files pair up as modules do, wherever the project is checked out. */
+    char *module = NULL;
+    if (diff->result.by == JLT_SCOPE_FILE && *name.subject.file) {
+        module = jlt_subject_spell(JLT_SUBJECT_MODULE, name.subject.file, strlen(name.subject.file));
+        if (!module)
+            return 0;
+        name.subject.instance = module;
+    }
     uint32_t known = jlt_name_count(&diff->subjects), id = jlt_name_intern(&diff->subjects, name);
+    free(module);
     if (!id || (id > known && !describe_subject(diff, jlt_name_get(&diff->subjects, id))))
         return 0;
     diff->sides.data[facts_of(diff, id)->spelling - 1] |= (uint8_t)(1 << side);
@@ -128,15 +140,18 @@ static uint32_t intern_zone(jlt_diff *diff, const jlt_name *full) {
     return jlt_name_intern(&diff->zones, name);
 }
 
+uint64_t jlt_diff_measure(jlt_diff_metric metric, const jlt_name *zone, uint64_t self_ns,
+                          uint64_t spans) {
+    if (jlt_zone_is_waiting(zone) || (metric == JLT_DIFF_COMPILES && !jlt_zone_is_compile(zone)))
+        return 0;
+    return metric == JLT_DIFF_TIME ? self_ns : spans;
+}
+
 static uint64_t measure(const jlt_diff *diff, const jlt_cell *cell, const jlt_name *zone) {
-    if (diff->result.metric != JLT_DIFF_TIME)
-        return diff->result.metric == JLT_DIFF_SPANS || jlt_zone_is_compile(zone)
-                   ? jlt_cell_count(cell)
-                   : 0;
     jlt_row row;
     jlt_histogram histogram;
     jlt_cell_read(cell, &row, &histogram);
-    return row.self_ns;
+    return jlt_diff_measure(diff->result.metric, zone, row.self_ns, jlt_cell_count(cell));
 }
 
 /* What a zone of the dataset is here, and the place of the latest sample of a zone here, from 1. */
@@ -163,7 +178,7 @@ static bool add_cells(jlt_diff *diff, zone_map *map, jlt_side side, uint32_t run
         sample next = {.run = run};
         const jlt_name *full = jlt_name_get(&names->of[JLT_SUBJECTS], of->subject);
         next.subject =
-            intern_subject(diff, row_subject(diff->result.by, full, packages[of->subject]), side);
+            intern_subject(diff, jlt_diff_row_subject(diff->result.by, full, packages[of->subject]), side);
         if (!next.subject)
             return false;
         next.group = facts_of(diff, next.subject)->group;
@@ -195,6 +210,42 @@ bool jlt_diff_add(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_dataset
     free(map.zones);
     free(map.latest);
     return whole;
+}
+
+static bool add_file(jlt_diff *diff, jlt_side side, const char *path, sample next) {
+    next.subject = intern_subject(diff, (jlt_name){.subject = {"", "", path}}, side);
+    next.zone = jlt_name_intern(&diff->zones, (jlt_name){.zone = {"", ""}});
+    if (!next.subject || !next.zone)
+        return false;
+    next.group = facts_of(diff, next.subject)->group;
+    jlt_put_bytes(&diff->samples, &next, sizeof next);
+    return !diff->samples.failed;
+}
+
+bool jlt_diff_add_units(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_span_sums *sums) {
+    const jlt_dataset *dataset = sums->dataset;
+    sample rest = {.run = find_run(diff, side, run)};
+    JLT_EACH_SUBJECT(&dataset->figures.table, of) {
+        JLT_EACH_CELL(of, cell) {
+            rest.value +=
+                measure(diff, cell, jlt_name_get(&dataset->names.of[JLT_ZONES], cell->zone));
+        }
+    }
+    bool whole = !diff->runs.failed;
+    for (size_t i = 1; whole && i <= dataset->run_count; i++) {
+        if (!jlt_run_is_unit(&dataset->runs[i - 1]))
+            continue;
+        const jlt_run_sums *of = jlt_span_sums_run(sums, i);
+        const uint64_t figures[] = {[JLT_DIFF_TIME] = jlt_span_sums_work(sums, i),
+                                    [JLT_DIFF_COMPILES] = of->compiles,
+                                    [JLT_DIFF_SPANS] = of->spans};
+        sample next = {.run = rest.run, .value = figures[diff->result.metric]};
+        char *path = jlt_unit_path(dataset, &dataset->runs[i - 1], of->module);
+        whole = path && add_file(diff, side, path, next);
+        rest.value -= next.value < rest.value ? next.value : rest.value;
+        free(path);
+    }
+    return whole && (!rest.value || add_file(diff, side, "", rest));
 }
 
 /* ---- Pairing ------------------------------------------------------------------------------- */
@@ -309,6 +360,13 @@ static void summarise(const jlt_diff *diff, double *const values[2], jlt_diff_ro
     jlt_spread new = jlt_spread_of(values[JLT_NEW], diff->result.runs[JLT_NEW]);
     row->mean[JLT_OLD] = old.mean;
     row->mean[JLT_NEW] = new.mean;
+    for (jlt_side side = JLT_OLD; side <= JLT_NEW; side++) {
+        row->least[side] = row->most[side] = values[side][0];
+        for (size_t run = 1; run < diff->result.runs[side]; run++) {
+            row->least[side] = fmin(row->least[side], values[side][run]);
+            row->most[side] = fmax(row->most[side], values[side][run]);
+        }
+    }
     row->p = old.runs > 1 && new.runs > 1 ? jlt_welch_p(old, new) : NAN;
 }
 

@@ -2,6 +2,7 @@
 #ifndef JLT_DIFF_H
 #define JLT_DIFF_H
 
+#include "analysis/build/span_sums.h"
 #include "analysis/compare/quantity.h"
 #include "analysis/compare/scope.h"
 #include "analysis/dataset.h"
@@ -20,6 +21,7 @@ typedef struct jlt_diff_row {
     uint32_t alike; /* above 1, it sums that many subjects which could not be paired */
     bool namesakes; /* other rows have the same stable name */
     double mean[2]; /* per run */
+    double least[2], most[2]; /* of any run */
     double p;       /* NAN without two runs a side */
     bool beyond_noise;
 } jlt_diff_row;
@@ -42,8 +44,18 @@ void jlt_diff_free(jlt_diff *diff);
 /* Datasets with the same side and `run` are parts of one run. */
 bool jlt_diff_add(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_dataset *dataset);
 
+/* In its place, for the files of a build: each has all the time of the compilers that ran on it. */
+bool jlt_diff_add_units(jlt_diff *diff, jlt_side side, uint32_t run, const jlt_span_sums *sums);
+
 /* Call it once, when each side has a run. */
 const jlt_diff_result *jlt_diff_finish(jlt_diff *diff);
+
+/* What the rows of a scope tell a subject by. The strings are those of the arguments. */
+jlt_name jlt_diff_row_subject(jlt_scope by, const jlt_name *full, const char *package);
+
+/* What spans of this zone add to a comparison. */
+uint64_t jlt_diff_measure(jlt_diff_metric metric, const jlt_name *zone, uint64_t self_ns,
+                          uint64_t spans);
 
 static inline double jlt_diff_change(const jlt_diff_row *row) {
     return row->mean[JLT_NEW] - row->mean[JLT_OLD];

@@ -12,7 +12,7 @@ static bool exceeds(double change, jlt_quantity limit, double base) {
     return change > (double)limit.amount;
 }
 
-static bool is_over(const jlt_diff_result *result, const jlt_diff_view *view,
+bool jlt_diff_is_over(const jlt_diff_result *result, const jlt_diff_view *view,
                     const jlt_diff_row *row) {
     double change = jlt_diff_change(row);
     return view->has_threshold && (isnan(row->p) || row->beyond_noise || !row->subject[JLT_OLD]) &&
@@ -21,13 +21,13 @@ static bool is_over(const jlt_diff_result *result, const jlt_diff_view *view,
 }
 
 size_t jlt_diff_count_over(const jlt_diff_result *result, const jlt_diff_view *view) {
-    size_t count = is_over(result, view, &result->total);
+    size_t count = jlt_diff_is_over(result, view, &result->total);
     for (size_t i = 0; i < result->row_count; i++)
-        count += is_over(result, view, &result->rows[i]);
+        count += jlt_diff_is_over(result, view, &result->rows[i]);
     return count;
 }
 
-static const char *status_of(const jlt_diff_result *result, const jlt_diff_row *row) {
+const char *jlt_diff_status(const jlt_diff_result *result, const jlt_diff_row *row) {
     if (!row->subject[JLT_OLD] || !row->subject[JLT_NEW])
         return row->subject[JLT_NEW] ? "added" : "removed";
     double change = jlt_diff_change(row);
@@ -44,6 +44,7 @@ typedef struct table {
     const jlt_diff_result *result;
     const jlt_diff_view *view;
     const char *heading;
+    bool failed; /* for want of memory */
     bool has_subject, has_place, has_subsystem, has_zone;
     jlt_grid *grid;
 } table;
@@ -71,16 +72,22 @@ static void create_grid(table *t) {
     t->grid = jlt_grid_create(columns, sizeof columns / sizeof *columns);
 }
 
+/* Without its sign. */
+static jlt_figure amount_of(const jlt_diff_result *result, double amount) {
+    if (result->metric == JLT_DIFF_TIME)
+        return jlt_figure_time((uint64_t)fmin(round(fabs(amount)), 0x1p63));
+    jlt_figure figure;
+    snprintf(figure.text, sizeof figure.text, "%.*f", amount == round(amount) ? 0 : 2,
+             fabs(amount));
+    return figure;
+}
+
 static void put_amount(table *t, double amount, bool with_sign) {
     char shown[48], exact[48];
     const char *sign = amount < 0 ? "-" : with_sign && amount > 0 ? "+" : "";
     bool time = t->result->metric == JLT_DIFF_TIME;
     snprintf(exact, sizeof exact, "%.*f", time || amount == round(amount) ? 0 : 2, amount);
-    if (time)
-        snprintf(shown, sizeof shown, "%s%s", sign,
-                 jlt_figure_time((uint64_t)fmin(round(fabs(amount)), 0x1p63)).text);
-    else
-        snprintf(shown, sizeof shown, "%s%s", sign, exact + (amount < 0));
+    snprintf(shown, sizeof shown, "%s%s", sign, amount_of(t->result, amount).text);
     jlt_grid_number(t->grid, shown, exact);
 }
 
@@ -112,7 +119,9 @@ static const jlt_name *latest_subject(const jlt_diff_row *row) {
     return row->subject[JLT_NEW] ?: row->subject[JLT_OLD];
 }
 
-static const char *name_on(const jlt_diff_row *row, const jlt_name *subject) {
+static const char *name_on(jlt_scope by, const jlt_diff_row *row, const jlt_name *subject) {
+    if (subject && by == JLT_SCOPE_FILE)
+        return row->alike > 1 ? basename(subject->subject.file) : subject->subject.file;
     return !subject ? "" : row->alike > 1 ? row->stable_name : subject->subject.instance;
 }
 
@@ -126,9 +135,10 @@ static const char *end_of_path(const char *path) {
     return path;
 }
 
-static void put_label(table *t, const jlt_diff_row *row) {
+char *jlt_diff_label(const jlt_diff_result *result, const jlt_diff_row *row) {
+    jlt_scope by = result->by;
     const jlt_name *subject = latest_subject(row);
-    const char *name = name_on(row, subject), *zone = t->has_zone ? row->zone->zone.name : "";
+    const char *name = name_on(by, row, subject), *zone = row->zone->zone.name;
     char tail[96] = "";
     if (row->alike > 1)
         snprintf(tail, sizeof tail, " (sum of %u alike)", row->alike);
@@ -136,19 +146,28 @@ static void put_label(table *t, const jlt_diff_row *row) {
         snprintf(tail, sizeof tail, " at %.64s:%d", basename(subject->subject.file), subject->line);
     else if (row->namesakes && subject->kind == JLT_SUBJECT_SOURCE)
         snprintf(tail, sizeof tail, " at %.90s", end_of_path(subject->subject.file));
-    const char *unnamed = t->result->by == JLT_SCOPE_PACKAGE ? "[no package]" : "[no subject]";
-    if (t->has_subject)
-        jlt_grid_textf(t->grid, "%s%s%s%s", zone, *zone ? " on " : "", *name ? name : unnamed,
-                       tail);
-    else if (t->has_zone)
-        jlt_grid_textf(t->grid, "%s (%s)", zone, row->zone->zone.subsystem);
-    else
-        jlt_grid_text(t->grid, row->zone->zone.subsystem);
+    const char *unnamed = by == JLT_SCOPE_PACKAGE ? "[no package]"
+                          : by == JLT_SCOPE_FILE  ? "[no file]"
+                                                  : "[no subject]";
+    if (by == JLT_SCOPE_SUBSYSTEM)
+        return strdup(row->zone->zone.subsystem);
+    char *label;
+    int size = by == JLT_SCOPE_PASS ? asprintf(&label, "%s (%s)", zone, row->zone->zone.subsystem)
+                                    : asprintf(&label, "%s%s%s%s", zone, *zone ? " on " : "",
+                                               *name ? name : unnamed, tail);
+    return size < 0 ? NULL : label;
+}
+
+static void put_label(table *t, const jlt_diff_row *row) {
+    char *label = t->view->format == JLT_FORMAT_TEXT ? jlt_diff_label(t->result, row) : strdup("");
+    t->failed |= !label;
+    jlt_grid_text(t->grid, label ?: "");
+    free(label);
 }
 
 /* A row that sums others has a label, and appears in text only. */
 static void put_row(table *t, const jlt_diff_row *row, const char *status, const char *label) {
-    bool over = *status && is_over(t->result, t->view, row);
+    bool over = *status && jlt_diff_is_over(t->result, t->view, row);
     put_figures(t, row);
     jlt_grid_textf(t->grid, "%s%s", status, over && t->view->format == JLT_FORMAT_TEXT ? " !" : "");
     jlt_grid_count(t->grid, over);
@@ -156,13 +175,11 @@ static void put_row(table *t, const jlt_diff_row *row, const char *status, const
         jlt_grid_highlight(t->grid);
     if (label)
         jlt_grid_text(t->grid, label);
-    else if (t->view->format == JLT_FORMAT_TEXT)
-        put_label(t, row);
     else
-        jlt_grid_null(t->grid);
+        put_label(t, row);
     const jlt_name *subject = latest_subject(row);
-    jlt_grid_text(t->grid, name_on(row, subject));
-    jlt_grid_text(t->grid, name_on(row, row->subject[JLT_OLD]));
+    jlt_grid_text(t->grid, name_on(t->result->by, row, subject));
+    jlt_grid_text(t->grid, name_on(t->result->by, row, row->subject[JLT_OLD]));
     jlt_grid_count(t->grid, row->alike);
     jlt_grid_text(t->grid, row->alike > 1 ? "" : subject->subject.file);
     jlt_grid_count(t->grid, row->alike > 1 ? 0 : (uint64_t)subject->line);
@@ -182,8 +199,8 @@ static void print_one_sided(const jlt_diff_result *result, jlt_side side, FILE *
         fprintf(out, " (%s)", jlt_figure_time((uint64_t)fmin(sum, 0x1p63)).text);
 }
 
-static void print_footer(const jlt_diff_result *result, FILE *out) {
-    fprintf(out, "\n%s row%s: ", jlt_figure_count(result->row_count).text,
+void jlt_diff_print_counts(const jlt_diff_result *result, FILE *out) {
+    fprintf(out, "%s row%s: ", jlt_figure_count(result->row_count).text,
             result->row_count == 1 ? "" : "s");
     print_one_sided(result, JLT_NEW, out);
     fputs(", ", out);
@@ -202,7 +219,7 @@ static void print_footer(const jlt_diff_result *result, FILE *out) {
             100 * JLT_DIFF_ERROR_RATE);
 }
 
-int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FILE *out) {
+jlt_grid *jlt_diff_grid(const jlt_diff_result *result, const jlt_diff_view *view) {
     jlt_scope by = result->by;
     table t = {.result = result,
                .view = view,
@@ -218,8 +235,8 @@ int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FIL
     size_t hidden = 0;
     for (size_t i = 0; i < result->row_count; i++) {
         const jlt_diff_row *row = &result->rows[i];
-        if (i < view->top || is_over(result, view, row)) {
-            put_row(&t, row, status_of(result, row), NULL);
+        if (i < view->top || jlt_diff_is_over(result, view, row)) {
+            put_row(&t, row, jlt_diff_status(result, row), NULL);
             continue;
         }
         hidden++;
@@ -231,11 +248,32 @@ int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FIL
         snprintf(label, sizeof label, "(%s more)", jlt_figure_count(hidden).text);
         if (hidden)
             put_row(&t, &other, "", label);
-        put_row(&t, &result->total, status_of(result, &result->total), "(total)");
+        put_row(&t, &result->total, jlt_diff_status(result, &result->total), "(total)");
     }
-    int error = jlt_grid_print(t.grid, view->format, out);
+    if (!t.failed)
+        return t.grid;
     jlt_grid_free(t.grid);
-    if (!error && view->format == JLT_FORMAT_TEXT)
-        print_footer(result, out);
-    return error;
+    return NULL;
+}
+
+void jlt_diff_print_verdict(const jlt_diff_result *result, FILE *out) {
+    static const char *const subjects[] = {[JLT_DIFF_TIME] = "Compile time",
+                                           [JLT_DIFF_COMPILES] = "The number of compiles",
+                                           [JLT_DIFF_SPANS] = "The number of spans"};
+    const jlt_diff_row *total = &result->total;
+    double change = jlt_diff_change(total), old = total->mean[JLT_OLD];
+    bool is_noise = !isnan(total->p) && !total->beyond_noise;
+    fputs(subjects[result->metric], out);
+    if (change == 0) {
+        fprintf(out, " is the same: %s", amount_of(result, old).text);
+        return;
+    }
+    if (is_noise)
+        fputs(" is within noise", out);
+    else
+        fprintf(out, " %s by %s", change > 0 ? "rose" : "fell", amount_of(result, change).text);
+    if (old > 0)
+        fprintf(out, " (%+.1f%%)", 100 * change / old);
+    fprintf(out, ", from %s to %s", amount_of(result, old).text,
+            amount_of(result, total->mean[JLT_NEW]).text);
 }

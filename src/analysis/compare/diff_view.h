@@ -13,10 +13,22 @@ typedef struct jlt_diff_view {
     jlt_quantity threshold, least;
 } jlt_diff_view;
 
-/* How many rows, the total among them, grew by more than the threshold and the noise. */
+/* Did it grow by more than the threshold and the noise? The count takes in the total. */
+bool jlt_diff_is_over(const jlt_diff_result *result, const jlt_diff_view *view,
+                      const jlt_diff_row *row);
 size_t jlt_diff_count_over(const jlt_diff_result *result, const jlt_diff_view *view);
 
-/* Returns 0 or ENOMEM. */
-int jlt_diff_print(const jlt_diff_result *result, const jlt_diff_view *view, FILE *out);
+/* One word, such as "slower" or "added". */
+const char *jlt_diff_status(const jlt_diff_result *result, const jlt_diff_row *row);
+
+/* The row's name for a reader. The caller frees it, and the grid. NULL when out of memory. */
+char *jlt_diff_label(const jlt_diff_result *result, const jlt_diff_row *row);
+jlt_grid *jlt_diff_grid(const jlt_diff_result *result, const jlt_diff_view *view);
+
+/* What became of the total, as a headline with no full stop and no newline. */
+void jlt_diff_print_verdict(const jlt_diff_result *result, FILE *out);
+
+/* Lines that count the rows, and name the test. */
+void jlt_diff_print_counts(const jlt_diff_result *result, FILE *out);
 
 #endif

@@ -9,7 +9,7 @@ typedef enum jlt_scope {
     JLT_SCOPE_INSTANCE,
     JLT_SCOPE_METHOD,
     JLT_SCOPE_PACKAGE,
-    JLT_SCOPE_FILE, /* only in budgets */
+    JLT_SCOPE_FILE,
     JLT_SCOPE_PASS,
     JLT_SCOPE_SUBSYSTEM,
 } jlt_scope;

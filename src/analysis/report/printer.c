@@ -20,7 +20,20 @@ static bool take_lines(jlt_printer *printer, size_t lines) {
     return true;
 }
 
+bool jlt_printer_begin_comment(jlt_printer *printer, size_t most_bytes) {
+    if (!(printer->comment = jlt_comment_create(most_bytes, printer->aside)))
+        return false;
+    printer->comment_out = printer->out;
+    printer->out = jlt_comment_verbatim(printer->comment);
+    printer->aside = jlt_comment_notes(printer->comment);
+    return true;
+}
+
 void jlt_printer_table(jlt_printer *printer, const char *key, jlt_grid *grid) {
+    if (printer->comment) {
+        jlt_comment_table(printer->comment, grid);
+        return;
+    }
     bool shown = !key || printer->format == JLT_FORMAT_JSON;
     if (printer->format == JLT_FORMAT_TEXT) {
         shown = jlt_grid_rows(grid) && take_lines(printer, jlt_grid_rows(grid) + 2);
@@ -79,7 +92,11 @@ __attribute__((format(printf, 4, 0))) static void print_paragraph(jlt_printer *p
         printer->failed = true;
         return;
     }
-    if (printer->format == JLT_FORMAT_TEXT) {
+    if (printer->comment && strchr(lead, '*')) {
+        jlt_comment_finding(printer->comment, text);
+    } else if (printer->comment) {
+        jlt_comment_paragraph(printer->comment, lead, text);
+    } else if (printer->format == JLT_FORMAT_TEXT) {
         wrap(printer, lead, text);
     } else if (needed) {
         fputs("jlt: ", printer->aside);
@@ -105,6 +122,8 @@ void jlt_printer_note(jlt_printer *printer, const char *format, ...) {
 }
 
 int jlt_printer_end(jlt_printer *printer) {
+    if (printer->comment)
+        printer->failed |= jlt_comment_end(printer->comment, printer->comment_out) != 0;
     if (printer->members)
         fputs("}\n", printer->out);
     return printer->failed ? ENOMEM : 0;

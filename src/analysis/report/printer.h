@@ -2,7 +2,7 @@
 #ifndef JLT_PRINTER_H
 #define JLT_PRINTER_H
 
-#include "analysis/grid.h"
+#include "analysis/comment.h"
 
 /* Set the first fields and zero the rest. */
 typedef struct jlt_printer {
@@ -12,8 +12,16 @@ typedef struct jlt_printer {
     int height;  /* if not 0, text that would pass this many lines is left out */
 
     int lines, members;
+    jlt_comment *comment;
+    FILE *comment_out;
     bool failed; /* for want of memory */
 } jlt_printer;
+
+/*
+ * Makes a text printer gather its output, and print it at its end as a comment in Markdown. The
+ * format stays text, as the content does. False when out of memory.
+ */
+bool jlt_printer_begin_comment(jlt_printer *printer, size_t most_bytes);
 
 /*
  * Prints and frees a table. In JSON it is the member `key` of one object. A CSV holds one table,
@@ -22,7 +30,10 @@ typedef struct jlt_printer {
  */
 void jlt_printer_table(jlt_printer *printer, const char *key, jlt_grid *grid);
 
-/* A paragraph of text, wrapped to the terminal. Lines after the first are indented as `lead`. */
+/*
+ * A paragraph of text, wrapped to the terminal. Lines after the first are indented as `lead`. A
+ * lead with a * in it marks a finding.
+ */
 void jlt_printer_say(jlt_printer *printer, const char *lead, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void jlt_printer_gap(jlt_printer *printer);

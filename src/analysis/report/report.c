@@ -150,6 +150,8 @@ static void print_sections(const jlt_view *view, const jlt_report_options *optio
     if (!text || printer->height)
         return;
     print_appendix(view, printer);
+    if (printer->comment) /* its reader has no profile to ask */
+        return;
     jlt_printer_gap(printer);
     jlt_printer_say(
         printer, "Next: ",
