@@ -106,7 +106,7 @@ TIMING_TEST(a_package_has_its_instances_and_its_loading) {
                      "-1,1,0,fewer,Heaps\n0,1,1,same,Base\n");
     RECORD("plain", {"f()", 1});
     assert_fails(1, "diff --by package old plain", "plain names no packages");
-    assert_fails(2, "diff --by file old new", "--by is");
+    assert_fails(2, "diff --by header old new", "--by is");
 }
 
 TIMING_TEST(waiting_is_no_change) {
@@ -214,7 +214,7 @@ TIMING_TEST(wrong_requests_are_refused) {
     assert_fails(2, "diff a ./a --vs a", "given twice");
     assert_fails(2, "diff a a --threshold 10", "10% or 50ms");
     assert_fails(2, "diff a a --min-change 1ms", "needs --threshold");
-    assert_fails(2, "diff a a --by file", "--by is");
+    assert_fails(2, "diff a a --by header", "--by is");
     assert_fails(1, "diff -- a -b", "-b: No such file");
     assert_fails(1, "diff a a --metric compiles", "does not count compiles");
 }

@@ -9,13 +9,14 @@ typedef struct jlt_diff_node {
     uint32_t parent; /* an earlier node; the root is node 0 */
     uint32_t frame;  /* in `frames`, whose first part is the name; 0 for the root */
     double total[2]; /* per run, with the children */
+    uint32_t first_child, next_sibling;
+    bool is_subject;
 } jlt_diff_node;
 
 /* It starts all zero. */
 typedef struct jlt_diff_tree {
     jlt_buffer nodes;
     jlt_name_set frames, subjects;
-    jlt_map children;
     size_t runs[2];
 } jlt_diff_tree;
 

@@ -133,10 +133,14 @@ static int heaviest_first(const void *left, const void *right, void *context) {
 static void put_frames(yajl_gen json, const jlt_diff_tree *tree, uint32_t *order, uint32_t *places,
                        uint32_t *name_places) {
     jlt_diff_node *nodes = JLT_ITEMS(tree->nodes, jlt_diff_node);
-    uint32_t count = 0, names = 0, kept = 0;
-    for (uint32_t id = 0; id < JLT_ITEM_COUNT(tree->nodes, jlt_diff_node); id++)
-        if (!id || weight_of(&nodes[id]) > 0)
+    uint32_t all = 0, count = 0, names = 0, kept = 0;
+    size_t size = JLT_ITEM_COUNT(tree->nodes, jlt_diff_node);
+    double too_light = size > MOST_FRAMES ? weight_of(nodes) / 1e6 : 0; /* to be worth sorting */
+    for (uint32_t id = 0; id < size; id++) {
+        all += !id || weight_of(&nodes[id]) > 0;
+        if (!id || weight_of(&nodes[id]) > too_light)
             order[count++] = id;
+    }
     qsort_r(order, count, sizeof *order, heaviest_first, nodes);
     jlt_json_out_open_list(json, "names");
     for (size_t bytes = 0; kept < count && kept < MOST_FRAMES && bytes < MOST_NAME_BYTES; kept++) {
@@ -156,11 +160,12 @@ static void put_frames(yajl_gen json, const jlt_diff_tree *tree, uint32_t *order
         yajl_gen_array_open(json);
         jlt_json_out_number(json, places[node->parent]);
         jlt_json_out_number(json, name_places[node->frame] - 1);
+        jlt_json_out_number(json, node->is_subject);
         put_pair(json, node->total);
         yajl_gen_array_close(json);
     }
     yajl_gen_array_close(json);
-    jlt_json_out_number_field(json, "framesLeftOut", count - kept);
+    jlt_json_out_number_field(json, "framesLeftOut", all - kept);
 }
 
 static bool put_tree(yajl_gen json, const jlt_diff_tree *tree) {

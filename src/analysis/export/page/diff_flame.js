@@ -14,17 +14,24 @@ function sideTree(side) {
   const tree = { all: [], parents: [] };
   /** @type {number[]} */
   const places = [];
-  comparison.nodes.forEach(([parent, name, ...totals], id) => {
-    const total = totals[side];
+  comparison.nodes.forEach(([parent, name, , ...totals], id) => {
+    const total = totals[side], above = tree.all[places[parent]];
     if (id && !total) return;
+    // An instance and the one block that fills it on both sides are drawn as one frame.
+    const [, , inSubject, ...outer] = comparison.nodes[parent];
+    if (inSubject && outer[0] === totals[0] && outer[1] === totals[1]) {
+      above.block = comparison.names[name];
+      places[id] = places[parent];
+      return;
+    }
     /** @type {Frame} */
     const frame = { name: comparison.names[name], zone: 0, total, self: total, children: [] };
     frameSides.set(frame, totals);
     places[id] = tree.all.push(frame) - 1;
     tree.parents.push(places[parent]);
     if (!id) return;
-    tree.all[places[parent]].children.push(frame);
-    tree.all[places[parent]].self -= total;
+    above.children.push(frame);
+    above.self -= total;
   });
   return tree;
 }
@@ -43,11 +50,12 @@ function sidesOf(frame) {
 function changeLook(frame) {
   const [before, after] = sidesOf(frame), change = after - before;
   const growth = !change ? "same" : !before ? "new" : !after ? "gone" : formatGrowth(before, after);
+  const name = shorten(frame.name) + (frame.block ? ` in ${shorten(frame.block)}` : "");
   // A doubling and a halving are equally strong.
   const strength = Math.round((100 * Math.abs(change)) / (Math.max(before, after) || 1));
   return {
-    title: `${formatAmount(before)} → ${formatAmount(after)}, ${formatChange(change)} (${growth}): ${shorten(frame.name)}`,
-    label: `${growth} ${shorten(frame.name)}`,
+    title: `${formatAmount(before)} → ${formatAmount(after)}, ${formatChange(change)} (${growth}): ${name}`,
+    label: `${name}, ${growth}`,
     color: `color-mix(in srgb, var(--${change > 0 ? "worse" : "better"}-fill) ${strength}%, var(--plain))`,
   };
 }

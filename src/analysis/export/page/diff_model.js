@@ -23,7 +23,7 @@
  * @property {ChangeTable[]} tables
  * @property {string[]} withoutNesting if it names a run, the fields below are absent
  * @property {string[]} names
- * @property {[parent: number, name: number, oldTotal: number, newTotal: number][]} nodes
+ * @property {[parent: number, name: number, isSubject: number, oldTotal: number, newTotal: number][]} nodes
  * @property {number} framesLeftOut
  *
  * @typedef {ReturnType<typeof unpackChange>} Change
