@@ -26,7 +26,7 @@ lint-page: | $(CONFIG)
 	@$(TSC) $(TSC_FLAGS) $(DIFF_SCRIPTS) \
 		$(patsubst %,src/analysis/export/page/%.js,address widgets names flame)
 
-# speedscope, and the driver of Chromium. Debian has neither.
+# speedscope, and the drivers of Chromium and Firefox. Debian has none of them.
 EXPORT_READERS := $(BUILD)/readers/node_modules/.package-lock.json
 $(EXPORT_READERS): test/export/package.json test/export/package-lock.json | $(CONFIG)
 	$(call step,NPM) cp $^ $(BUILD)/readers && cd $(BUILD)/readers && \
