@@ -24,7 +24,7 @@ lint-page: | $(CONFIG)
 	@echo "  TSC     the page's scripts"
 	@$(TSC) $(TSC_FLAGS) $(filter-out $(DIFF_SCRIPTS),$(filter %.js,$(PAGE_SOURCES)))
 	@$(TSC) $(TSC_FLAGS) $(DIFF_SCRIPTS) \
-		$(patsubst %,src/analysis/export/page/%.js,address widgets names flame)
+		$(patsubst %,src/analysis/export/page/%.js,address widgets names flame search_key)
 
 # speedscope, and the drivers of Chromium and Firefox. Debian has none of them.
 EXPORT_READERS := $(BUILD)/readers/node_modules/.package-lock.json

@@ -57,8 +57,18 @@ static void keep(jlt_comment *comment, block next) {
     }
 }
 
+/* A lone line that comes before all else is the headline, such as a name that must not wrap. */
+static void keep_verbatim(jlt_comment *comment) {
+    char *text = jlt_tee_take(&comment->verbatim), *end = text ? strchr(text, '\n') : NULL;
+    bool is_headline = !comment->blocks.size && end && end > text && !end[strspn(end, "\n")];
+    if (is_headline)
+        *end = '\0';
+    comment->has_headline |= is_headline;
+    keep(comment, (block){is_headline ? HEADLINE : VERBATIM, .text = text});
+}
+
 static void add(jlt_comment *comment, block next) {
-    keep(comment, (block){VERBATIM, .text = jlt_tee_take(&comment->verbatim)});
+    keep_verbatim(comment);
     keep(comment, next);
 }
 
@@ -188,7 +198,7 @@ static bool print(const jlt_comment *comment, FILE *out) {
 }
 
 int jlt_comment_end(jlt_comment *comment, FILE *out) {
-    keep(comment, (block){VERBATIM, .text = jlt_tee_take(&comment->verbatim)});
+    keep_verbatim(comment);
     if (comment->blocks.size)
         keep(comment, (block){NOTES, .text = jlt_tee_take(&comment->notes)});
     bool whole = !comment->failed && (!comment->blocks.size || print(comment, out));

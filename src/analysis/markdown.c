@@ -103,8 +103,8 @@ static void put_code(slice text, bool in_table, FILE *out) {
 
 /* Neighbours that are not plain are likely one name, unless a bracket opens between them. */
 static slice extend_code(slice word) {
-    for (slice next; *(next = word_at(word.end)).start && *next.start != '(' &&
-                     !is_plain(core_of(next));)
+    for (slice next;
+         *(next = word_at(word.end)).start && *next.start != '(' && !is_plain(core_of(next));)
         word.end = next.end;
     return word;
 }

@@ -46,7 +46,8 @@ static bool is_same_stream(FILE *first, FILE *second) {
 /* Text that is saved to a file has parted from stderr. */
 static void repeat_losses(const jlt_dataset *dataset, jlt_printer *printer) {
     enum { MOST_LOSSES = 10 };
-    if (printer->format != JLT_FORMAT_TEXT || printer->comment || is_same_stream(printer->out, printer->aside))
+    if (printer->format != JLT_FORMAT_TEXT || printer->comment ||
+        is_same_stream(printer->out, printer->aside))
         return;
     size_t count, shown = 0;
     const jlt_gap *gaps = jlt_gaps_list(dataset, &count);

@@ -19,7 +19,7 @@ const namesOf = async (page) => (await cellsOf(page)).map((cells) => cells[0]);
 const framesOf = (page) => page.$$eval(".flame button", (all) =>
   all.filter((each) => each.offsetParent).map((each) => each.title));
 const press = (page, host, text) => page.locator(`${host} button`, { hasText: text }).first().click();
-const settled = (page, text) => page.waitForFunction((part) => location.hash.includes(part), text);
+const settled = (page, text) => page.waitForURL((url) => url.hash.includes(text));
 
 async function checkFigures(page, runs) {
   const tables = await page.evaluate(() => comparison.tables);
@@ -47,7 +47,7 @@ async function checkFlame(page) {
   await press(page, "#diff-widths", "Old");
   await page.reload();
   assert(await has("(gone): vanished()") && !(await has("fresh")));
-  const redness = (name) => page.$eval(`#old button[title*="${name}"]`, (frame) => {
+  const redness = (name) => page.$eval(`#flame button[title*="${name}"]`, (frame) => {
     const [red, , blue] = getComputedStyle(frame).backgroundColor.match(/[\d.]+/g);
     return red - blue;
   });

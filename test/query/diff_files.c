@@ -2,15 +2,15 @@
 #include "query/fixture.h"
 
 static void write_trace(const char *path, const char *source, int ms) {
-    test_write_file(
-        path, test_format("{\"traceEvents\":["
-                          "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":1,\"dur\":500,\"name\":"
-                          "\"Source\",\"args\":{\"detail\":\"a.h\"}},"
-                          "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":600,\"dur\":100,\"name\":"
-                          "\"OptModule\",\"args\":{\"detail\":\"%s\"}},"
-                          "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":0,\"dur\":%d,\"name\":"
-                          "\"ExecuteCompiler\"}]}",
-                          source, 1000 * ms));
+    test_write_file(path,
+                    test_format("{\"traceEvents\":["
+                                "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":1,\"dur\":500,\"name\":"
+                                "\"Source\",\"args\":{\"detail\":\"a.h\"}},"
+                                "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":600,\"dur\":100,\"name\":"
+                                "\"OptModule\",\"args\":{\"detail\":\"%s\"}},"
+                                "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":0,\"dur\":%d,\"name\":"
+                                "\"ExecuteCompiler\"}]}",
+                                source, 1000 * ms));
 }
 
 #define BY_FILE JLT "diff --by file --format csv %s | cut -d, -f1-3,7"
@@ -51,7 +51,8 @@ TIMING_TEST(the_output_is_replaced_only_by_a_whole_comparison) {
     assert_fails(1, "diff -o absent/out old.jlt new.jlt", "cannot write absent/out");
     const char *formats[] = {"text", "csv", "json", "markdown", "html"};
     for (int i = 0; i < 5; i++) {
-        char *command = test_format(JLT "diff --threshold 1%% old.jlt new.jlt --format %s", formats[i]);
+        char *command =
+            test_format(JLT "diff --threshold 1%% old.jlt new.jlt --format %s", formats[i]);
         test_result result = test_run("%s -o out", command);
         ck_assert_int_eq(result.status, 3);
         ck_assert_str_eq(result.out, "");

@@ -72,7 +72,7 @@ TIMING_TEST(a_report_has_findings_first_and_lesser_tables_folded) {
     ck_assert(finding && finding < strstr(text, "tr:"));
     test_assert_contains(text, "summary: Top instances\ntr: \tself\t");
     ck_assert_ptr_null(strstr(text, "summary: Top methods"));
-    test_assert_contains(rendered("why 'f(T3)' t.jlt", 0), "f(T3)");
+    assert_starts(rendered("why 'f(T3)' t.jlt", 0), "h4: f(T3)\n");
     test_assert_contains(rendered("hist --method f t.jlt", 0), "\tf(T3)");
     assert_fails(2, "report --watch" MARKDOWN "t.jlt", "--watch does not go");
     ck_assert_str_eq(test_run(JLT "report" MARKDOWN "absent.jlt").out, "");
@@ -127,12 +127,55 @@ TIMING_TEST(a_long_comment_loses_rows_until_it_fits) {
 
 /* Each piece, and how a terminal shows it if that differs. */
 static const char *const pieces[][2] = {
-    {"|"}, {"\\"}, {"\\|"}, {"`"}, {"``"}, {"```"}, {" "}, {" "}, {" "}, {"*"}, {"**"}, {"_"},
-    {"~~"}, {"<b>"}, {"</details>"}, {"<!--"}, {"&amp;"}, {"[a](b)"}, {"![a](b)"}, {"[^1]"},
-    {"www."}, {"a.example"}, {"http://"}, {"a@b.example"}, {"@user"}, {"#123"}, {"GH-1"},
-    {":smile:"}, {":"}, {"$x$"}, {"$"}, {"deadbeef"}, {"word"}, {"1"}, {"."}, {"("}, {")"}, {"'"},
-    {"-"}, {"+"}, {"!"}, {">"}, {"="}, {"\u00e9"}, {"\n", "\\x0a"}, {"\r", "\\x0d"},
-    {"\t", "\\x09"}, {"\x1b", "\\x1b"}, {"\u2028", "\\u2028"},
+    {"|"},
+    {"\\"},
+    {"\\|"},
+    {"`"},
+    {"``"},
+    {"```"},
+    {" "},
+    {" "},
+    {" "},
+    {"*"},
+    {"**"},
+    {"_"},
+    {"~~"},
+    {"<b>"},
+    {"</details>"},
+    {"<!--"},
+    {"&amp;"},
+    {"[a](b)"},
+    {"![a](b)"},
+    {"[^1]"},
+    {"www."},
+    {"a.example"},
+    {"http://"},
+    {"a@b.example"},
+    {"@user"},
+    {"#123"},
+    {"GH-1"},
+    {":smile:"},
+    {":"},
+    {"$x$"},
+    {"$"},
+    {"deadbeef"},
+    {"word"},
+    {"1"},
+    {"."},
+    {"("},
+    {")"},
+    {"'"},
+    {"-"},
+    {"+"},
+    {"!"},
+    {">"},
+    {"="},
+    {"\u00e9"},
+    {"\n", "\\x0a"},
+    {"\r", "\\x0d"},
+    {"\t", "\\x09"},
+    {"\x1b", "\\x1b"},
+    {"\u2028", "\\u2028"},
 };
 
 static const char *random_name(uint64_t *state, const char **shown) {
@@ -170,8 +213,8 @@ TIMING_TEST(any_name_stays_text_in_a_cell) {
                       "'%s' is changed", shown[i]);
 }
 
-TIMING_LOOP_TEST(any_name_stays_text_in_a_sentence_and_a_block, 12) {
-    enum { LINES = 10 };
+TIMING_LOOP_TEST(any_name_stays_text_in_a_sentence_and_a_block, 6) {
+    enum { LINES = 20 };
     uint64_t state = 100 + (uint64_t)_i;
     const char *shown, *name = random_name(&state, &shown), *fact_shown, *line_shown[LINES];
     span spans[10];

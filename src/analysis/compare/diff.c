@@ -119,7 +119,8 @@ static uint32_t intern_subject(jlt_diff *diff, jlt_name name, jlt_side side) {
     /* Files pair up as modules do, wherever the project is checked out. */
     char *module = NULL;
     if (diff->result.by == JLT_SCOPE_FILE && *name.subject.file) {
-        module = jlt_subject_spell(JLT_SUBJECT_MODULE, name.subject.file, strlen(name.subject.file));
+        module =
+            jlt_subject_spell(JLT_SUBJECT_MODULE, name.subject.file, strlen(name.subject.file));
         if (!module)
             return 0;
         name.subject.instance = module;
@@ -177,8 +178,8 @@ static bool add_cells(jlt_diff *diff, zone_map *map, jlt_side side, uint32_t run
     JLT_EACH_SUBJECT(&dataset->figures.table, of) {
         sample next = {.run = run};
         const jlt_name *full = jlt_name_get(&names->of[JLT_SUBJECTS], of->subject);
-        next.subject =
-            intern_subject(diff, jlt_diff_row_subject(diff->result.by, full, packages[of->subject]), side);
+        next.subject = intern_subject(
+            diff, jlt_diff_row_subject(diff->result.by, full, packages[of->subject]), side);
         if (!next.subject)
             return false;
         next.group = facts_of(diff, next.subject)->group;

@@ -18,11 +18,11 @@ typedef struct jlt_diff_row {
     const jlt_name *subject[2];
     const jlt_name *zone;
     const char *stable_name;
-    uint32_t alike; /* above 1, it sums that many subjects which could not be paired */
-    bool namesakes; /* other rows have the same stable name */
-    double mean[2]; /* per run */
+    uint32_t alike;           /* above 1, it sums that many subjects which could not be paired */
+    bool namesakes;           /* other rows have the same stable name */
+    double mean[2];           /* per run */
     double least[2], most[2]; /* of any run */
-    double p;       /* NAN without two runs a side */
+    double p;                 /* NAN without two runs a side */
     bool beyond_noise;
 } jlt_diff_row;
 

@@ -44,7 +44,7 @@ typedef struct merge {
     run_links *links;
     uint32_t *frame_of;    /* by the run's node: its frame in the tree */
     uint32_t *first_alike; /* by the tree's node */
-    uint32_t *latest;      /* by frame: a node with it, which is the child at hand if there is one */
+    uint32_t *latest; /* by frame: a node with it, which is the child at hand if there is one */
 } merge;
 
 static jlt_diff_node *node_at(const merge *m, uint32_t id) {
@@ -118,8 +118,8 @@ bool jlt_diff_tree_add(jlt_diff_tree *tree, jlt_side side, jlt_diff_metric metri
     m.frame_of = calloc(count, sizeof *m.frame_of);
     m.first_alike = calloc(count + JLT_ITEM_COUNT(tree->nodes, jlt_diff_node), sizeof(uint32_t));
     m.latest = calloc((size_t)frames.count + jlt_name_count(&tree->frames) + 1, sizeof *m.latest);
-    whole = whole && m.links && m.frame_of && m.first_alike && m.latest &&
-            link_run(&m, &frames, count);
+    whole =
+        whole && m.links && m.frame_of && m.first_alike && m.latest && link_run(&m, &frames, count);
     for (uint32_t id = 0; whole && id < JLT_ITEM_COUNT(tree->nodes, jlt_diff_node); id++)
         whole = (id && !m.first_alike[id]) || join_children(&m, id);
     free(m.links);

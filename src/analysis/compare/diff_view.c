@@ -13,7 +13,7 @@ static bool exceeds(double change, jlt_quantity limit, double base) {
 }
 
 bool jlt_diff_is_over(const jlt_diff_result *result, const jlt_diff_view *view,
-                    const jlt_diff_row *row) {
+                      const jlt_diff_row *row) {
     double change = jlt_diff_change(row);
     return view->has_threshold && (isnan(row->p) || row->beyond_noise || !row->subject[JLT_OLD]) &&
            exceeds(change, view->threshold, row->mean[JLT_OLD]) &&

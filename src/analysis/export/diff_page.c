@@ -12,11 +12,12 @@
 /* clang-format off */
 JLT_EMBED(jlt_diff_page_markup, JLT_PAGE_FILE("diff.html"));
 JLT_EMBED(jlt_diff_page_style,
-    JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("flame.css") JLT_PAGE_FILE("diff.css"));
+    JLT_PAGE_FILE("page.css") JLT_PAGE_FILE("flame.css") JLT_PAGE_FILE("names.css")
+    JLT_PAGE_FILE("diff.css"));
 JLT_EMBED(jlt_diff_page_script,
     JLT_PAGE_FILE("address.js") JLT_PAGE_FILE("widgets.js") JLT_PAGE_FILE("names.js")
-    JLT_PAGE_FILE("flame.js") JLT_PAGE_FILE("diff_model.js") JLT_PAGE_FILE("diff_table.js")
-    JLT_PAGE_FILE("diff_flame.js") JLT_PAGE_FILE("diff_main.js"));
+    JLT_PAGE_FILE("flame.js") JLT_PAGE_FILE("search_key.js") JLT_PAGE_FILE("diff_model.js")
+    JLT_PAGE_FILE("diff_table.js") JLT_PAGE_FILE("diff_flame.js") JLT_PAGE_FILE("diff_main.js"));
 /* clang-format on */
 
 /* Each holds for one table, or for the flame graph. */
@@ -204,8 +205,8 @@ static bool put_data(yajl_gen json, const jlt_diff_page *page, jlt_tee *scratch)
     jlt_json_out_text(json, "total");
     put_row(json, result, &result->total, "(total)",
             jlt_diff_is_over(result, page->view, &result->total));
-    bool whole = put_paths(json, "withoutNesting", &c->without_nesting, c->without_nesting != NULL,
-                           scratch);
+    bool whole =
+        put_paths(json, "withoutNesting", &c->without_nesting, c->without_nesting != NULL, scratch);
     for (jlt_side side = JLT_OLD; side <= JLT_NEW; side++)
         whole &= put_paths(json, side == JLT_OLD ? "oldRuns" : "newRuns",
                            JLT_ITEMS(c->paths[side], const char *),

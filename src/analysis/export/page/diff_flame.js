@@ -70,11 +70,12 @@ function startChangeFlame() {
   const leftOut = `${counted(comparison.framesLeftOut, "small frame")} count only in their parents.`;
   note.textContent = "A frame is the mean of its side's runs, with its callees. Its colour is not tested against noise. " +
     `What vanished shows only with the old widths. ${comparison.framesLeftOut ? leftOut : ""}`;
-  /** @type {Record<string, Flame>} */
-  const flames = {};
+  /** @type {Flame | undefined} */
+  let flame;
   address.watch(["widths"], () => {
     const chosen = drawSwitch(byId("diff-widths"), "widths", [["old", "Old widths"], ["new", "New widths"]], "new");
-    for (const id of ["old", "new"]) byId(`${id}-view`).hidden = byId(`${id}-reset`).hidden = id !== chosen;
-    flames[chosen] ??= new Flame(chosen, sideTree(chosen === "old" ? 0 : 1), changeLook);
+    const tree = sideTree(chosen === "old" ? 0 : 1);
+    if (flame) flame.replace(tree, changeLook);
+    else flame = new Flame("flame", tree, changeLook);
   });
 }

@@ -87,37 +87,16 @@ class ChangesView {
       : element("th", { scope: "col" }, label));
     table.tHead?.append(element("tr", {}, ...this.headers));
     this.sort = "";
-    this.size = CHANGES_PER_PAGE;
-    this.page = 0;
     /** @type {Change[]} */
     this.all = [];
-    /** @type {Change[]} */
-    this.rows = [];
-    this.label = element("span");
-    this.label.setAttribute("role", "status");
-    this.back = element("button", { title: "Previous page", onclick: () => this.turn(-1) }, "‹");
-    this.forward = element("button", { title: "Next page", onclick: () => this.turn(1) }, "›");
-    byId("diff-pager").append(this.label, this.back, this.forward);
-    addTableKeys(this.body, this);
+    /** @type {Pager<Change>} */
+    this.pager = new Pager(byId("diff-pager"), CHANGES_PER_PAGE, (rows) => this.drawPage(rows));
+    this.pager.key = "page";
+    addTableKeys(this.body, this.pager);
     this.search = /** @type {HTMLInputElement} */ (byId("diff-search"));
     this.search.oninput = () => address.adjust({ q: this.search.value, page: "" });
-    addEventListener("keydown", (event) => {
-      if (event.key !== "/" || event.target === this.search) return;
-      event.preventDefault();
-      this.search.focus();
-    });
     address.watch(["tab", "status", "q", "sort", "page"], () => this.draw());
     address.watch(["sel"], () => this.drawSelection());
-  }
-
-  /**
-   * Says whether there was such a page.
-   * @param {number} pages
-   */
-  turn(pages) {
-    const next = this.page + pages, exists = next >= 0 && next * this.size < this.rows.length;
-    if (exists) address.go({ page: next ? String(next + 1) : "" });
-    return exists;
   }
 
   draw() {
@@ -127,8 +106,8 @@ class ChangesView {
       { page: "", sel: "" });
     const table = tables.find((each) => each.by === by) ?? tables[0];
     this.all = table.rows.map(unpackChange);
-    this.rows = this.sorted(this.withStatus(this.found()));
-    this.drawPage();
+    this.pager.emptyText = this.all.length ? "Nothing matches" : "No rows";
+    this.pager.showAddressed(this.sorted(this.withStatus(this.found())));
     this.drawSums(table);
     this.drawSelection();
   }
@@ -165,28 +144,22 @@ class ChangesView {
     return rows.sort((a, b) => (Number(value(a) > value(b)) - Number(value(a) < value(b))) * (ascending ? 1 : -1));
   }
 
-  drawPage() {
-    const { rows, size } = this, last = Math.ceil(rows.length / size) - 1;
-    this.page = Math.max(0, Math.min(last, (parseInt(address.get("page")) || 1) - 1));
-    const first = this.page * size, shown = rows.slice(first, first + size);
+  /** @param {Change[]} shown */
+  drawPage(shown) {
     const scale = Math.max(0, ...shown.flatMap((row) => (hasNoise ? rangeOf(row) : [row.change]).map(Math.abs)));
     this.body.replaceChildren(...shown.map((row, index) => Object.assign(changeLine(row, scale), {
       tabIndex: index ? -1 : 0,
       onclick: () => address.go({ sel: selectionOf(row) }),
     })));
-    this.label.textContent = rows.length
-      ? `${formatCount(first + 1)}–${formatCount(first + shown.length)} of ${formatCount(rows.length)}`
-      : this.all.length ? "Nothing matches" : "No rows";
-    this.back.setAttribute("aria-disabled", String(this.page === 0));
-    this.forward.setAttribute("aria-disabled", String(this.page >= last));
   }
 
   /** @param {ChangeTable} table */
   drawSums({ rest: [count, before, after], counts }) {
+    const { rows } = this.pager;
     this.foot.replaceChildren();
-    if (this.rows.length > 1 && this.rows.length < this.all.length)
-      this.foot.append(sumLine(`(the ${formatCount(this.rows.length)} that match)`,
-        this.rows.reduce((sum, row) => sum + row.before, 0), this.rows.reduce((sum, row) => sum + row.after, 0)));
+    if (rows.length > 1 && rows.length < this.all.length)
+      this.foot.append(sumLine(`(the ${formatCount(rows.length)} that match)`,
+        rows.reduce((sum, row) => sum + row.before, 0), rows.reduce((sum, row) => sum + row.after, 0)));
     if (count) this.foot.append(sumLine(`(${formatCount(count)} more)`, before, after));
     this.foot.append(changeLine(totalChange, 0));
     const cut = `The page holds the ${formatCount(this.all.length)} largest changes; --top all keeps every row.`;
@@ -196,7 +169,7 @@ class ChangesView {
   drawSelection() {
     const row = this.all.find((each) => selectionOf(each) === address.get("sel")), panel = byId("diff-detail");
     for (const line of this.body.rows)
-      line.setAttribute("aria-current", String(this.rows[this.page * this.size + line.sectionRowIndex] === row));
+      line.setAttribute("aria-current", String(this.pager.rows[this.pager.first + line.sectionRowIndex] === row));
     panel.hidden = !row;
     if (!row) return;
     const sides = [row.before, row.after].map((mean, side) => {
