@@ -212,9 +212,10 @@ static bool put_cell(jlt_grid_cell cell, column_style style, FILE *out) {
     return true;
 }
 
-static bool put_header(const jlt_grid *grid, const column_style *styles, FILE *out) {
+static bool put_header(const jlt_grid *grid, size_t columns, const column_style *styles,
+                       FILE *out) {
     bool whole = true;
-    for (size_t c = 0; c < jlt_grid_columns(grid); c++) {
+    for (size_t c = 0; c < columns; c++) {
         const char *heading = jlt_grid_column(grid, c).heading;
         if (!styles[c])
             continue;
@@ -225,15 +226,16 @@ static bool put_header(const jlt_grid *grid, const column_style *styles, FILE *o
             whole &= put_cell((jlt_grid_cell){.kind = JLT_CELL_TEXT, .shown = heading}, WORDS, out);
     }
     fputs("|\n", out);
-    for (size_t c = 0; c < jlt_grid_columns(grid); c++)
+    for (size_t c = 0; c < columns; c++)
         fputs(styles[c] == HIDDEN ? "" : styles[c] == NUMBERS ? "| --: " : "| :-- ", out);
     fputs("|\n", out);
     return whole;
 }
 
-static bool put_row(const jlt_grid *grid, size_t row, const column_style *styles, FILE *out) {
+static bool put_row(const jlt_grid *grid, size_t row, size_t columns, const column_style *styles,
+                    FILE *out) {
     bool whole = true;
-    for (size_t c = 0; c < jlt_grid_columns(grid); c++)
+    for (size_t c = 0; c < columns; c++)
         if (styles[c])
             whole &= put_cell(jlt_grid_get(grid, row, c), styles[c], out);
     fputs("|\n", out);
@@ -256,12 +258,12 @@ bool jlt_markdown_table(const jlt_grid *grid, size_t most_rows, FILE *out) {
         return false;
     for (size_t c = 0; c < columns; c++)
         styles[c] = style_of(grid, c, first_rows);
-    bool whole = put_header(grid, styles, out);
+    bool whole = put_header(grid, columns, styles, out);
     for (size_t row = 0; row < first_rows; row++)
-        whole &= put_row(grid, row, styles, out);
+        whole &= put_row(grid, row, columns, styles, out);
     if (first_rows < rows) {
         put_omission(columns, styles, rows - first_rows - 1, out);
-        whole &= put_row(grid, rows - 1, styles, out);
+        whole &= put_row(grid, rows - 1, columns, styles, out);
     }
     free(styles);
     return whole;
