@@ -7,10 +7,27 @@
 
 #include <glob.h>
 
+/* PROGRAM_SAMPLE=2/3 takes the second of every three, so that several builds can share them out. */
+static void take_sample(glob_t *all) {
+    char *rest = getenv("PROGRAM_SAMPLE");
+    if (!rest)
+        return;
+    size_t first = strtoul(rest, &rest, 10), stride = *rest == '/' ? strtoul(rest + 1, NULL, 10) : 0;
+    if (first < 1 || first > stride)
+        abort();
+    size_t count = 0;
+    for (size_t i = first - 1; i < all->gl_pathc; i += stride)
+        all->gl_pathv[count++] = all->gl_pathv[i];
+    all->gl_pathc = count;
+}
+
 static const glob_t *programs(void) {
     static glob_t found;
-    if (!found.gl_pathc && glob(PROGRAMS "/*.jl", 0, NULL, &found) != 0)
-        abort();
+    if (!found.gl_pathc) {
+        if (glob(PROGRAMS "/*.jl", 0, NULL, &found) != 0)
+            abort();
+        take_sample(&found);
+    }
     return &found;
 }
 
@@ -73,7 +90,8 @@ TIMING_LOOP_TEST(program_does_the_same_when_instrumented, programs()->gl_pathc /
 }
 END_TEST
 
-TEST(julia_agrees_with_every_program) {
+/* This checks the files and not the build, so a sample leaves it out. */
+LOOP_TEST(julia_agrees_with_every_program, !getenv("PROGRAM_SAMPLE")) {
     test_output("%s '" PROGRAMS "/../run_in_julia.jl' '" PROGRAMS "'/*.jl", need_julia());
     for (size_t i = 0; i < programs()->gl_pathc; i++) {
         const char *path = programs()->gl_pathv[i], *file = basename(path);
