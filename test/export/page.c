@@ -42,15 +42,7 @@ TIMING_TEST(hostile_names_stay_text) {
 }
 
 TIMING_TEST(a_page_past_its_limits_keeps_every_instance_and_the_sums) {
-    start();
-    for (int instance = 1; instance <= 4000; instance++) {
-        jlt_block compile = begin("COMPILE", "compile", test_format("f(T%d)", instance));
-        for (char zone[] = "P00"; zone[1] < '8'; zone[1]++)
-            for (zone[2] = '0'; zone[2] <= '9'; zone[2]++)
-                span("LLVM_OPT", zone, NULL, instance);
-        jlt_block_end(compile);
-    }
-    finish();
+    record_past_page_limits();
     drive("large", "t.jlt");
 }
 

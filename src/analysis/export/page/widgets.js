@@ -153,21 +153,6 @@ function markSorted(headers, chosen, ascending) {
 }
 
 /**
- * Buttons of which one is pressed, at first the first.
- * @param {HTMLElement} host @param {[label: string, choose: () => void][]} choices
- */
-function addChoices(host, choices) {
-  const buttons = choices.map(([label, choose]) => element("button", {
-    onclick() {
-      for (const button of buttons) button.setAttribute("aria-pressed", String(button === this));
-      choose();
-    },
-  }, label));
-  host.append(...buttons);
-  buttons[0].click();
-}
-
-/**
  * Buttons of which the address names the pressed one, by its label in lower case; or else the first.
  * Returns a function that gives its index.
  * @param {HTMLElement} host @param {string} key @param {string[]} labels
