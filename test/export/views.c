@@ -55,6 +55,27 @@ TIMING_TEST(names_copy_whole_and_each_view_lives_in_the_address) {
     test_output("%s", browser_command("views.js", "t.html"));
 }
 
+/* Both are on line 7. The one in b.jl is the lighter, and comes last. */
+TIMING_TEST(each_link_tells_namesakes_apart) {
+    start();
+    jlt_subject twins[] = {jlt_subject_intern("twin()", "twin", "a.jl", 7),
+                           jlt_subject_intern("twin()", "twin", "b.jl", 7)};
+    for (int i = 0; i < 2; i++) {
+        jlt_block block = jlt_block_begin(jlt_zone_intern("LLVM_OPT", "GVNPass"), twins[i]);
+        spend((i ? 100 : 300) * MS);
+        jlt_block_end(block);
+    }
+    jlt_profiler_start();
+    for (int i = 0; i < 2; i++) {
+        jlt_frame frame = jlt_routine_enter(twins[i], JLT_ENTERED_DIRECTLY);
+        spend((i ? 100 : 300) * MS);
+        jlt_routine_exit(frame);
+    }
+    finish();
+    test_output(EXPORT "html -o t.html t.jlt");
+    test_output("%s", browser_command("namesakes.js", "t.html"));
+}
+
 TIMING_TEST(firefox_restores_each_view_from_a_link) {
     record();
     ASSERT_FIREFOX_SHOWS(

@@ -14,13 +14,13 @@ static jlt_frame_name name_of(const jlt_dataset *dataset, const jlt_call_node *n
     const jlt_name *subject = jlt_name_get(&dataset->names.of[JLT_SUBJECTS], node->subject);
     if (node->kind == JLT_FRAME_ROUTINE) {
         bool compiled = node->zone == JLT_ROUTINE_COMPILER && *subject->subject.instance;
-        frame = (jlt_frame_name){NULL, subject->subject.file, subject->line};
+        frame = (jlt_frame_name){NULL, subject->subject.file, subject->line, node->subject};
         if (asprintf(&frame.name, "%s%s%s", jlt_routine_label(dataset, node->zone, node->subject),
                      compiled ? " " : "", compiled ? subject->subject.instance : "") < 0)
             frame.name = NULL;
     } else if (node->kind == JLT_FRAME_SUBJECT) {
         frame = (jlt_frame_name){strdup(jlt_frame_subject_name(dataset, node->subject)),
-                                 subject->subject.file, subject->line};
+                                 subject->subject.file, subject->line, node->subject};
     } else if (node->kind == JLT_FRAME_ZONE) {
         const jlt_name *zone = jlt_name_get(&dataset->names.of[JLT_ZONES], node->zone);
         if (asprintf(&frame.name, "%s: %s", zone->zone.subsystem, zone->zone.name) < 0)

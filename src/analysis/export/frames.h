@@ -9,6 +9,7 @@ typedef struct jlt_frame_name {
     char *name;
     const char *file;
     int line;
+    jlt_subject subject; /* 0 for a zone */
 } jlt_frame_name;
 
 /* The owner calls jlt_frames_free, even after a failure. */

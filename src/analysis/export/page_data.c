@@ -110,6 +110,10 @@ static bool put_tree(jlt_page *p, const jlt_call_node *nodes, uint32_t count) {
         for (uint32_t number = 1; number <= frames.count; number++)
             jlt_page_put_name(p, frames.names[number].name);
         yajl_gen_array_close(p->json);
+        jlt_json_out_open_list(p->json, "frameSubjects");
+        for (uint32_t number = 0; number <= frames.count; number++)
+            jlt_page_put_subject(p, frames.names[number].subject);
+        yajl_gen_array_close(p->json);
         static const char *const keys[JLT_CALL_VALUES] = {[JLT_CALL_TIME] = "nodes",
                                                           [JLT_CALL_BYTES] = "byteNodes",
                                                           [JLT_CALL_RUN_TIME] = "runNodes"};

@@ -40,6 +40,7 @@ static void put_subject(jlt_page *p, jlt_subject subject) {
     jlt_page_put_name(p, jlt_chain_own_code(view, subject));
     jlt_page_put_name(p, view->invalidated_by[subject]);
     jlt_json_out_number(p->json, history->compiles);
+    jlt_json_out_number(p->json, subject);
     yajl_gen_array_close(p->json);
 }
 

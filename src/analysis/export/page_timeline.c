@@ -5,7 +5,7 @@
 #include "analysis/report/timeline.h"
 #include "analysis/report/workers.h"
 
-enum { NAME_BYTES = 200, CLOCK_SLACK_NS = 1000 * 1000 * 1000 };
+enum { CLOCK_SLACK_NS = 1000 * 1000 * 1000 };
 
 /* What is known of one run. */
 typedef struct process {
@@ -27,7 +27,7 @@ typedef struct numbering {
 typedef struct writer {
     const jlt_view *view;
     yajl_gen json;
-    numbering zones, subjects;
+    numbering zones;
     bool failed;
 } writer;
 
@@ -79,7 +79,7 @@ static void put_bar(writer *w, const process *p, const jlt_bar *bar) {
         jlt_json_out_number(w->json, bar->work_ns);
     } else {
         put_number(w, &w->zones, bar->zone);
-        put_number(w, &w->subjects, bar->subject);
+        jlt_json_out_number(w->json, bar->subject);
     }
 }
 
@@ -188,25 +188,7 @@ static const process *put_input(writer *w, const process *first, const process *
     return end;
 }
 
-/* A long name is cut. Its FNV-1a hash lets the page find the whole of it in its tables. */
-static void put_subject(yajl_gen json, const jlt_name *subject) {
-    const char *name = subject->subject.instance;
-    size_t size = strnlen(name, NAME_BYTES);
-    while (size && (name[size] & 0xc0) == 0x80)
-        size--;
-    yajl_gen_array_open(json);
-    yajl_gen_string(json, (const unsigned char *)name, size);
-    jlt_json_out_number(json, (uint64_t)subject->line);
-    if (name[size]) {
-        uint32_t hash = 2166136261U;
-        for (const char *at = name; *at; at++)
-            hash = (hash ^ (uint8_t)*at) * 16777619U;
-        jlt_json_out_number(json, hash);
-    }
-    yajl_gen_array_close(json);
-}
-
-static void put_names(const writer *w) {
+static void put_zones(const writer *w) {
     const jlt_name_set *names = w->view->dataset->names.of;
     jlt_json_out_open_list(w->json, "zones");
     for (size_t i = 0; i < JLT_ITEM_COUNT(w->zones.ids, uint32_t); i++) {
@@ -217,12 +199,6 @@ static void put_names(const writer *w) {
         jlt_json_out_text(w->json, zone->zone.name);
         jlt_json_out_number(w->json, jlt_zone_is_waiting(zone));
         yajl_gen_array_close(w->json);
-    }
-    yajl_gen_array_close(w->json);
-    jlt_json_out_open_list(w->json, "subjects");
-    for (size_t i = 0; i < JLT_ITEM_COUNT(w->subjects.ids, uint32_t); i++) {
-        jlt_subject subject = JLT_ITEMS(w->subjects.ids, uint32_t)[i];
-        put_subject(w->json, jlt_name_get(&names[JLT_SUBJECTS], subject));
     }
     yajl_gen_array_close(w->json);
 }
@@ -252,7 +228,7 @@ static void put_all(writer *w, const process *all, uint64_t grain_ns) {
     for (const process *p = all, *end = all + w->view->dataset->run_count; p < end;)
         p = is_drawn(p) ? put_input(w, p, end) : p + 1;
     yajl_gen_array_close(w->json);
-    put_names(w);
+    put_zones(w);
     yajl_gen_map_close(w->json);
 }
 
@@ -271,12 +247,11 @@ bool jlt_page_timeline_write(const jlt_view *view, const jlt_bars *bars, FILE *o
     const jlt_dataset *dataset = view->dataset;
     writer w = {.view = view,
                 .json = jlt_json_out_create(out, true),
-                .zones = start_numbering(&dataset->names.of[JLT_ZONES]),
-                .subjects = start_numbering(&dataset->names.of[JLT_SUBJECTS])};
+                .zones = start_numbering(&dataset->names.of[JLT_ZONES])};
     process *all = calloc(dataset->run_count + 1, sizeof *all);
     jlt_timeline timeline = {0};
     jlt_workers workers = {0};
-    bool whole = all && w.json && w.zones.of_id && w.subjects.of_id && !bars->items.failed &&
+    bool whole = all && w.json && w.zones.of_id && !bars->items.failed &&
                  jlt_timeline_find(dataset, &timeline) && jlt_workers_find(view, &workers);
     if (whole) {
         describe(all, dataset, bars, &timeline, &workers);
@@ -290,6 +265,5 @@ bool jlt_page_timeline_write(const jlt_view *view, const jlt_bars *bars, FILE *o
     if (w.json)
         yajl_gen_free(w.json);
     whole &= end_numbering(&w.zones);
-    whole &= end_numbering(&w.subjects);
     return whole && !w.failed;
 }

@@ -31,11 +31,13 @@ const ROUTINE_KINDS = [
 
 /**
  * Links to the panels of a frame's routine. The frame of a compile is named "[compiler] INSTANCE".
- * @param {Calls} calls @param {string} name
+ * @param {Calls} calls @param {string} name @param {string} place
  */
-function routineLinks(calls, name) {
-  const isRoutine = calls.routines.some(([each]) => each === name);
-  return [...(isRoutine ? [callLink(`routine:${name}`, "Show the routine")] : []), ...compileLinks(name.replace(/^\[compiler\] /, ""))];
+function routineLinks(calls, name, place) {
+  const namesakes = calls.routines.filter(([each]) => each === name);
+  const nth = Math.max(0, namesakes.findIndex(([, file, line]) => placeOf(file, line) === place)) + 1;
+  const links = compileLinks(name.replace(/^\[compiler\] /, ""), place);
+  return namesakes.length ? [callLink(routineSelection(name, nth), "Show the routine"), ...links] : links;
 }
 
 /**
@@ -47,18 +49,18 @@ function readCallFrames(calls, nodes, format) {
   const tree = { all: [{ name: data.frames[0], zone: 0, total: 0, self: 0, children: [] }], parents: [0] };
   for (let at = 0; at < nodes.length; at += 5) {
     const [parent, name, zone, total, self] = nodes.slice(at, at + 5);
-    const frame = { name: data.frames[name], zone, total, self, children: [] };
+    const frame = { name: data.frames[name], position: data.frameSubjects[name], zone, total, self, children: [] };
     tree.all[parent].children.push(frame);
     tree.all.push(frame);
     tree.parents.push(parent);
     if (!parent) tree.all[0].total += total;
   }
-  return [tree, ({ name, zone, total, self }) => ({
+  return [tree, ({ name, position = -1, zone, total, self }) => ({
     title: `${format(total)} (${formatShare(total, tree.all[0].total)})` +
       `${zone ? `, ${format(self)} exclusive` : ""} · ${shorten(name)}`,
     label: shorten(name),
     color: ROUTINE_KINDS[zone].color,
-    links: () => routineLinks(calls, name),
+    links: () => routineLinks(calls, name, allSubjects[position]?.place ?? ""),
   })];
 }
 

@@ -5,6 +5,14 @@ const CALLS_FROM_THE_TOP = { "calls-page": "", "calls-sel": "", "calls-row": "" 
 
 /** @typedef {{ name: string, subject: string, weight: number, text: string }} CallPart */
 
+/**
+ * Namesakes are routine:NAME, routine2:NAME and so on.
+ * @param {string} name @param {number} nth
+ */
+function routineSelection(name, nth) {
+  return `routine${nth > 1 ? nth : ""}:${name}`;
+}
+
 /** @param {string} subject @param {Node | string} content */
 function callLink(subject, content) {
   return address.link({ "calls-sel": subject, "calls-row": "" }, content, "calls-detail");
@@ -12,11 +20,11 @@ function callLink(subject, content) {
 
 /**
  * A link to the panel of an instance's compile, if the page has one.
- * @param {string} name
+ * @param {string} name @param {string} place
  */
-function compileLinks(name) {
-  const compiled = instanceRows.some((row) => row.isInstance && row.name === name);
-  return compiled ? [address.link({ sel: `instance:${name}`, on: "" }, "Show its compile time", "detail")] : [];
+function compileLinks(name, place) {
+  const subject = findSubject(name, place);
+  return subject?.isInstance && subject.isTimed ? [linkTo(subjectTarget(subject), "Show its compile time")] : [];
 }
 
 /**
@@ -44,11 +52,11 @@ class CallPanel {
     this.calls = calls;
     /** @type {Map<string, number>} */
     const seen = new Map();
-    /** Each routine's value of `calls-sel`. Namesakes are routine:NAME, routine2:NAME and so on. */
+    /** Each routine's value of `calls-sel`. */
     this.subjects = calls.routines.map(([name]) => {
       const nth = (seen.get(name) ?? 0) + 1;
       seen.set(name, nth);
-      return `routine${nth > 1 ? nth : ""}:${name}`;
+      return routineSelection(name, nth);
     });
   }
 
@@ -82,7 +90,7 @@ class CallPanel {
     return [
       element("p", { className: "hint" }, file ? `${escapeControls(file)}:${line}` : ROUTINE_KINDS[kind].note),
       element("p", {}, counts.join(", ")),
-      element("p", {}, ...compileLinks(name)),
+      element("p", {}, ...compileLinks(name, placeOf(file, line))),
       ...heaviestCallParts("Callers", neighbours(0), "callers", name),
       ...heaviestCallParts("Callees", neighbours(1), "callers", name),
       ...heaviestCallParts("Allocations", types, "allocations", name),

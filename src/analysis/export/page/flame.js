@@ -5,6 +5,7 @@
  * @property {string} name
  * @property {number} zone 0 for a group, or an instance with several blocks
  * @property {string} [block] the name of the one block that fills an instance
+ * @property {number} [position] of its instance or routine among the page's subjects, or -1
  * @property {number} total
  * @property {number} self
  * @property {Frame[]} children
@@ -140,11 +141,12 @@ class Flame {
   }
 
   /**
-   * Zooms to the heaviest frame of an instance.
-   * @param {string} name
+   * Zooms to the heaviest frame of an instance, and not to that of a namesake.
+   * @param {{ name: string, position: number }} instance
    */
-  reveal(name) {
-    this.zoomTo(ZOOM_SYNTAX.test(name) ? `${name}~0` : name);
+  reveal({ name, position }) {
+    const frame = framesNamed(this.tree, name).find((each) => each.position === position);
+    this.zoomTo(frame ? zoomValue(this.tree, frame) : ZOOM_SYNTAX.test(name) ? `${name}~0` : name);
     this.caption.scrollIntoView({ block: "center" });
   }
 

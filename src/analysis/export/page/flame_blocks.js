@@ -13,7 +13,7 @@ function readFrames() {
       all.push(Object.assign(parent, { zone, self, block: name }));
       parents.push(parents[nodes[at]]);
     } else {
-      const frame = { name, zone, total, self, children: [] };
+      const frame = { name, position: data.frameSubjects[nodes[at + 1]], zone, total, self, children: [] };
       parent.children.push(frame);
       all.push(frame);
       parents.push(nodes[at]);
@@ -29,11 +29,10 @@ function readFrames() {
 function blockLinks(path) {
   const frame = path[path.length - 1];
   const instance = path.slice(1).reverse().find((each) => !each.isGroup && (each.block || !each.zone));
-  const row = instance && instanceRows.find((each) => each.name === instance.name);
-  if (!row) return [];
-  const sel = `instance:${row.name}`;
-  const links = [address.link({ sel, on: "" }, row.isInstance ? "Show the instance" : "Show its details", "detail")];
-  if (frame.zone) links.push(address.link({ sel, on: frame.block ?? frame.name }, "Show the pass on it", "detail"));
+  const subject = instance && (allSubjects[instance.position ?? -1] ?? findSubject(instance.name));
+  if (!subject) return [];
+  const links = [linkTo(subjectTarget(subject), subject.isInstance ? "Show the instance" : "Show its details")];
+  if (frame.zone) links.push(linkTo(subjectTarget(subject, frame.zone), "Show the pass on it"));
   return links;
 }
 

@@ -4,7 +4,13 @@ const HEAT_COLUMNS = 30;
 
 /** @param {Row} pass */
 function heatPassKey(pass) {
-  return data.zones[pass.zone ?? 0].join(": ");
+  return zoneNames[pass.zone ?? 0];
+}
+
+/** @param {Subject} subject */
+function namesakeNote(subject) {
+  const { at } = subjectTarget(subject);
+  return at ? element("div", { className: "part-note hint", title: shorten(at, 1000) }, shorten(briefPlace(at))) : "";
 }
 
 /**
@@ -33,9 +39,9 @@ class HeatMap {
     this.passes = [];
     /** @type {Set<number | undefined>} */
     this.zones = new Set();
-    /** @type {Row[]} */
+    /** @type {Subject[]} */
     this.found = [];
-    /** @type {Row[]} */
+    /** @type {Subject[]} */
     this.sorted = [];
     this.hottest = 1;
     this.head = element("tr", { onkeydown: (event) => this.onHeaderKey(event) });
@@ -103,7 +109,7 @@ class HeatMap {
     byId("heat-scale").replaceChildren(...(rows.length ? ["0", element("span", { className: "swatch" }), end] : []));
   }
 
-  /** @param {Row} row @param {number} column */
+  /** @param {Subject} row @param {number} column */
   square(row, column) {
     const pass = this.passes[column], time = this.timeOf(row, column);
     const cell = pass && findCell(row, pass.zone);
@@ -114,18 +120,18 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      address.go({ sel: `instance:${row.name}`, at: row.place, on: cell ? heatPassKey(pass) : "" });
+      address.go(subjectTarget(row, cell?.[0]));
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;
   }
 
-  /** @param {Row[]} rows */
+  /** @param {Subject[]} rows */
   draw(rows) {
     this.setScale(rows);
     this.body.replaceChildren(...rows.map((row) =>
       element("tr", {},
-        element("th", { scope: "row" }, fittedName(row.name)),
+        element("th", { scope: "row" }, fittedName(row.name), namesakeNote(row)),
         ...Array.from({ length: this.passes.length + 1 }, (_, column) => this.square(row, column)))));
     if (rows.length) setTabStop(this.body, this.body.rows[0].cells[1]);
   }

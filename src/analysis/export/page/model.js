@@ -24,8 +24,8 @@
  *
  * @typedef {[name: Name, method: Name, file: Name, line: number, kind: Name, owner: Name,
  *     parent: Position, next: Position, headingFor: Position, reason: Name, calledAt: Name,
- *     ownCode: Name, invalidatedBy: Name, compiles: number]} SubjectFields
- *     report/chain.h explains next, headingFor, calledAt and ownCode
+ *     ownCode: Name, invalidatedBy: Name, compiles: number, id: number]} SubjectFields
+ *     report/chain.h explains next, headingFor, calledAt and ownCode. The timeline names a subject by its id.
  *
  * @typedef {[subject: Position, duration: number | null, irBefore: number | null, irAfter: number | null,
  *     reason?: Name, trigger?: Position, file?: Name, line?: number, detail?: Name]} Compile
@@ -66,6 +66,7 @@
  * @property {[subsystem: string, name: string, figures: Figures][]} passes
  * @property {Name[]} frameNames
  * @property {string[]} frames the same, looked up
+ * @property {Position[]} frameSubjects
  * @property {number[]} nodes five numbers each, from node 1: parent, frame, zone, total, self
  * @property {number} nodesLeftOut
  * @property {Calls} [calls] of an instrumented run; calls.js describes it
@@ -165,6 +166,7 @@ class Subject {
   get ownCode() { return data.names[this.fields[11]]; }
   get invalidatedBy() { return data.names[this.fields[12]]; }
   get compileCount() { return this.fields[13]; }
+  get id() { return this.fields[14]; }
 }
 
 /** @type {Subject[]} */

@@ -167,7 +167,7 @@ class Timeline {
     const when = `${formatTime(end - start)} from ${formatMoment(start, Math.max(1, (end - start) / 100), end)}`;
     if (zone) {
       const name = subjectNameOf(bar);
-      return `${when}${bar.isOpen ? ", still open" : ""} · ${shorten(`${zone[0]}: ${zone[1]}`, 100)}${name && ` · ${shorten(name)}`}`;
+      return `${when}${bar.isOpen ? ", still open" : ""} · ${shorten(`${zone[0]}: ${zone[1]}`, 100)}${name && ` · ${name}`}`;
     }
     if (!process) return `${when} · ${this.labelOf(bar)}, with ${formatTime(bar.work ?? 0)} of work`;
     return [when, shorten(process.label), process.pid && `process ${process.pid}`,

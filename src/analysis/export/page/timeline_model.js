@@ -24,14 +24,13 @@
  * @property {number} grain spans shorter than this are merged
  * @property {TimelineInput[]} inputs
  * @property {[subsystem: string, zone: string, waits: number][]} zones
- * @property {[name: string, line: number, hash?: number][]} subjects a name with a hash is only its start
  *
  * @typedef {object} TimelineBar a process, a span, or merged spans
  * @property {number} start
  * @property {number} end
  * @property {TimelineProcess} [process]
  * @property {TimelineData["zones"][number]} [zone]
- * @property {TimelineData["subjects"][number]} [subject]
+ * @property {number} [subject] its id, or 0
  * @property {boolean} [inherits] its parent has the same subject
  * @property {boolean} [isOpen]
  * @property {number} [merged]
@@ -109,7 +108,7 @@ function eachSpanBar(timeline, { tracks = [], firstSpan = 0 }, visit) {
     for (let at = 2; at < track.length;) {
       const start = firstSpan + track[at++], end = start + track[at++], depth = track[at++], merged = track[at++];
       visit(merged ? { start, end, merged, work: track[at++] }
-        : { start, end, zone: timeline.zones[track[at++]], subject: timeline.subjects[track[at++]], isOpen: track[1] > 0 },
+        : { start, end, zone: timeline.zones[track[at++]], subject: track[at++], isOpen: track[1] > 0 },
       track[0], depth);
     }
   }
@@ -155,20 +154,18 @@ function measureInput(timeline, input) {
   return { end, spans, merged };
 }
 
-/** @param {TimelineBar} bar */
-function subjectNameOf({ subject: [name, , hash] = ["", 0] }) {
-  return hash === undefined ? name : `${name}…`;
-}
+const subjectsWithId = indexBy(() => allSubjects, (subject) => subject.id);
 
 /**
- * The row of the rankings that a span worked on. The line tells namesakes apart.
+ * The row of the rankings that a span worked on.
  * @param {TimelineBar} bar
+ * @returns {Subject | undefined}
  */
-function subjectOfBar({ subject: [start, line, hash] = ["", 0] }) {
-  const encoder = new TextEncoder();
-  /** @param {string} name */
-  const hashOf = (name) => encoder.encode(name).reduce((sum, byte) => Math.imul(sum ^ byte, 16777619), 2166136261) >>> 0;
-  const named = hash === undefined ? subjectsNamed(start)
-    : allSubjects.filter(({ name }) => name.startsWith(start) && hashOf(name) === hash);
-  return named.find(({ place }) => place.endsWith(`:${line}`)) ?? named[0];
+function subjectOfBar({ subject }) {
+  return subject ? subjectsWithId(subject)[0] : undefined;
+}
+
+/** @param {TimelineBar} bar */
+function subjectNameOf(bar) {
+  return shorten(subjectOfBar(bar)?.name ?? "");
 }

@@ -160,6 +160,6 @@ function subjectPanel(subject) {
     ...(subject.isInstance ? [...rowFigures("recompiled", target, "Recompiled"), ...rowFigures("repeated", target, "Repeated in several files")] : []),
     ...phasesAndPasses([subject]),
     ...spanHistogram(subject.figures),
-    subject.isTimed ? element("button", { onclick: () => flame.reveal(subject.name) }, "Show in flame graph") : "",
+    subject.isTimed ? element("button", { onclick: () => flame.reveal(subject) }, "Show in flame graph") : "",
   ];
 }
