@@ -36,6 +36,14 @@ TIMING_TEST(waiting_is_in_no_row_and_a_package_is_no_instance) {
     drive("waiting", "t.jlt");
 }
 
+TIMING_TEST(subsystems_differ_in_colour_and_headers_set_the_scale_of_heat) {
+    start();
+    for (int i = 1; i <= 24; i++)
+        span(test_format("S%d", i), "work", i == 1 ? "f()" : "[header a.h]", i * 1000000UL);
+    finish();
+    drive("colours", "t.jlt");
+}
+
 TIMING_TEST(hostile_names_stay_text) {
     record_hostile_names();
     drive("hostile", "t.jlt");

@@ -143,6 +143,15 @@ const scenarios = {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   },
 
+  async colours(page) {
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      const colours = await page.$$eval("#timeline-legend .swatch", (all) => all.map((each) => getComputedStyle(each).backgroundColor));
+      assert.equal(new Set(colours).size, 24);
+    }
+    assert.equal(await page.textContent("#heat-scale"), "024.0 ms");
+  },
+
   async large(page) {
     assert.equal(await page.textContent("#totals"), "640 ms in timed blocks, 4,000 instances of 1 method");
     assert.match(await page.textContent("#caveats"), /light cells only as "other".*leaves out 28,000 narrow/);

@@ -100,7 +100,7 @@ async function checkHeatMap(page) {
   assert.equal((await heatRows(page))[0], "f(T10)");
   await page.fill("#search", "sroa");
   assert.deepEqual(await texts(page, "#heat thead th"), ["instance", "SROAPass", "other"]);
-  assert.equal(await page.textContent("#heat-pager span"), "1–15 of 20");
+  assert.equal(await page.textContent("#heat-pager span"), "1–15 of 20 rows");
   await page.fill("#search", "sroa T1");
   assert.deepEqual(await heatRows(page), [19, 17, 15, 13, 11, 1].map((n) => `f(T${n})`));
   await page.fill("#search", "absent");

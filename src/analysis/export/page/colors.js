@@ -1,8 +1,12 @@
 // The colours of the subsystems.
 
 const HUES = [215, 28, 150, 280, 52, 350, 185, 95, 315, 250];
-const subsystemColors = new Map(
-  subsystemRows.map((row, rank) => [row.name, `hsl(${HUES[rank % HUES.length]} var(--tone))`]));
+
+/** Past the hues, a deeper tone takes them in another order, so that none is like the heaviest. */
+const subsystemColors = new Map(subsystemRows.map(({ name }, rank) => {
+  const round = Math.floor(rank / HUES.length), hue = HUES[(rank + 4 * round) % HUES.length] + 7 * round;
+  return [name, `hsl(${hue} var(${round ? "--deep-tone" : "--tone"}))`];
+}));
 
 /** @param {string | undefined} subsystem */
 function colorOf(subsystem) {

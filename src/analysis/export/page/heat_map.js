@@ -49,6 +49,7 @@ class HeatMap {
     byId("heat").append(element("thead", {}, this.head), this.body);
     this.pager = new Pager(byId("heat-pager"), 15, (rows) => this.draw(rows));
     this.pager.key = "heat-page";
+    this.pager.noun = "row";
     this.body.addEventListener("keydown", (event) => this.onCellKey(event));
     addTableKeys(this.body, this.pager);
     address.watch(["q"], () => this.search());
@@ -96,14 +97,14 @@ class HeatMap {
   }
 
   /**
-   * The hottest cell of an instance in view ends the scale. A row such as [collections] sums the
-   * whole run, and would leave every other pale.
-   * @param {Row[]} rows
+   * The hottest cell of an instance, a module or a header in view ends the scale. A row such as
+   * [collections] sums the whole run, and would leave every other pale.
+   * @param {Subject[]} rows
    */
   setScale(rows) {
     const hottestOf = (/** @type {Row[]} */ some) =>
       Math.max(0, ...some.flatMap((row) => this.passes.map((_, column) => this.timeOf(row, column))));
-    this.hottest = hottestOf(rows.filter((row) => row.isInstance)) || hottestOf(rows) || 1;
+    this.hottest = hottestOf(rows.filter((row) => row.isCode)) || hottestOf(rows) || 1;
     const isPassed = rows.some((row) => this.timeOf(row, this.passes.length) > this.hottest) || hottestOf(rows) > this.hottest;
     const end = formatTime(this.hottest) + (isPassed ? " or more" : "");
     byId("heat-scale").replaceChildren(...(rows.length ? ["0", element("span", { className: "swatch" }), end] : []));

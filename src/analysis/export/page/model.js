@@ -79,7 +79,6 @@
  * @property {Figures} figures
  * @property {string} [subsystem] of a row that has just one
  * @property {number} [zone] of a pass
- * @property {boolean} [isInstance] false for work on no instance, such as [collections]
  * @property {Cell[]} [cells] of an instance
  * @property {string} [searchText]
  */

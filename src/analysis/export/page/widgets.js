@@ -58,6 +58,8 @@ class Pager {
     this.draw = draw;
     this.first = 0;
     this.emptyText = "Nothing matches";
+    /** What it counts, where a reader could take that for something else. */
+    this.noun = "";
     /** The key of the address that holds the page's number, if one does. Its watcher calls `showAddressed`. */
     this.key = "";
     /** @type {Item[]} */
@@ -75,7 +77,7 @@ class Pager {
     this.rows = rows;
     this.first = first;
     this.label.textContent = rows.length
-      ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(rows.length)}`
+      ? `${formatCount(first + 1)}–${formatCount(end)} of ${this.noun ? counted(rows.length, this.noun) : formatCount(rows.length)}`
       : this.emptyText;
     this.back.setAttribute("aria-disabled", String(first === 0));
     this.forward.setAttribute("aria-disabled", String(end === rows.length));
