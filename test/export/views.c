@@ -78,8 +78,12 @@ TIMING_TEST(each_link_tells_namesakes_apart) {
 
 TIMING_TEST(firefox_restores_each_view_from_a_link) {
     record();
+    test_output(TEST_JLT " diff --format html -o d.html t.jlt t.jlt");
     ASSERT_FIREFOX_SHOWS(
         {"t.html", "#flame-zoom=level20()", "#flame .more", "12 more levels above"},
+        {"t.html", "#timeline-span=1.0-0", "#timeline-selected", "GC: collection"},
+        {"d.html", "#q=medium", "#changes tbody td", "medium(Vector{Float64}"},
+        {"d.html", "#flame-zoom=level20()", "#flame .more", "more levels above"},
         {"t.html", "#heat-sort=LLVM_OPT:+SROAPass", "#heat tbody th", "f(T39)"},
         {"t.html", "#calls-tab=types&calls-sel=type:Node", "#calls-detail", "640 B in 20"});
 }

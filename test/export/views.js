@@ -161,10 +161,32 @@ async function checkMangledAddresses(page) {
   assert.match(await page.textContent("#flame-caption"), /^gone\(\) is too small to be in the flame graph, or absent/);
 }
 
+const isInSight = (page, selector) => page.$eval(selector, (each) => {
+  const { top, bottom } = each.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+});
+
+async function checkArrival(open) {
+  const views = { "tab=passes": "#search", "timeline-zoom=5-900": "#timeline h2", "heat-page=2": "#heat-pager",
+    "flame-zoom=level2()": "#flame-caption", "calls-tab=types": "#calls-tabs", "calls-flame-zoom=main()": "#calls-flame-caption" };
+  const page = await open(process.argv[2]);
+  await page.setViewportSize({ width: 1280, height: 400 });
+  for (const [view, selector] of Object.entries(views)) {
+    await visit(page, {});
+    await navigate(page, () => page.evaluate((hash) => (location.hash = hash), `tab=methods&${view}&unknown=1`));
+    assert.ok(await isInSight(page, selector), view);
+  }
+  await visit(page, { "flame-zoom": "level2()", tab: "passes" });
+  await press(page, "#flame", "level3()");
+  const sent = await open(process.argv[2], new URL(page.url()).hash);
+  assert.ok(await isInSight(sent, "#flame-caption"), "a link opens on what its sender last changed");
+}
+
 withBrowser(async (open) => {
   const page = await open(process.argv[2]);
   for (const check of [checkNames, checkHiddenLevels, checkGroups, checkHeatMap, checkRunTime, checkMangledAddresses]) {
     await visit(page, {});
     await check(page);
   }
+  await checkArrival(open);
 });

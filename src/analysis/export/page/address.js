@@ -3,6 +3,9 @@
 
 /** @typedef {Record<string, string | undefined>} ViewChanges an empty or undefined value removes its key */
 
+/** These only narrow a selection, so they end with it. */
+const NARROWING_KEYS = ["at", "on"];
+
 class Address {
   constructor() {
     this.values = new URLSearchParams(location.hash.slice(1));
@@ -40,7 +43,7 @@ class Address {
    */
   go(changes) {
     const next = this.changed(changes);
-    if (String(next) === String(this.values)) return;
+    if (Object.keys(changes).concat(NARROWING_KEYS).every((key) => next.get(key) === this.values.get(key))) return;
     if (this.timer) this.store("replaceState");
     this.show(next);
     this.store("pushState");
@@ -77,12 +80,30 @@ class Address {
     return made;
   }
 
+  /**
+   * Opens a link on the part of the page that its last key belongs to. After a reload or Back, the
+   * browser restores the position itself.
+   * @param {(key: string) => string | undefined} partOf gives the id of an element
+   */
+  scrollOnArrival(partOf) {
+    const arrive = () => {
+      const id = [...this.values.keys()].map(partOf).filter(Boolean).pop();
+      if (id && !history.state) document.getElementById(id)?.scrollIntoView();
+      if (location.protocol !== "about:") history.replaceState("seen", "");
+    };
+    addEventListener("hashchange", arrive);
+    arrive();
+  }
+
   /** @param {ViewChanges} changes */
   changed(changes) {
     const next = new URLSearchParams(this.values);
-    // These only narrow a selection, so they end with it.
-    if ("sel" in changes) for (const key of ["at", "on"]) next.delete(key);
-    for (const [key, value] of Object.entries(changes)) value ? next.set(key, value) : next.delete(key);
+    if ("sel" in changes) for (const key of NARROWING_KEYS) next.delete(key);
+    // The latest change comes last, and tells what a link is about.
+    for (const [key, value] of Object.entries(changes)) {
+      next.delete(key);
+      if (value) next.append(key, value);
+    }
     return next;
   }
 
@@ -98,7 +119,7 @@ class Address {
     clearTimeout(this.timer);
     this.timer = 0;
     // A notebook shows the page in a frame that has no address of its own.
-    if (location.protocol !== "about:") history[how](null, "", `#${this.values}`);
+    if (location.protocol !== "about:") history[how]("seen", "", `#${this.values}`);
   }
 }
 

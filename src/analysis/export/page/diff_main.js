@@ -17,3 +17,5 @@ function drawVerdict() {
 drawVerdict();
 new ChangesView();
 startChangeFlame();
+address.scrollOnArrival((key) =>
+  (["widths", "flame-zoom"].includes(key) ? "diff-flame" : CHANGE_KEYS.includes(key) || key === "sel" ? "diff-changes" : undefined));

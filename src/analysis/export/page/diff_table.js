@@ -1,6 +1,7 @@
 // The table of changes. The address holds its tab, status, q, sort, page and sel.
 
 const CHANGES_PER_PAGE = 20;
+const CHANGE_KEYS = ["tab", "status", "q", "sort", "page"];
 const STATUS_ORDER = ["slower", "more", "faster", "fewer", "added", "removed", "noise", "same"];
 
 /**
@@ -95,7 +96,7 @@ class ChangesView {
     addTableKeys(this.body, this.pager);
     this.search = /** @type {HTMLInputElement} */ (byId("diff-search"));
     this.search.oninput = () => address.adjust({ q: this.search.value, page: "" });
-    address.watch(["tab", "status", "q", "sort", "page"], () => this.draw());
+    address.watch(CHANGE_KEYS, () => this.draw());
     address.watch(["sel"], () => this.drawSelection());
   }
 

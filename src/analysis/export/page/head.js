@@ -164,7 +164,7 @@ function showNavigation() {
     const label = section.getAttribute("aria-label") ?? section.querySelector("h2")?.textContent ?? "";
     byId("sections").append(element("button", { onclick: () => section.scrollIntoView() }, label));
   }
-  // A link to a row opens on that row. Browsers restore the position of a reload themselves.
-  const keys = [...address.values.keys()];
-  if (keys.length && keys.every((key) => TABLE_KEYS.includes(key))) byId("tables").scrollIntoView();
+  const parts = [["timeline-", "timeline"], ["heat-", "heat-section"], ["flame-", "flame-section"],
+    ["calls-flame-", "calls-flame-caption"], ["calls-measure", "calls-flame-caption"], ["calls-", "calls-section"]];
+  address.scrollOnArrival((key) => (TABLE_KEYS.includes(key) ? "tables" : parts.find(([start]) => key.startsWith(start))?.[1]));
 }
