@@ -13,7 +13,7 @@ const ways = {
   },
 
   async timeline(page) {
-    await page.locator("#timeline-threads[tabindex], #timeline-threads [tabindex]").focus();
+    await page.focus("#timeline-threads");
     for (const key of ["Home", "End", "Enter"]) await page.keyboard.press(key);
     await follow(page, "#timeline-selected", "Open the instance");
   },

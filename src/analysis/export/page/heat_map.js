@@ -28,8 +28,8 @@ function searchHeatMap(query) {
   const rows = matching(instanceRows, words.filter((word) => !ofPasses.includes(word)).join(" "));
   if (!ofPasses.length) return { rows, passes, byPass: false };
   const zones = new Set(passes.map((pass) => pass.zone));
-  const cellsIn = (/** @type {Row} */ row) => row.cells?.filter(([zone]) => zones.has(zone)) ?? [];
-  const timeIn = (/** @type {Row} */ row) => cellsIn(row).reduce((sum, [, figures]) => sum + figures[SELF], 0);
+  const cellsIn = (/** @type {Subject} */ row) => row.cells.filter(([zone]) => zones.has(zone));
+  const timeIn = (/** @type {Subject} */ row) => cellsIn(row).reduce((sum, [, figures]) => sum + figures[SELF], 0);
   return { rows: sortedBy(rows.filter((row) => cellsIn(row).length), timeIn, false), passes, byPass: true };
 }
 
