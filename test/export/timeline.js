@@ -118,7 +118,7 @@ const scenarios = {
     await checkKeys(page);
     const copy = await open(process.argv[3], new URL(page.url()).hash);
     assert.equal(await status(copy), "208 ms of 1.00 s, from 0.792 s");
-    assert.match(await selected(copy), /200 ms from 0.800 s · COMPILE: compile · <\/script>g\(0+…Open/);
+    assert.match(await selected(copy), /200 ms from 0.800 s · COMPILE: compile · <\/script>g\(0+…0+2\)Open/);
     await copy.getByRole("link", { name: "Open the instance" }).click();
     assert.equal(await inAddress(copy, "sel"), `instance:</script>g(${"0".repeat(188)}é${"0".repeat(299)}2)`);
     assert.match(await copy.textContent("#detail"), /0{299}2\).*200 ms/s);
