@@ -59,8 +59,10 @@ async function checkAddress(page, open) {
   await press(page, "#diff-statuses", "removed 1");
   assert.deepEqual(await namesOf(page), ["vanished()"]);
   await page.goBack();
+  await page.fill("#diff-search", "t.jl vanish");
+  assert.deepEqual(await namesOf(page), ["vanished()"]);
   await page.fill("#diff-search", "F(t");
-  await settled(page, "q=");
+  await settled(page, "q=F");
   await press(page, "#changes", "old");
   await press(page, "#changes", "old");
   await press(page, "#diff-pager", "›");

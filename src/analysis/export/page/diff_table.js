@@ -115,8 +115,7 @@ class ChangesView {
 
   found() {
     if (this.search.value !== address.get("q")) this.search.value = address.get("q");
-    const text = address.get("q").toLowerCase();
-    return this.all.filter((row) => row.name.toLowerCase().includes(text) || row.place.toLowerCase().includes(text));
+    return matching(this.all, address.get("q"));
   }
 
   /** @param {Change[]} rows */

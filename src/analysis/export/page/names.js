@@ -124,3 +124,18 @@ document.addEventListener("copy", (event) => {
   const text = selection.isCollapsed ? focusedName() : selectedNames(selection);
   if (text) answerCopy(event, text);
 });
+
+/**
+ * The rows that hold every word of the query, in any case.
+ * @template {{ name: string, place: string, searchText?: string }} Item
+ * @param {Item[]} rows
+ * @param {string} query
+ */
+function matching(rows, query) {
+  const words = query.toLowerCase().split(" ").filter(Boolean);
+  if (!words.length) return rows;
+  return rows.filter((row) => {
+    const text = (row.searchText ??= `${row.name} ${row.place}`.toLowerCase());
+    return words.every((word) => text.includes(word));
+  });
+}
