@@ -191,7 +191,12 @@ const scenarios = {
     await follow(page, "b.cpp", /^b\.cpp$/);
   },
 
-  async traces(page, report) {
+  async traces(page, report, text) {
+    const lines = await page.$$eval("#summaries li", (all) => all.map((line) => [...line.children].map((part) => part.textContent)));
+    const shown = lines.map(([, , time, share]) => `${time.replace("µ", "u")} ${share}`);
+    const tables = text.split("\n\n").filter((table) => /^.* (Files|Headers, with|Templates that)/.test(table));
+    const printed = tables.flatMap((table) => table.split("\n").filter((line) => !/ other \(/.test(line)).slice(1, 6));
+    assert.deepEqual(shown, printed.map((line) => oneLine(line).split(" ", 3).join(" ")));
     await checkRankings(page, report, ["files", "headers", "templates"]);
     await checkWhy(page, report.instances.find(isInstance).instance);
   },

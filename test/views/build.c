@@ -67,6 +67,18 @@ static char *rows(const char *command, const char *table, const char *keys) {
                                   keys, table));
 }
 
+static void include_a_costlier_system_header(const void *root) {
+    include_config(root);
+    build_parse(SYSTEM "format", 50 * MS);
+}
+
+TIMING_TEST(a_header_is_not_called_the_costliest_beside_a_costlier_one) {
+    build_run("runs", "clang", "/p", "a.cpp", include_a_costlier_system_header, "/p");
+    const char *text = scene_words(TEST_JLT " report runs");
+    test_assert_contains(text, "The project's costliest header is include/config.h: 33.0 ms");
+    test_assert_contains(text, "50.0 ms <format>");
+}
+
 static void compile_in_inline_namespace(const void *back_ms) {
     build_spend("INSTANTIATION", "InstantiateFunction", "lib::twice",
                 *(const int *)back_ms == 1 ? 2 * MS : MS);

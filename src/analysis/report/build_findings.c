@@ -66,14 +66,16 @@ static void find_file(jlt_findings *f, const jlt_build *build) {
 }
 
 /* One of the project's own is what the user can change, so it wins unless it is far cheaper. */
-static const jlt_build_header *costliest_header(const jlt_build *build) {
+static const jlt_build_header *costliest_header(const jlt_build *build, bool *of_all) {
     const jlt_build_header *most[JLT_HEADER_ORIGINS] = {0};
     for (const jlt_build_header *each = build->headers; each < build->headers + build->header_count;
          each++)
         if (each->matches && (!most[each->origin] || each->total_ns > most[each->origin]->total_ns))
             most[each->origin] = each;
     const jlt_build_header *own = most[JLT_HEADER_PROJECT], *system = most[JLT_HEADER_SYSTEM];
-    return own && (!system || own->total_ns >= system->total_ns / 2) ? own : system;
+    bool own_wins = own && (!system || own->total_ns >= system->total_ns / 2);
+    *of_all = !own_wins || !system || own->total_ns >= system->total_ns;
+    return own_wins ? own : system;
 }
 
 /* Is it parsed only to make precompiled headers? */
@@ -92,7 +94,8 @@ static bool is_precompiled(const jlt_build *build, const jlt_build_header *heade
 }
 
 static void find_header(jlt_findings *f, const jlt_build *build) {
-    const jlt_build_header *header = costliest_header(build);
+    bool of_all;
+    const jlt_build_header *header = costliest_header(build, &of_all);
     if (!header || !header->total_ns || header->total_ns < f->wait_ns / JLT_WASTED_PART)
         return;
     jlt_phrase advice = {"Try a precompiled header, or including it in fewer files: 'jlt why' on "
@@ -106,8 +109,8 @@ static void find_header(jlt_findings *f, const jlt_build *build) {
                  jlt_figure_time(header->heaviest_ns).text);
     jlt_findings_say(f, header->total_ns, jlt_evidence_named("headers", header->name),
                      is_precompiled(build, header) ? TRIM_PRECOMPILED : advice.text,
-                     "The costliest header is %s: %s with its includes, in %s.",
-                     jlt_phrase_name(header->name).text,
+                     "The %scostliest header is %s: %s with its includes, in %s.",
+                     of_all ? "" : "project's ", jlt_phrase_name(header->name).text,
                      jlt_findings_cost(f, header->total_ns).text,
                      jlt_phrase_count(header->files, "file").text);
 }
