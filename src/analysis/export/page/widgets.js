@@ -17,12 +17,20 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/**
+ * Rounds a tie to the even digit, as the terminal's printf does. toFixed would round it up.
+ * @param {number} value @param {number} decimals
+ */
+function withDecimals(value, decimals) {
+  const isTie = (value * 2 ** (decimals + 1)) % 2 === 1, scale = 10 ** decimals;
+  return (isTie ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(decimals);
+}
+
 /** @param {number} amount @param {string[]} units */
 function inThousands(amount, units) {
-  if (amount < 1000) return `${Math.round(amount)} ${units[0]}`;
-  const step = amount < 999.5e3 ? 1 : amount < 999.5e6 ? 2 : 3;
-  const value = amount / 1000 ** step;
-  return `${value < 100 ? value.toPrecision(3) : Math.round(value)} ${units[step]}`;
+  let unit = 0;
+  for (; amount >= 999.5 && unit < 3; unit++) amount /= 1000;
+  return `${withDecimals(amount, !unit || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2)} ${units[unit]}`;
 }
 
 /** @param {number} ns */
@@ -37,7 +45,7 @@ function formatBytes(bytes) {
 
 /** @param {number} part @param {number} whole */
 function formatShare(part, whole) {
-  return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
+  return `${withDecimals(whole ? (100 * part) / whole : 0, 1)}%`;
 }
 
 const formatCount = new Intl.NumberFormat("en").format;
