@@ -73,6 +73,8 @@ async function checkAddress(page, open) {
   assert.match(await copy.textContent("#diff-detail"), /f\(T21\).*t\.jl:7Old: 42\.0 µs\. New: 21\.0 µs\./);
   const mangled = await open("t.html", "#tab=x&status=__proto__&sort=-&page=-9&sel=y&widths=z");
   assert.equal((await namesOf(mangled))[0], "Main.#7#8()");
+  assert.match(await mangled.innerText("#diff-detail"), /no such row/);
+  assert.ok(await mangled.evaluate(() => scrollY) > 0, "its last key belongs to the flame graph");
 }
 
 const scenarios = {

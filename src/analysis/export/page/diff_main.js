@@ -17,5 +17,6 @@ function drawVerdict() {
 drawVerdict();
 new ChangesView();
 startChangeFlame();
+// The table is in sight below the verdict, whose warnings a reader should not miss.
 address.scrollOnArrival((key) =>
-  (["widths", "flame-zoom"].includes(key) ? "diff-flame" : CHANGE_KEYS.includes(key) || key === "sel" ? "diff-changes" : undefined));
+  (["widths", "flame-zoom"].includes(key) ? "diff-flame" : [...CHANGE_KEYS, "sel"].includes(key) ? "verdict" : undefined));

@@ -170,8 +170,8 @@ class ChangesView {
     const row = this.all.find((each) => selectionOf(each) === address.get("sel")), panel = byId("diff-detail");
     for (const line of this.body.rows)
       line.setAttribute("aria-current", String(this.pager.rows[this.pager.first + line.sectionRowIndex] === row));
-    panel.hidden = !row;
-    if (!row) return;
+    panel.hidden = !address.get("sel");
+    if (!row) return panel.replaceChildren("This table has no such row. The link may be from another comparison.");
     const sides = [row.before, row.after].map((mean, side) => {
       const lead = side ? "New" : "Old", { least, most } = row;
       if (row.status === (side ? "removed" : "added")) return `${lead}: absent.`;
