@@ -59,8 +59,10 @@ async function checkAddress(page, open) {
   await press(page, "#diff-statuses", "removed 1");
   assert.deepEqual(await namesOf(page), ["vanished()"]);
   await page.goBack();
+  await page.fill("#diff-search", "t.jl vanish");
+  assert.deepEqual(await namesOf(page), ["vanished()"]);
   await page.fill("#diff-search", "F(t");
-  await settled(page, "q=");
+  await settled(page, "q=F");
   await press(page, "#changes", "old");
   await press(page, "#changes", "old");
   await press(page, "#diff-pager", "›");
@@ -71,6 +73,8 @@ async function checkAddress(page, open) {
   assert.match(await copy.textContent("#diff-detail"), /f\(T21\).*t\.jl:7Old: 42\.0 µs\. New: 21\.0 µs\./);
   const mangled = await open("t.html", "#tab=x&status=__proto__&sort=-&page=-9&sel=y&widths=z");
   assert.equal((await namesOf(mangled))[0], "Main.#7#8()");
+  assert.match(await mangled.innerText("#diff-detail"), /no such row/);
+  assert.ok(await mangled.evaluate(() => scrollY) > 0, "its last key belongs to the flame graph");
 }
 
 const scenarios = {

@@ -36,21 +36,21 @@ TIMING_TEST(waiting_is_in_no_row_and_a_package_is_no_instance) {
     drive("waiting", "t.jlt");
 }
 
+TIMING_TEST(subsystems_differ_in_colour_and_headers_set_the_scale_of_heat) {
+    start();
+    for (int i = 1; i <= 24; i++)
+        span(test_format("S%d", i), "work", i == 1 ? "f()" : "[header a.h]", i * 1000000UL);
+    finish();
+    drive("colours", "t.jlt");
+}
+
 TIMING_TEST(hostile_names_stay_text) {
     record_hostile_names();
     drive("hostile", "t.jlt");
 }
 
 TIMING_TEST(a_page_past_its_limits_keeps_every_instance_and_the_sums) {
-    start();
-    for (int instance = 1; instance <= 4000; instance++) {
-        jlt_block compile = begin("COMPILE", "compile", test_format("f(T%d)", instance));
-        for (char zone[] = "P00"; zone[1] < '8'; zone[1]++)
-            for (zone[2] = '0'; zone[2] <= '9'; zone[2]++)
-                span("LLVM_OPT", zone, NULL, instance);
-        jlt_block_end(compile);
-    }
-    finish();
+    record_past_page_limits();
     drive("large", "t.jlt");
 }
 

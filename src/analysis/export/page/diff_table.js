@@ -1,6 +1,7 @@
 // The table of changes. The address holds its tab, status, q, sort, page and sel.
 
 const CHANGES_PER_PAGE = 20;
+const CHANGE_KEYS = ["tab", "status", "q", "sort", "page"];
 const STATUS_ORDER = ["slower", "more", "faster", "fewer", "added", "removed", "noise", "same"];
 
 /**
@@ -95,7 +96,7 @@ class ChangesView {
     addTableKeys(this.body, this.pager);
     this.search = /** @type {HTMLInputElement} */ (byId("diff-search"));
     this.search.oninput = () => address.adjust({ q: this.search.value, page: "" });
-    address.watch(["tab", "status", "q", "sort", "page"], () => this.draw());
+    address.watch(CHANGE_KEYS, () => this.draw());
     address.watch(["sel"], () => this.drawSelection());
   }
 
@@ -114,8 +115,7 @@ class ChangesView {
 
   found() {
     if (this.search.value !== address.get("q")) this.search.value = address.get("q");
-    const text = address.get("q").toLowerCase();
-    return this.all.filter((row) => row.name.toLowerCase().includes(text) || row.place.toLowerCase().includes(text));
+    return matching(this.all, address.get("q"));
   }
 
   /** @param {Change[]} rows */
@@ -170,8 +170,8 @@ class ChangesView {
     const row = this.all.find((each) => selectionOf(each) === address.get("sel")), panel = byId("diff-detail");
     for (const line of this.body.rows)
       line.setAttribute("aria-current", String(this.pager.rows[this.pager.first + line.sectionRowIndex] === row));
-    panel.hidden = !row;
-    if (!row) return;
+    panel.hidden = !address.get("sel");
+    if (!row) return panel.replaceChildren("This table has no such row. The link may be from another comparison.");
     const sides = [row.before, row.after].map((mean, side) => {
       const lead = side ? "New" : "Old", { least, most } = row;
       if (row.status === (side ? "removed" : "added")) return `${lead}: absent.`;

@@ -4,7 +4,13 @@ const HEAT_COLUMNS = 30;
 
 /** @param {Row} pass */
 function heatPassKey(pass) {
-  return data.zones[pass.zone ?? 0].join(": ");
+  return zoneNames[pass.zone ?? 0];
+}
+
+/** @param {Subject} subject */
+function namesakeNote(subject) {
+  const { at } = subjectTarget(subject);
+  return at ? element("div", { className: "part-note hint", title: shorten(at, 1000) }, shorten(briefPlace(at))) : "";
 }
 
 /**
@@ -22,8 +28,8 @@ function searchHeatMap(query) {
   const rows = matching(instanceRows, words.filter((word) => !ofPasses.includes(word)).join(" "));
   if (!ofPasses.length) return { rows, passes, byPass: false };
   const zones = new Set(passes.map((pass) => pass.zone));
-  const cellsIn = (/** @type {Row} */ row) => row.cells?.filter(([zone]) => zones.has(zone)) ?? [];
-  const timeIn = (/** @type {Row} */ row) => cellsIn(row).reduce((sum, [, figures]) => sum + figures[SELF], 0);
+  const cellsIn = (/** @type {Subject} */ row) => row.cells.filter(([zone]) => zones.has(zone));
+  const timeIn = (/** @type {Subject} */ row) => cellsIn(row).reduce((sum, [, figures]) => sum + figures[SELF], 0);
   return { rows: sortedBy(rows.filter((row) => cellsIn(row).length), timeIn, false), passes, byPass: true };
 }
 
@@ -33,9 +39,9 @@ class HeatMap {
     this.passes = [];
     /** @type {Set<number | undefined>} */
     this.zones = new Set();
-    /** @type {Row[]} */
+    /** @type {Subject[]} */
     this.found = [];
-    /** @type {Row[]} */
+    /** @type {Subject[]} */
     this.sorted = [];
     this.hottest = 1;
     this.head = element("tr", { onkeydown: (event) => this.onHeaderKey(event) });
@@ -43,6 +49,7 @@ class HeatMap {
     byId("heat").append(element("thead", {}, this.head), this.body);
     this.pager = new Pager(byId("heat-pager"), 15, (rows) => this.draw(rows));
     this.pager.key = "heat-page";
+    this.pager.noun = "row";
     this.body.addEventListener("keydown", (event) => this.onCellKey(event));
     addTableKeys(this.body, this.pager);
     address.watch(["q"], () => this.search());
@@ -90,20 +97,20 @@ class HeatMap {
   }
 
   /**
-   * The hottest cell of an instance in view ends the scale. A row such as [collections] sums the
-   * whole run, and would leave every other pale.
-   * @param {Row[]} rows
+   * The hottest cell of an instance, a module or a header in view ends the scale. A row such as
+   * [collections] sums the whole run, and would leave every other pale.
+   * @param {Subject[]} rows
    */
   setScale(rows) {
     const hottestOf = (/** @type {Row[]} */ some) =>
       Math.max(0, ...some.flatMap((row) => this.passes.map((_, column) => this.timeOf(row, column))));
-    this.hottest = hottestOf(rows.filter((row) => row.isInstance)) || hottestOf(rows) || 1;
+    this.hottest = hottestOf(rows.filter((row) => row.isCode)) || hottestOf(rows) || 1;
     const isPassed = rows.some((row) => this.timeOf(row, this.passes.length) > this.hottest) || hottestOf(rows) > this.hottest;
     const end = formatTime(this.hottest) + (isPassed ? " or more" : "");
     byId("heat-scale").replaceChildren(...(rows.length ? ["0", element("span", { className: "swatch" }), end] : []));
   }
 
-  /** @param {Row} row @param {number} column */
+  /** @param {Subject} row @param {number} column */
   square(row, column) {
     const pass = this.passes[column], time = this.timeOf(row, column);
     const cell = pass && findCell(row, pass.zone);
@@ -114,18 +121,18 @@ class HeatMap {
     if (time) square.style.background = `rgb(var(--heat) / ${Math.min(1, 0.03 + heat).toFixed(2)})`;
     square.onfocus = square.onmouseenter = () => (byId("heat-status").textContent = title);
     square.onclick = () => {
-      address.go({ sel: `instance:${row.name}`, at: row.place, on: cell ? heatPassKey(pass) : "" });
+      address.go(subjectTarget(row, cell?.[0]));
       byId("detail").scrollIntoView({ block: "nearest" });
     };
     return square;
   }
 
-  /** @param {Row[]} rows */
+  /** @param {Subject[]} rows */
   draw(rows) {
     this.setScale(rows);
     this.body.replaceChildren(...rows.map((row) =>
       element("tr", {},
-        element("th", { scope: "row" }, fittedName(row.name)),
+        element("th", { scope: "row" }, fittedName(row.name), namesakeNote(row)),
         ...Array.from({ length: this.passes.length + 1 }, (_, column) => this.square(row, column)))));
     if (rows.length) setTabStop(this.body, this.body.rows[0].cells[1]);
   }

@@ -24,8 +24,8 @@
  *
  * @typedef {[name: Name, method: Name, file: Name, line: number, kind: Name, owner: Name,
  *     parent: Position, next: Position, headingFor: Position, reason: Name, calledAt: Name,
- *     ownCode: Name, invalidatedBy: Name, compiles: number]} SubjectFields
- *     report/chain.h explains next, headingFor, calledAt and ownCode
+ *     ownCode: Name, invalidatedBy: Name, compiles: number, id: number]} SubjectFields
+ *     report/chain.h explains next, headingFor, calledAt and ownCode. The timeline names a subject by its id.
  *
  * @typedef {[subject: Position, duration: number | null, irBefore: number | null, irAfter: number | null,
  *     reason?: Name, trigger?: Position, file?: Name, line?: number, detail?: Name]} Compile
@@ -66,6 +66,7 @@
  * @property {[subsystem: string, name: string, figures: Figures][]} passes
  * @property {Name[]} frameNames
  * @property {string[]} frames the same, looked up
+ * @property {Position[]} frameSubjects
  * @property {number[]} nodes five numbers each, from node 1: parent, frame, zone, total, self
  * @property {number} nodesLeftOut
  * @property {Calls} [calls] of an instrumented run; calls.js describes it
@@ -78,7 +79,6 @@
  * @property {Figures} figures
  * @property {string} [subsystem] of a row that has just one
  * @property {number} [zone] of a pass
- * @property {boolean} [isInstance] false for work on no instance, such as [collections]
  * @property {Cell[]} [cells] of an instance
  * @property {string} [searchText]
  */
@@ -165,6 +165,7 @@ class Subject {
   get ownCode() { return data.names[this.fields[11]]; }
   get invalidatedBy() { return data.names[this.fields[12]]; }
   get compileCount() { return this.fields[13]; }
+  get id() { return this.fields[14]; }
 }
 
 /** @type {Subject[]} */
@@ -237,19 +238,4 @@ function subsystemTimes(subjects) {
     }
   }
   return times;
-}
-
-/**
- * The rows that hold every word of the query, in any case.
- * @template {{ name: string, place: string, searchText?: string }} Item
- * @param {Item[]} rows
- * @param {string} query
- */
-function matching(rows, query) {
-  const words = query.toLowerCase().split(" ").filter(Boolean);
-  if (!words.length) return rows;
-  return rows.filter((row) => {
-    const text = (row.searchText ??= `${row.name} ${row.place}`.toLowerCase());
-    return words.every((word) => text.includes(word));
-  });
 }

@@ -17,12 +17,20 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/**
+ * Rounds a tie to the even digit, as the terminal's printf does. toFixed would round it up.
+ * @param {number} value @param {number} decimals
+ */
+function withDecimals(value, decimals) {
+  const isTie = (value * 2 ** (decimals + 1)) % 2 === 1, scale = 10 ** decimals;
+  return (isTie ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(decimals);
+}
+
 /** @param {number} amount @param {string[]} units */
 function inThousands(amount, units) {
-  if (amount < 1000) return `${Math.round(amount)} ${units[0]}`;
-  const step = amount < 999.5e3 ? 1 : amount < 999.5e6 ? 2 : 3;
-  const value = amount / 1000 ** step;
-  return `${value < 100 ? value.toPrecision(3) : Math.round(value)} ${units[step]}`;
+  let unit = 0;
+  for (; amount >= 999.5 && unit < 3; unit++) amount /= 1000;
+  return `${withDecimals(amount, !unit || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2)} ${units[unit]}`;
 }
 
 /** @param {number} ns */
@@ -37,7 +45,7 @@ function formatBytes(bytes) {
 
 /** @param {number} part @param {number} whole */
 function formatShare(part, whole) {
-  return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
+  return `${withDecimals(whole ? (100 * part) / whole : 0, 1)}%`;
 }
 
 const formatCount = new Intl.NumberFormat("en").format;
@@ -58,6 +66,8 @@ class Pager {
     this.draw = draw;
     this.first = 0;
     this.emptyText = "Nothing matches";
+    /** What it counts, where a reader could take that for something else. */
+    this.noun = "";
     /** The key of the address that holds the page's number, if one does. Its watcher calls `showAddressed`. */
     this.key = "";
     /** @type {Item[]} */
@@ -75,7 +85,7 @@ class Pager {
     this.rows = rows;
     this.first = first;
     this.label.textContent = rows.length
-      ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(rows.length)}`
+      ? `${formatCount(first + 1)}–${formatCount(end)} of ${this.noun ? counted(rows.length, this.noun) : formatCount(rows.length)}`
       : this.emptyText;
     this.back.setAttribute("aria-disabled", String(first === 0));
     this.forward.setAttribute("aria-disabled", String(end === rows.length));
@@ -150,21 +160,6 @@ function sortHeader(label, onclick, title = `Sort by ${label}`) {
 function markSorted(headers, chosen, ascending) {
   for (const header of headers) header.removeAttribute("aria-sort");
   headers[chosen].setAttribute("aria-sort", ascending ? "ascending" : "descending");
-}
-
-/**
- * Buttons of which one is pressed, at first the first.
- * @param {HTMLElement} host @param {[label: string, choose: () => void][]} choices
- */
-function addChoices(host, choices) {
-  const buttons = choices.map(([label, choose]) => element("button", {
-    onclick() {
-      for (const button of buttons) button.setAttribute("aria-pressed", String(button === this));
-      choose();
-    },
-  }, label));
-  host.append(...buttons);
-  buttons[0].click();
 }
 
 /**
