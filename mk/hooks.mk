@@ -4,6 +4,11 @@ HOOKS := $(BUILD)/lib/jl_timing/libjl_timing_hooks.so
 # The tests' adapter for LLVM's own tools.
 TOOL_HOOKS := $(BUILD)/test/tool_hooks.so
 test-pipeline test-build: $(TOOL_HOOKS)
+# The hooks with the tests' own table of versions, and the parts of the self-test that need no Julia.
+WRONG_HOOKS := $(if $(SANITIZE),,$(BUILD)/test/wrong_hooks.so)
+test-julia test-build: $(WRONG_HOOKS)
+$(BUILD)/test/julia: $(call objects,$(addprefix src/hooks/julia/self_test/,search.c cache.c child.c)) \
+	$(call objects,src/hooks/julia/versions.c)
 
 ifeq ($(SANITIZE),)
 # Hooks have a recorder of their own, which takes none of the static thread-local storage that
@@ -19,10 +24,13 @@ HOOKS_OBJS := $(HOOKS_RECORDER_OBJS) $(call objects, \
 	src/hooks/elf/*.c src/hooks/llvm/*.c src/passes/*.c src/symbols/*.c src/map/*.c)
 
 $(PRELOAD_STUB): $(call objects,src/hooks/preload/*.c)
-$(HOOKS): $(call objects,src/hooks/julia/*.c src/hooks/tools/*.c) $(HOOKS_OBJS) \
-	packaging/jl_timing_hooks.map
+$(HOOKS) $(WRONG_HOOKS): $(call objects,src/hooks/julia/*.c src/hooks/tools/*.c) $(HOOKS_OBJS) \
+	$(call objects,src/hooks/julia/self_test/*.c) packaging/jl_timing_hooks.map
+$(BUILD)/obj/src/hooks/julia/self_test/answers.o: $(wildcard src/hooks/julia/self_test/*.jl)
+$(WRONG_HOOKS): $(call objects,test/julia/hooks/*.c)
+$(WRONG_HOOKS): private JLT_LDFLAGS += -Wl,--wrap=version_of_julia
 $(TOOL_HOOKS): $(call objects,test/pipeline/hooks/*.c) $(HOOKS_OBJS)
-$(PRELOAD_STUB) $(HOOKS) $(TOOL_HOOKS):
+$(PRELOAD_STUB) $(HOOKS) $(TOOL_HOOKS) $(WRONG_HOOKS):
 	$(call step,LINK) $(link_shared) -Wl,--as-needed,-z,defs -liberty -lZydis -lm
 else
 # A sanitizer's runtime cannot be loaded into a program that was built without it.

@@ -63,7 +63,13 @@ typedef struct timed_class {
     void *slots[VTABLE_SLOTS];
 } timed_class;
 
-static jlt_map classes; /* by vtable and pass id, which together decide a pass's name */
+static jlt_map classes; /* by vtable and pass id, which decide a pass's name, and by stage */
+
+/* Julia 1.9 runs its IR passes on the legacy pass manager too. */
+static jlt_pass_kind stage(void) {
+    bool optimises = jlt_current_pass_timer->frames[0].zone == jlt_zone_of_pipeline(JLT_PASS_OPT);
+    return optimises ? JLT_PASS_OPT : JLT_PASS_EMIT;
+}
 
 CALLS_METHODS static bool timed_run(pass *self, void *unit, void *third) {
     const timed_class *timed = (void *)((char *)self->vtable - offsetof(timed_class, slots));
@@ -105,7 +111,7 @@ static bool is_timed(const jlt_pass_slots *slots, const pass *self) {
 
 /* NULL if there is none yet, and `made` cannot be added. Two threads may make the same class. */
 static timed_class *share_class(const pass *self, const timed_class *made) {
-    const void *key[] = {(const void *)self->vtable, self->id};
+    const void *key[] = {(const void *)self->vtable, self->id, (const void *)(uintptr_t)stage()};
     jlt_maps_lock();
     timed_class *timed = made ? jlt_map_at(&classes, (const void *)key, sizeof key, sizeof *timed)
                               : jlt_map_find(&classes, (const void *)key, sizeof key);
@@ -121,8 +127,8 @@ CALLS_METHODS static timed_class *make_class(const jlt_pass_slots *slots, pass *
     if (!copy_vtable(&made, self->vtable))
         return NULL;
     string_ref name = ((string_ref (*)(pass *))self->vtable[slots->name])(self);
-    made.zone = is_manager ? jlt_zone_of_pipeline(JLT_PASS_EMIT)
-                           : jlt_zone_of_pass(JLT_PASS_EMIT, name.text, name.length);
+    made.zone = is_manager ? jlt_zone_of_pipeline(stage())
+                           : jlt_zone_of_pass(stage(), name.text, name.length);
     made.slots[run_slot_of(slots, self)] = (void *)timed_run;
     return share_class(self, &made);
 }

@@ -7,9 +7,11 @@
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
 #include "hooks/julia/invalidation.h"
+#include "hooks/julia/self_test/self_test.h"
 #include "hooks/julia/source.h"
 #include "hooks/julia/startup.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -22,50 +24,58 @@ void hooks_fired(hook_group group) {
         fired |= 1U << group;
 }
 
-static const julia_version *identify(const char **release) {
+/* A Julia that does not say what it is gets the newest hooks, as a guess. */
+static julia_release identify(void) {
     int (*major)(void), (*minor)(void);
     const char *(*text)(void);
     const elf_import imports[] = {
         {"jl_ver_major", &major}, {"jl_ver_minor", &minor}, {"jl_ver_string", &text}};
-    if (HOST_IMPORT(imports))
-        return NULL;
-    *release = text();
-    return version_of_julia(major(), minor());
+    julia_release release = {.major = INT_MAX, .text = "(unknown)"};
+    if (!HOST_IMPORT(imports))
+        release = (julia_release){.major = major(), .minor = minor(), .text = text()};
+    release.hooks = version_of_julia(release.major, release.minor);
+    return release;
 }
 
-static void install_for_julia(const julia_version *version, const char *release,
-                              uint64_t loaded_at) {
-    if (!version) {
-        HOST_NOT_COVERED("this Julia",
-                         "Julia %s is not a version that jl_timing knows. Not covered: inference, "
-                         "codegen and the names of instances.",
-                         release);
-        return;
+static void install_for_julia(const julia_release *release, group_set groups, uint64_t loaded_at) {
+    const julia_version *version = release->hooks;
+    if (groups & GROUP(COLLECTIONS))
+        compile_total_install();
+    if (groups & (GROUP(INFERENCE) | GROUP(LOADING)))
+        ccalls_install();
+    if (groups & GROUP(INFERENCE)) {
+        if (version->limits)
+            host_note("Julia 1.%d %s", release->minor, version->limits);
+        inference_install(version);
+        expected |= 1U << HOOK_INFERENCE;
     }
-    if (version->limits)
-        host_note("%s", version->limits);
-    ccalls_install();
-    inference_install(version);
-    codegen_install(version);
-    image_install(version);
-    dispatch_install(version);
-    invalidation_install(version);
-    waiting_install();
-    if (source_install())
+    if (groups & GROUP(CODEGEN)) {
+        codegen_install(version);
+        expected |= 1U << HOOK_CODEGEN;
+    }
+    if (groups & GROUP(IMAGES))
+        image_install(version);
+    if (groups & GROUP(CALLERS))
+        dispatch_install(version);
+    if (groups & GROUP(INVALIDATION))
+        invalidation_install(version);
+    if (groups & GROUP(WAITING))
+        waiting_install();
+    if (groups & GROUP(SOURCE) && source_install(version))
         startup_install(loaded_at);
-    loading_install(version);
-    expected |= 1U << HOOK_INFERENCE | 1U << HOOK_CODEGEN;
+    if (groups & GROUP(PARSING))
+        parsing_install(version);
+    if (groups & GROUP(LOADING))
+        loading_install(version);
 }
 
-static void install_for_llvm(void) {
-    /* Earlier, Julia optimised with the legacy pass manager, which would read as the back end. */
-    enum { FIRST_LLVM = 15 };
-    if (!julia_llvm.version || julia_llvm.major < FIRST_LLVM)
+static void install_for_llvm(const julia_version *version, group_set groups) {
+    if (!julia_llvm.version)
         HOST_NOT_COVERED(
             "this LLVM",
             "LLVM %d is not a version that jl_timing knows. Not covered: LLVM's passes.",
             julia_llvm.major);
-    else if (module_install())
+    else if (groups & GROUP(PASSES) && module_install(version))
         expected |= 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
 }
 
@@ -84,17 +94,16 @@ void jlt_julia_attach(uint64_t loaded_at) {
                                      : "the hooks need x86-64");
         return;
     }
-    const char *release = "(unknown)";
-    const julia_version *version = identify(&release);
+    julia_release release = identify();
     char llvm[16];
     snprintf(llvm, sizeof llvm, "%d", julia_llvm.major);
-    jlt_fact_add(JLT_FACT_JULIA, release);
-    jlt_fact_add("llvm", llvm);
+    jlt_fact_add(JLT_FACT_JULIA, release.text);
+    jlt_fact_add(JLT_FACT_LLVM, llvm);
 
-    frames_install();
-    compile_total_install();
-    install_for_julia(version, release, loaded_at);
-    install_for_llvm();
+    group_set groups = self_test_choose(&release, &loaded_at);
+    frames_install(groups & GROUP(COLLECTIONS));
+    install_for_julia(&release, groups, loaded_at);
+    install_for_llvm(release.hooks, groups);
     attached_in = getpid();
 }
 
@@ -105,6 +114,7 @@ __attribute__((destructor(102))) static void detach(void) {
     if (attached_in != getpid())
         return;
     frames_finish();
+    self_test_finish();
     /* Any of them may rightly stay silent in a run that compiles next to nothing. */
     enum { ENOUGH_NS = 50 * 1000 * 1000 };
     if (!(fired & 1U << HOOK_CODEGEN) && compile_total_ns() < ENOUGH_NS)

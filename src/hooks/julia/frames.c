@@ -207,7 +207,7 @@ static void collection_ends(int full) {
     frames_pop(frames_find(FRAME_COLLECTION, NULL));
 }
 
-void frames_install(void) {
+void frames_install(bool with_collector) {
     frames_own_subject = jlt_subject_intern("[jl_timing]", NULL, NULL, 0);
     collections = jlt_subject_intern("[collections]", NULL, NULL, 0);
     void (*before)(void (*)(int), int), (*after)(void (*)(int), int);
@@ -218,6 +218,10 @@ void frames_install(void) {
     const char *missing = HOST_IMPORT(imports);
     if (missing) {
         host_note("Not covered: collections. This build of Julia lacks %s.", missing);
+        return;
+    }
+    if (!with_collector) {
+        time_in_collections = NULL;
         return;
     }
     before(collection_starts, true);

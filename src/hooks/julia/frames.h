@@ -58,8 +58,8 @@ typedef struct frame {
     uint64_t self_ns;
 } frame;
 
-/* Hooks the collector. Without it, frames still work. */
-void frames_install(void);
+/* Without the hooks on the collector, frames still work. */
+void frames_install(bool with_collector);
 
 /* At exit: ends this thread's frames and reports what is left of Julia's total. */
 void frames_finish(void);

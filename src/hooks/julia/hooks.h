@@ -11,10 +11,11 @@ void hooks_fired(hook_group group);
 void inference_install(const julia_version *known);
 void codegen_install(const julia_version *known);
 void image_install(const julia_version *version);
+void parsing_install(const julia_version *known);
 void loading_install(const julia_version *known);
 void waiting_install(void);
 
 /* LLVM's passes, in any release of Julia whose LLVM is known. False if none are timed. */
-bool module_install(void);
+bool module_install(const julia_version *version);
 
 #endif

@@ -17,9 +17,9 @@
 typedef void *runtime_call(void *, void *, void *);
 
 static const julia_version *version;
+static void *(*real_cache_lookup)(void *, void *, void *, void *);
 static runtime_call *real_root_begin, *real_root_end, *real_reserve, *real_fulfill,
-    *real_cache_lookup, *real_cache_insert, *real_uncompress, *real_generate, *real_queue,
-    *real_run_generator;
+    *real_cache_insert, *real_uncompress, *real_generate, *real_queue, *real_run_generator;
 
 /* ---- Roots: the calls into inference that Julia's own total counts ------------------------- */
 
@@ -146,13 +146,14 @@ static void end_finished(void) {
         frames_pop(frames_depth());
 }
 
-static void *cache_lookup(void *instance, void *min_world, void *max_world) {
+/* The two worlds follow the instance. */
+static void *cache_lookup(void *first, void *second, void *third, void *fourth) {
     if (frames_top(FRAME_INFERENCE) && !has_flag_set(frames_at(frames_depth())->key)) {
         frames_arrive(__builtin_frame_address(0));
         end_finished();
     }
-    last_looked_up = instance;
-    return real_cache_lookup(instance, min_world, max_world);
+    last_looked_up = version->lookup_takes_owner ? second : first;
+    return real_cache_lookup(first, second, third, fourth);
 }
 
 /* `wanted` is the instance or its method. */

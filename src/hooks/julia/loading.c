@@ -47,14 +47,19 @@ static void *invoke_in_world(object builtin, const object *arguments, uint32_t c
 
 /* ---- Images -------------------------------------------------------------------------------- */
 
-/* The restore hands its caller two lists of code to verify, and the frame lasts for those. */
+/*
+ * The restore hands its caller the code to verify, and the frame lasts for that. 1.12 has it in two
+ * lists, and 1.13 in one, among the methods.
+ */
 static void begin_verify(object restored, jlt_subject package, const void *stack) {
-    enum { OWN_CODE = 2, OTHER_CODE = 3 };
+    enum { FIRST_LIST = 2, LAST_LIST = 3 };
     object_list parts = object_elements(restored);
-    if (parts.count <= OTHER_CODE)
-        return;
-    size_t count = object_elements(parts.items[OWN_CODE]).count +
-                   object_elements(parts.items[OTHER_CODE]).count;
+    size_t count = 0;
+    for (size_t part = FIRST_LIST; part <= LAST_LIST && part < parts.count; part++) {
+        object_list list = object_elements(parts.items[part]);
+        for (size_t i = 0; i < list.count; i++)
+            count += object_kind_of(list.items[i]) == IS_CODE;
+    }
     if (count)
         frames_push(
             (frame){.kind = FRAME_VERIFY, .stack = stack, .subject = package, .unverified = count},
@@ -125,10 +130,13 @@ static void *init(HOST_PARAMETERS) {
     return result;
 }
 
+void parsing_install(const julia_version *known) {
+    host_patch(known->invoke_in_world, invoke_in_world, &real_invoke_in_world,
+               "parsing, and finding packages");
+}
+
 void loading_install(const julia_version *known) {
     version = known;
-    host_patch(version->invoke_in_world, invoke_in_world, &real_invoke_in_world,
-               "parsing, and finding packages");
     ccalls_hook("jl_restore_package_image_from_file", restore_image, &real_restore_image);
     ccalls_hook("jl_restore_incremental", restore_cache, &real_restore_cache);
     ccalls_hook("jl_init_restored_module", init, &real_init);

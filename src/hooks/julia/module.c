@@ -97,7 +97,8 @@ static uint64_t measure(LLVMModuleRef module, bool optimised) {
 static void begin_stage(jlt_pass_kind kind, uint64_t start) {
     jlt_pass_subjects subjects = {.module = here.subject,
                                   .of_function = here.shared ? subject_of_function : NULL,
-                                  .begin_machine_code = here.shared ? begin_compile : NULL};
+                                  .begin_machine_code =
+                                      here.shared && kind == JLT_PASS_EMIT ? begin_compile : NULL};
     jlt_pass_timer_begin(&here.timer, kind, subjects, start);
     here.stage = kind == JLT_PASS_EMIT ? MODULE_EMITTING : MODULE_OPTIMISING;
 }
@@ -220,15 +221,40 @@ static void *compile(HOST_PARAMETERS) {
     return end_emit(real_compile(HOST_ARGUMENTS));
 }
 
-/* legacy::PassManager::run(this, module), a package image's */
+/* Up to LLVM 14, Julia optimises with the legacy pass manager too. */
+static bool optimises_the_legacy_way(void) {
+    return julia_llvm.major <= 14;
+}
+
+/* Outside the JIT, nothing tells such a run from the back end's. */
+static void *optimise_legacy(HOST_PARAMETERS) {
+    if (in_jit())
+        outermost_pass_begins(second);
+    return real_run_legacy(HOST_ARGUMENTS);
+}
+
+/* legacy::PassManager::run(this, module): a package image's back end, and from 1.13 the JIT's */
 static void *run_legacy(HOST_PARAMETERS) {
     if (here.stage == MODULE_EMITTING)
         return real_run_legacy(HOST_ARGUMENTS);
+    if (optimises_the_legacy_way())
+        return optimise_legacy(HOST_ARGUMENTS);
     begin_emit(second);
+    if (in_jit())
+        perf_names_add(second);
     return end_emit(real_run_legacy(HOST_ARGUMENTS));
 }
 
-bool module_install(void) {
+static void hook_instrumentation(void) {
+    julia_llvm.callbacks.outermost_begins = outermost_pass_begins;
+    julia_llvm.callbacks.outermost_ends = outermost_pass_ends;
+    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_create, create_instrumentation,
+              &real_create_instrumentation, "building each pipeline");
+    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_register, register_callbacks,
+              &real_register_callbacks, "single IR passes");
+}
+
+bool module_install(const julia_version *version) {
     const elf_import imports[] = {{"jl_is_initialized", &julia_has_started}};
     const char *missing = functions_open();
     if (missing || (missing = HOST_IMPORT(imports))) {
@@ -237,16 +263,13 @@ bool module_install(void) {
         return false;
     }
     dump_install();
-    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_create, create_instrumentation,
-              &real_create_instrumentation, "building each pipeline");
-    host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", compile, &real_compile,
-              "back-end passes");
+    if (!version->jit_runs_back_end)
+        host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", compile,
+                  &real_compile, "back-end passes");
     host_hook(HOST_CODEGEN, "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_legacy,
               &real_run_legacy, "the back-end passes of package images");
-    julia_llvm.callbacks.outermost_begins = outermost_pass_begins;
-    julia_llvm.callbacks.outermost_ends = outermost_pass_ends;
-    host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_register, register_callbacks,
-              &real_register_callbacks, "single IR passes");
+    if (!optimises_the_legacy_way())
+        hook_instrumentation();
     if (!host_llvm_hook_back_end(note_back_end))
         note_back_end(false);
     return true;

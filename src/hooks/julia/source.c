@@ -10,8 +10,8 @@
 #include <string.h>
 
 #define LOWERING_PARAMETERS                                                                        \
-    object expression, object module, const char *file, int line, size_t world
-#define LOWERING_ARGUMENTS expression, module, file, line, world
+    object expression, object module, const char *file, int line, size_t world, host_word warn
+#define LOWERING_ARGUMENTS expression, module, file, line, world, warn
 typedef void *lowering(LOWERING_PARAMETERS);
 
 static lowering *real_lower, *real_lower_statement, *real_lower_on_request, *real_expand_on_request;
@@ -135,7 +135,7 @@ static void *lower_on_request(LOWERING_PARAMETERS) {
     return lower_with(real_lower_on_request, (julia_place){file, line}, LOWERING_ARGUMENTS);
 }
 
-/* macroexpand, which has only the first two arguments */
+/* macroexpand, whose arguments after the first two are others */
 static void *expand_on_request(LOWERING_PARAMETERS) {
     if (is_part_of_other_work())
         return real_expand_on_request(LOWERING_ARGUMENTS);
@@ -186,12 +186,12 @@ static void *define_method(HOST_PARAMETERS) {
     return method;
 }
 
-bool source_install(void) {
+bool source_install(const julia_version *version) {
     const char *purpose = "macros and lowering";
     host_patch("jl_method_def", define_method, &real_define_method, "defining methods");
     host_patch("jl_invoke", invoke, &real_invoke, "macros apart from lowering");
-    host_patch("jl_expand_stmt_with_loc", lower_statement, &real_lower_statement, purpose);
-    host_patch("jl_expand_in_world", lower_on_request, &real_lower_on_request, "Meta.lower");
+    host_patch(version->lower_statement, lower_statement, &real_lower_statement, purpose);
+    host_patch(version->lower_on_request, lower_on_request, &real_lower_on_request, "Meta.lower");
     host_patch("jl_macroexpand", expand_on_request, &real_expand_on_request, "macroexpand");
-    return host_patch("jl_expand_with_loc_warn", lower, &real_lower, purpose);
+    return host_patch(version->lower, lower, &real_lower, purpose);
 }

@@ -34,7 +34,7 @@ static void *tear_down(HOST_PARAMETERS) {
     return real_tear_down(HOST_ARGUMENTS);
 }
 
-static uint64_t time_since(uint64_t then) {
+uint64_t startup_time_since(uint64_t then) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec - then;
@@ -43,7 +43,7 @@ static uint64_t time_since(uint64_t then) {
 void startup_install(uint64_t loaded_at) {
     /* A program that embeds Julia has work of its own before and after, with no mark between. */
     bool is_embedded = strncmp(program_invocation_short_name, "julia", 5) != 0;
-    uint64_t now = jlt_now(), age = is_embedded ? 0 : time_since(loaded_at);
+    uint64_t now = jlt_now(), age = is_embedded ? 0 : startup_time_since(loaded_at);
     subject = jlt_subject_intern(JLT_START_UP, NULL, NULL, 0);
     is_main = true;
     starting = jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_STARTUP, "start-up"), subject,

@@ -8,6 +8,9 @@
 /* Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. */
 void startup_install(uint64_t loaded_at);
 
+/* `then` is on CLOCK_MONOTONIC. */
+uint64_t startup_time_since(uint64_t then);
+
 /* Ends it, if it is open on this thread with no frame inside. */
 void startup_end(void);
 

@@ -6,7 +6,8 @@
 
 /* Symbols of Julia's go without the i that libjulia-internal puts before them. NULL is none. */
 typedef struct julia_version {
-    int minor; /* of Julia 1.x */
+    int minor;    /* of Julia 1.x */
+    bool was_run; /* by the project's tests. Any other gets a self-test first. */
 
     /* Calls from the runtime to the code generator. */
     const char *compile_instance; /* (MethodInstance, world): all phases for an entry point */
@@ -21,6 +22,9 @@ typedef struct julia_version {
      */
     const char *image_queue, *image_emit_starts, *image_emit_types;
 
+    /* The JIT runs LLVM's back end itself, as for an image, and not through a SimpleCompiler. */
+    bool jit_runs_back_end;
+
     /* How the code generator waits for the threads that write a package image. */
     const char *join_thread;
 
@@ -28,6 +32,10 @@ typedef struct julia_version {
     bool has_engine;
     /* Otherwise: its cache look-up, and the field that is set while it infers an instance. */
     const char *cache_lookup, *inferring_field;
+    bool lookup_takes_owner; /* before the instance */
+
+    /* (expression, module, file, line, ...): for top-level code, for a statement, for Meta.lower */
+    const char *lower, *lower_statement, *lower_on_request;
 
     /* The builtin behind Base.invoke_in_world, through which Julia parses and loads packages. */
     const char *invoke_in_world;
@@ -39,10 +47,19 @@ typedef struct julia_version {
 
     int interpreter_words; /* in the state of an interpreted frame, with the frame's address */
 
-    const char *limits; /* a note for the summary */
+    const char *limits; /* a note for the summary, after "Julia 1.x" */
 } julia_version;
 
-/* NULL if it is not known. */
+typedef struct julia_release {
+    int major, minor;
+    const char *text;
+    const julia_version *hooks;
+} julia_release;
+
+#define VERSIONS_STANDING                                                                          \
+    "Julia 1.10 and 1.12 were run; for 1.11 and 1.13 only the source was read."
+
+/* For a version that is not in the table, the nearest that is. */
 const julia_version *version_of_julia(int major, int minor);
 
 #endif
