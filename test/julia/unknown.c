@@ -13,10 +13,10 @@ static test_result record_mock(int minor, const char *llvm, const char *more) {
     test_write_file("main.c", "void jl_init_codegen(void);\n"
                               "int main(void) { jl_init_codegen(); return 5; }\n");
     test_output("gcc -shared -fPIC llvm.c -o %s && "
-                "gcc -shared -fPIC codegen.c -Wl,--no-as-needed ./%s -o libjulia-codegen.so && "
-                "gcc main.c ./libjulia-codegen.so %s -o julia",
+                "gcc -shared -fPIC codegen.c -Wl,--no-as-needed $PWD/%s -o libjulia-codegen.so && "
+                "gcc main.c $PWD/libjulia-codegen.so %s -o julia",
                 llvm, llvm, more);
-    test_result result = test_run(RECORD "-- ./julia");
+    test_result result = test_run("XDG_CACHE_HOME=$PWD/cache " RECORD "-- ./julia");
     ck_assert_int_eq(result.status, 5);
     ck_assert_str_eq(result.out, "ready\n");
     test_assert_contains(result.err, "nothing was recorded");
@@ -27,6 +27,19 @@ TIMING_TEST(unknown_versions_are_named_and_julia_runs) {
     const char *said = record_mock(99, "libLLVM-77jl.so", "").err;
     test_assert_contains(said, "Julia 1.99.0 is not a version that jl_timing knows");
     test_assert_contains(said, "LLVM 77 is not a version that jl_timing knows");
+}
+
+/* The mock ignores the self-test's script, and fails. */
+TIMING_LOOP_TEST(a_version_that_was_only_read_gets_no_hooks_without_a_self_test, 2) {
+    int minor = _i ? 13 : 11;
+    const char *said = record_mock(minor, _i ? "libLLVM.so.20.1jl" : "libLLVM-16jl.so", "").err;
+    test_assert_contains(said, test_format("The hooks for Julia 1.%d.0 have not been run", minor));
+    test_assert_contains(said, "for 1.11 and 1.13 only the source was read");
+    test_assert_contains(said, "Not covered: collections and Julia's total, inference, codegen, ");
+    test_assert_contains(said, "it could not be tried: Julia failed with status 5");
+    ck_assert_ptr_null(strstr(said, "to hook"));
+    /* That is not remembered, and leaves only the lock. */
+    ck_assert_str_eq(test_output("ls -A cache/jl_timing | sed 's/.*[.]//'"), "lock\n");
 }
 
 TIMING_TEST(missing_hooks_are_named_and_julia_runs) {

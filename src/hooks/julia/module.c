@@ -228,7 +228,7 @@ static bool optimises_the_legacy_way(void) {
 
 /* Outside the JIT, nothing tells such a run from the back end's. */
 static void *optimise_legacy(HOST_PARAMETERS) {
-    if (in_jit())
+    if (frames_find(FRAME_ENTRY, NULL))
         outermost_pass_begins(second);
     return real_run_legacy(HOST_ARGUMENTS);
 }

@@ -31,10 +31,9 @@ static struct {
     size_t (*show)(stream *, object), (*put_char)(int, stream *);
     void *(*open_memory)(stream *, size_t);
     int (*close)(stream *);
-    /* These may be missing. */
+    /* These three may be missing. */
     object (*find_symbol)(const char *), (*binding)(object module, object name, int create);
     int (*stored_inline)(object type);
-    const object *binding_type;
     object *core, *base, *main, *types[IS_OTHER];
 } julia;
 
@@ -133,8 +132,7 @@ static void look_up(void) {
     ready = !missing;
     const elf_import optional[] = {{"jl_symbol_lookup", &julia.find_symbol},
                                    {"jl_get_module_binding", &julia.binding},
-                                   {"jl_stored_inline", &julia.stored_inline},
-                                   {"jl_binding_type", &julia.binding_type}};
+                                   {"jl_stored_inline", &julia.stored_inline}};
     HOST_IMPORT(optional);
 }
 
@@ -235,8 +233,8 @@ object object_field_type(object datatype, size_t index) {
 object object_constant(object module, const char *name) {
     object symbol = julia.binding ? julia.find_symbol(name) : NULL;
     object binding = symbol ? julia.binding(module, symbol, 0) : NULL;
-    /* Before 1.10 a binding is no object, but a name and then the value. */
-    if (binding && !julia.binding_type)
+    /* Before 1.10 a binding is no object, but its name and then its value. */
+    if (binding && *(const object *)binding == symbol)
         return ((const object *)binding)[1];
     /* Since 1.12 a constant has a value for each range of worlds, the newest first. */
     object newest = get_named(binding, "partitions");

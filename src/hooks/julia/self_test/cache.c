@@ -102,16 +102,14 @@ bool cache_lock(cache_entry *entry) {
 }
 
 void cache_write(const cache_entry *entry, const verdicts *result) {
-    char *scratch;
+    char *scratch = NULL;
     int fd = *entry->path ? jlt_scratch_open(entry->path, &scratch) : -1;
-    if (fd < 0)
-        return;
     stored file;
     memset(&file, 0, sizeof file);
     file.result = *result;
     file.checksum = checksum(entry, result);
-    bool written = write(fd, &file, sizeof file) == sizeof file;
-    if (close(fd) != 0 || !written || rename(scratch, entry->path) != 0)
+    bool written = fd >= 0 && write(fd, &file, sizeof file) == sizeof file;
+    if (fd >= 0 && (close(fd) != 0 || !written || rename(scratch, entry->path) != 0))
         unlink(scratch);
     free(scratch);
 }

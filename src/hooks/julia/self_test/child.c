@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int start(pid_t *pid, char *const *command, char *const *environment, const char *folder,
-                 const char *output) {
+static int start(pid_t *pid, const char *const *command, char *const *environment,
+                 const char *folder, const char *output) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t settings;
     sigset_t none, all;
@@ -27,13 +27,14 @@ static int start(pid_t *pid, char *const *command, char *const *environment, con
                                                    S_IRUSR | S_IWUSR) ||
                   posix_spawn_file_actions_addopen(&files, 2, "/dev/null", O_WRONLY, 0);
     int error =
-        failed ? ENOMEM : posix_spawn(pid, *command, &files, &settings, command, environment);
+        failed ? ENOMEM
+               : posix_spawn(pid, *command, &files, &settings, (char *const *)command, environment);
     posix_spawnattr_destroy(&settings);
     posix_spawn_file_actions_destroy(&files);
     return error;
 }
 
-child_end child_run(char *const *command, char *const *environment, const char *folder,
+child_end child_run(const char *const *command, char *const *environment, const char *folder,
                     const char *output, unsigned limit_ms) {
     enum { NAP_MS = 10 };
     pid_t pid = 0;

@@ -15,7 +15,7 @@ typedef struct child_end {
  * It runs in `folder` and in a process group of its own, which is killed at the limit. Its output
  * goes to the file `output` there. Time for which the caller is stopped does not count.
  */
-child_end child_run(char *const *command, char *const *environment, const char *folder,
+child_end child_run(const char *const *command, char *const *environment, const char *folder,
                     const char *output, unsigned limit_ms);
 
 #endif

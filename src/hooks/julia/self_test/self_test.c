@@ -27,7 +27,8 @@ static void run_test(const identity *julia, cache_entry *entry, bool is_locked, 
     snprintf(folder, sizeof folder, "%s.work", entry->path);
     if (is_locked)
         remove_folder(folder);
-    if (!is_locked || mkdir(folder, S_IRWXU) != 0) {
+    /* Julia cannot precompile in a folder with a colon in its path. */
+    if (!is_locked || strchr(folder, ':') || mkdir(folder, S_IRWXU) != 0) {
         snprintf(folder, sizeof folder, "%s/jl_timing-XXXXXX", cache_temporary_folder());
         if (!mkdtemp(folder))
             *folder = '\0';

@@ -126,10 +126,9 @@ static child_end run_julia(const trials *all, group_set groups) {
                                    SCRIPT_FILE,
                                    precompiles ? "precompile" : NULL,
                                    NULL};
-    child_end end = environment.failed
-                        ? (child_end){.error = ENOMEM}
-                        : child_run((char *const *)command, JLT_ITEMS(environment, char *),
-                                    all->path, OUTPUT_FILE, all->limit_ms);
+    child_end end = environment.failed ? (child_end){.error = ENOMEM}
+                                       : child_run(command, JLT_ITEMS(environment, char *),
+                                                   all->path, OUTPUT_FILE, all->limit_ms);
     free(environment.data);
     return end;
 }
