@@ -19,6 +19,8 @@ WITH_TIMING ?= 1
 SANITIZE ?=
 # 1 makes warnings errors.
 WERROR ?= 0
+# For a cross-build: the command that runs its programs here, such as qemu-aarch64.
+EMULATOR ?=
 
 # Where `make install` puts things. DESTDIR, if set, goes before each of them.
 PREFIX ?= /usr/local
@@ -47,6 +49,12 @@ LLVM_LIBDIR = $(call once,LLVM_LIBDIR,$(LLVM_CONFIG) --libdir)
 LLVM_DEMANGLE = $(LLVM_LIBDIR)/libLLVMDemangle.a
 CHECK_LIBS = $(call once,CHECK_LIBS,$(PKG_CONFIG) --libs check)
 
+# x86_64, aarch64 or other: the CPU that the compiler builds for, as jl_timing_inline.h sees it.
+# Before `make deps` has installed a compiler, it is this machine's.
+CPU := $(or $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -MM src/jl_timing/jl_timing_inline.h 2>/dev/null \
+	| sed -n 's/.*jl_timing_cpu_\([a-z0-9_]*\)[.]h.*/\1/p'), \
+	$(filter x86_64 aarch64,$(shell uname -m)),other)
+
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	$(if $(filter 1,$(WERROR)),-Werror)
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
@@ -56,13 +64,14 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 JLT_CPPFLAGS = -D_GNU_SOURCE -Isrc -Isrc/jl_timing -I$(BUILD)/gen \
 	$(if $(HAVE_LLVM),-isystem $(LLVM_INCLUDEDIR)) -DJLT_WITH_LLVM=$(WITH_LLVM) \
 	-DJLT_WITH_DTRACE=$(WITH_DTRACE) $(if $(filter 0,$(WITH_TIMING)),-DJL_TIMING_DISABLE) $(CPPFLAGS)
+# The first of the flags $2 that the compiler $1 takes.
+first_flag = $(shell for flag in $2; do \
+	$1 -Werror $$flag -c -x c /dev/null -o /dev/null 2>/dev/null && echo $$flag && break; done)
 # Intel's cores from Skylake to Cascade Lake decode a jump that crosses 32 bytes anew each time.
 # gcc hands this option to the assembler, and clang takes it itself.
-JUMPS := -mbranches-within-32B-boundaries
-align_jumps = $(shell for flag in -Wa,$(JUMPS) $(JUMPS); do \
-	$1 -Werror $$flag -c -x c /dev/null -o /dev/null 2>/dev/null && echo $$flag && break; done)
-C_JUMPS := $(call align_jumps,$(CC))
-CXX_JUMPS := $(if $(HAVE_LLVM),$(call align_jumps,$(CXX)))
+JUMPS := -Wa,-mbranches-within-32B-boundaries -mbranches-within-32B-boundaries
+C_JUMPS := $(call first_flag,$(CC),$(JUMPS))
+CXX_JUMPS := $(if $(HAVE_LLVM),$(call first_flag,$(CXX),$(JUMPS)))
 JLT_CODEGEN := -fPIC -fvisibility=hidden -pthread $(SANITIZE_FLAGS)
 JLT_CFLAGS = -std=gnu11 $(C_WARNINGS) $(JLT_CODEGEN) $(C_JUMPS) $(CFLAGS)
 JLT_CXXFLAGS = -std=gnu++17 -fno-exceptions $(if $(HAVE_LLVM),$(LLVM_RTTI)) $(WARNINGS) \

@@ -21,6 +21,8 @@ TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell comma
 BENCH_PACKAGES := uftrace
 DIST_PACKAGES := git
 LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
+LINT_PACKAGES += libc6-dev-arm64-cross
+CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user check
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
 # Beside other goals, `deps` installs what they need. Alone, it installs everything.
@@ -29,6 +31,7 @@ PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_P
 	$(if $(call deps_for,bench%),$(BENCH_PACKAGES)) \
 	$(if $(call deps_for,dist%),$(DIST_PACKAGES)) \
 	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
+	$(if $(call deps_for,cross%),$(CROSS_PACKAGES)) \
 	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))
 
 deps:

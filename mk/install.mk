@@ -1,5 +1,6 @@
 # What is installed. A file added to a list is both installed and uninstalled.
 PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/jl_timing/jl_timing_inline.h \
+	$(wildcard src/jl_timing/jl_timing_cpu_*.h) \
 	$(if $(HAVE_LLVM),src/pipeline/jl_timing_llvm.h)
 # Libraries for jlt alone, such as $(BUILD)/lib/jl_timing/libNAME.so. It finds them in
 # ../lib/jl_timing from its own folder, so they do not follow LIBDIR.

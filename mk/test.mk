@@ -3,8 +3,8 @@ TEST_AREAS := $(filter-out support hosts workloads fuzz $(SKIP_AREAS) $(if $(HAV
 	$(patsubst test/%/,%,$(sort $(dir $(wildcard test/*/*.c)))))
 TEST_SUPPORT_OBJS := $(call objects,test/support/*.c)
 
-TEST_CPPFLAGS = -Itest -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
-	-DTEST_SANITIZED=$(if $(SANITIZE),1,0) \
+TEST_CPPFLAGS = -Itest -DTEST_CPU='"$(CPU)"' -DTEST_SOURCE_DIR='"$(CURDIR)"' -DTEST_BUILD_DIR='"$(abspath $(BUILD))"' \
+	-DTEST_SANITIZED=$(if $(SANITIZE),1,0) -DTEST_EMULATOR='"$(if $(EMULATOR),$(EMULATOR) )"' \
 	-DTEST_CC='"$(CC) $(SANITIZE_FLAGS)"' -DTEST_LLVM_BINDIR='"$(if $(HAVE_LLVM),$(LLVM_BINDIR))"'
 $(BUILD)/obj/test/%.o: private JLT_CPPFLAGS += $(TEST_CPPFLAGS)
 # Check's macros convert freely and pass a spare argument to their format.
@@ -33,6 +33,10 @@ $(TEST_HOSTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/lib/libjl_timing.so
 
 # The recorder's tests make allocations fail.
 $(BUILD)/test/recorder: private JLT_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
+# These tests patch libraries in their own process.
+$(BUILD)/test/cpu: $(call objects,src/hooks/elf/*.c) $(CPU_OBJ)
+$(BUILD)/test/cpu: private JLT_LIBS += $(CPU_LIBS)
 
 .PHONY: test-build
 test-build: all $(TEST_AREAS:%=$(BUILD)/test/%) $(TEST_HOSTS)

@@ -9,9 +9,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 enum { CALIBRATION_NS = 400 * 1000 };
 
@@ -30,24 +27,20 @@ uint64_t jlt_date_now(void) {
     return read_clock(CLOCK_REALTIME);
 }
 
-/* The CPU promises a constant rate, and the kernel has not seen the cores disagree. */
-static bool cycles_are_stable(void) {
-#ifdef __x86_64__
-    unsigned eax, ebx, ecx, edx;
-    if (!__get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) || !(edx & 1U << 8))
-        return false;
+/* It drops a clock source when it sees the cores disagree. */
+static bool kernel_trusts_counter(void) {
+    if (!*JLT_CPU_KERNEL_CLOCK_)
+        return true;
     JLT_QUIET_IO();
     char sources[256] = "";
     int fd = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
                   O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool listed = read(fd, sources, sizeof sources - 1) > 0 && strstr(sources, "tsc ");
+    bool listed =
+        read(fd, sources, sizeof sources - 1) > 0 && strstr(sources, JLT_CPU_KERNEL_CLOCK_ " ");
     close(fd);
     return listed;
-#else
-    return false;
-#endif
 }
 
 typedef struct reading {
@@ -59,14 +52,32 @@ static reading read_both(void) {
     reading best = {0};
     uint64_t narrowest = UINT64_MAX;
     for (int i = 0; i < 32; i++) {
-        uint64_t before = jlt_cycles_read(), ns = read_clock(CLOCK_MONOTONIC);
-        uint64_t width = jlt_cycles_read() - before;
+        uint64_t before = jlt_cpu_ticks(), ns = read_clock(CLOCK_MONOTONIC);
+        uint64_t width = jlt_cpu_ticks() - before;
         if (width < narrowest) {
             narrowest = width;
             best = (reading){before + width / 2, ns};
         }
     }
     return best;
+}
+
+/* Long division, since the quotient has more bits after the point than a double holds. */
+static uint64_t rate_of(uint64_t ticks, uint64_t ns) {
+    uint64_t rate = ticks ? ns / ticks : 0, rest = ticks ? ns % ticks : 0;
+    for (int bit = 0; ticks && bit < JLT_CPU_RATE_BITS_; bit++) {
+        if (rate >> 63)
+            return 0;
+        rate = 2 * rate + (2 * rest >= ticks);
+        rest = 2 * rest % ticks;
+    }
+    return rate;
+}
+
+uint64_t jlt_clock_rate(uint64_t ticks, uint64_t ns, uint64_t stated_hz) {
+    uint64_t measured = rate_of(ticks, ns), stated = rate_of(stated_hz, 1000000000);
+    uint64_t apart = measured > stated ? measured - stated : stated - measured;
+    return apart < stated / 100 ? stated : measured;
 }
 
 static void choose_clock(void) {
@@ -76,17 +87,19 @@ static void choose_clock(void) {
         return;
     if (wanted && *wanted)
         jlt_warn("JL_TIMING_CLOCK=%s is ignored: the only choice is monotonic", wanted);
-    if (jlt_is_shadowed() || !cycles_are_stable())
+    if (jlt_is_shadowed() || !jlt_cpu_counter_is_steady() || !kernel_trusts_counter())
         return;
     reading first = read_both(), last;
     do
         last = read_both();
     while (last.ns - first.ns < CALIBRATION_NS);
-    if (last.cycles <= first.cycles + (last.ns - first.ns))
+    if (last.cycles <= first.cycles)
         return;
     jlt_hot.rate =
-        (uint64_t)(((unsigned __int128)(last.ns - first.ns) << 64) / (last.cycles - first.cycles));
-    jlt_hot.offset = last.ns - (uint64_t)((unsigned __int128)last.cycles * jlt_hot.rate >> 64);
+        jlt_clock_rate(last.cycles - first.cycles, last.ns - first.ns, jlt_cpu_counter_hz());
+    if (!jlt_hot.rate)
+        return;
+    jlt_hot.offset = last.ns - jlt_ticks_to_ns(last.cycles, jlt_hot.rate);
     on_cycles = true;
     jlt_control_update_mode();
 }
@@ -114,7 +127,7 @@ void jlt_clock_set(uint64_t (*now)(void)) {
 
 const char *jlt_clock_name(void) {
     pthread_once(&chosen, choose_clock);
-    return injected ? "injected" : jlt_hot.rate ? "tsc" : "monotonic";
+    return injected ? "injected" : jlt_hot.rate ? JLT_CPU_COUNTER_ : "monotonic";
 }
 
 bool jlt_clock_is_injected(void) {

@@ -6,21 +6,20 @@
 
 #include <stdatomic.h>
 
-/* Is jlt_hot_now the clock? That takes a steady cycle counter of more than 1 GHz. */
+/* Is jlt_hot_now the clock? That takes a steady counter in the CPU. */
 bool jlt_clock_is_cycles(void);
 
-JLT_INLINE uint64_t jlt_cycles_read(void) {
-#ifdef __x86_64__
-    return __builtin_ia32_rdtsc();
-#else
-    return 0; /* never the clock */
-#endif
-}
+/*
+ * The rate for jlt_ticks_to_ns, of a counter that made `ticks` in `ns`. That gives way to the
+ * frequency that the CPU states, if the two agree: firmware sets it, and may be wrong. 0 if the
+ * counter is too slow.
+ */
+uint64_t jlt_clock_rate(uint64_t ticks, uint64_t ns, uint64_t stated_hz);
 
 /* Nanoseconds since 1970. */
 uint64_t jlt_date_now(void);
 
-/* "tsc", "monotonic" or "injected". */
+/* "tsc", "cntvct", "monotonic" or "injected". */
 const char *jlt_clock_name(void);
 
 bool jlt_clock_is_injected(void);

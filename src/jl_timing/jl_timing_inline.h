@@ -13,11 +13,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined __x86_64__ && defined __LP64__ && defined __OPTIMIZE__ &&                              \
-    !defined __OPTIMIZE_SIZE__ && !defined JL_TIMING_NO_INLINE
-#define JLT_INLINES_BLOCKS_
+#if defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__ && !defined JL_TIMING_NO_INLINE
+#define JLT_INLINES_BLOCKS_ JLT_CPU_INLINES_
 #define JLT_INLINE_ static inline __attribute__((always_inline))
 #else
+#define JLT_INLINES_BLOCKS_ 0
 #define JLT_INLINE_ static inline
 #endif
 
@@ -28,6 +28,32 @@
 #endif
 #define JLT_USUALLY_(condition) __builtin_expect(!!(condition), 1)
 #define JLT_RARELY_(condition) __builtin_expect(!!(condition), 0)
+
+/*
+ * One header for each CPU defines these:
+ *
+ *     JLT_CPU_INLINES_           whether blocks can be inlined
+ *     JLT_CPU_COUNTER_           the name of its counter
+ *     JLT_CPU_KERNEL_CLOCK_      the clock source that the kernel lists if it trusts that, or ""
+ *     JLT_CPU_RATE_BITS_         the bits after the point in the nanoseconds of one tick
+ *     jlt_cpu_ticks              reads the counter
+ *     jlt_cpu_counter_is_steady  whether the CPU has one, with a constant rate
+ *     jlt_cpu_counter_hz         that rate, or 0 if the CPU does not tell
+ *     jlt_cpu_lane               &jlt_own_lane, if blocks can be inlined. A compiler takes that as
+ *                                constant within a function, but a coroutine may go on in another
+ *                                thread. So it does not get to see where this one comes from
+ *     jlt_cpu_add                adds to a word that other threads read, and none of them writes
+ *     jlt_cpu_fence              keeps loads in order with loads, and stores with stores
+ *
+ * JLT_OTHER_CPU is for testing the last of them.
+ */
+#if defined __x86_64__ && defined __LP64__ && !defined JLT_OTHER_CPU
+#include "jl_timing_cpu_x86_64.h"
+#elif defined __AARCH64EL__ && defined __LP64__ && !defined JLT_OTHER_CPU
+#include "jl_timing_cpu_aarch64.h"
+#else
+#include "jl_timing_cpu_other.h"
+#endif
 
 /* Three words of probe semaphores, which the linker aligns only as far as each of them needs. */
 typedef uint32_t jlt_gate_word __attribute__((may_alias, aligned(2)));
@@ -40,7 +66,7 @@ enum { JLT_HOT_BUSY = 1, JLT_HOT_ZONE_ON = 2, JLT_HOT_ZONES = 1 << 20 };
 
 typedef struct jlt_hot_state {
     const volatile jlt_gate_word *semaphores;
-    uint64_t rate, offset;     /* ns = offset + cycles * rate / 2^64 */
+    uint64_t rate, offset;     /* ns = offset + jlt_ticks_to_ns(ticks, rate) */
     const uint8_t *zone_flags; /* JLT_HOT_ZONES of them */
     jlt_subject last_subject;
     uint32_t mode;
@@ -74,14 +100,18 @@ JLT_INLINE_ uint64_t jlt_hot_mode(void) {
     return *JLT_CAST_(const volatile jlt_gate_pair *, start) | rest;
 }
 
-JLT_INLINE_ uint64_t jlt_hot_now(void) {
-#ifdef __x86_64__
+JLT_INLINE_ uint64_t jlt_ticks_to_ns(uint64_t ticks, uint64_t rate) {
+#ifdef __SIZEOF_INT128__
     __extension__ typedef unsigned __int128 wide;
-    wide cycles = __builtin_ia32_rdtsc();
-    return jlt_hot.offset + JLT_CAST_(uint64_t, cycles *jlt_hot.rate >> 64);
+    return JLT_CAST_(uint64_t, JLT_CAST_(wide, ticks) * rate >> JLT_CPU_RATE_BITS_);
 #else
-    return 0; /* never the clock */
+    return ticks * rate; /* such a CPU has no counter, and both are 0 */
 #endif
+}
+
+JLT_INLINE_ uint64_t jlt_hot_now(void) {
+    uint64_t ticks = jlt_cpu_ticks();
+    return jlt_hot.offset + jlt_ticks_to_ns(ticks, jlt_hot.rate);
 }
 
 /* A signal handler that finds the thread busy leaves its lane alone. */
@@ -166,33 +196,19 @@ typedef struct jlt_site {
 } jlt_site;
 JLT_HOT_API jlt_block jlt_site_begin(jlt_site *site, jlt_subject subject);
 
-#ifdef JLT_INLINES_BLOCKS_
-
-/*
- * A compiler takes the address of a thread-local variable as constant within a function, but a
- * coroutine may go on in another thread. So it does not get to see where this one comes from.
- */
-JLT_INLINE_ jlt_lane *jlt_lane_get(void) {
-    jlt_lane *lane;
-    __asm__ __volatile__("{movq jlt_own_lane@gottpoff(%%rip), %0; addq %%fs:0, %0"
-                         "|mov %0, QWORD PTR jlt_own_lane@gottpoff[rip]; add %0, QWORD PTR fs:0}"
-                         : "=r"(lane)
-                         :
-                         : "cc");
-    return lane;
-}
+#if JLT_INLINES_BLOCKS_
 
 JLT_INLINE_ jlt_block jlt_scope_begin(jlt_site *site, uint64_t mode, jlt_subject subject) {
     jlt_zone zone = __atomic_load_n(&site->zone, __ATOMIC_ACQUIRE);
     jlt_block block;
     if (JLT_USUALLY_(mode == JLT_MODE_INLINE) &&
-        jlt_lane_begin(jlt_lane_get(), zone, subject, &block))
+        jlt_lane_begin(jlt_cpu_lane(), zone, subject, &block))
         return block;
     return jlt_site_begin(site, subject);
 }
 
 JLT_INLINE_ void jlt_scope_end(const jlt_block *block) {
-    if (*block && !jlt_lane_end(jlt_lane_get(), *block))
+    if (*block && !jlt_lane_end(jlt_cpu_lane(), *block))
         jlt_block_end(*block);
 }
 

@@ -160,9 +160,16 @@ static void add_cpu(void) {
     FILE *file = fopen("/proc/cpuinfo", "re");
     if (!file)
         return;
-    char line[256], model[256];
+    char line[256], model[256], maker[16] = "", part[16];
     while (fgets(line, sizeof line, file)) {
         if (sscanf(line, "model name : %255[^\n]", model) == 1) {
+            add("cpu", model);
+            break;
+        }
+        /* Where the kernel has no name for the CPU, as on AArch64, it gives these numbers. */
+        if (sscanf(line, "CPU implementer : %15s", maker) != 1 &&
+            sscanf(line, "CPU part : %15s", part) == 1) {
+            snprintf(model, sizeof model, "implementer %s, part %s", maker, part);
             add("cpu", model);
             break;
         }

@@ -1,6 +1,7 @@
 #include "jl_timing/profile_tail.h"
 
 #include "jl_timing/bytes.h"
+#include "jl_timing/jl_timing.h"
 #include "jl_timing/output.h"
 
 #include <errno.h>
@@ -100,6 +101,7 @@ void jlt_slot_assign(jlt_tail_slot *slot, uint32_t thread, uint64_t position) {
 
 void jlt_slot_clear(jlt_tail_slot *slot) {
     __atomic_fetch_add(&slot->generation, 1, __ATOMIC_SEQ_CST);
+    jlt_cpu_fence(); /* a reader that sees a zero, or a later word, sees the new generation too */
     memset(jlt_slot_words(slot), 0, slot->bytes);
 }
 

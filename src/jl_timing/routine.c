@@ -160,7 +160,7 @@ __attribute__((noinline)) static jlt_frame enter_general(jlt_subject routine, jl
 }
 
 JLT_INLINE jlt_moment hot_time(uint64_t rate) {
-    return 2 * (uint64_t)((unsigned __int128)jlt_cycles_read() * rate >> 64) +
+    return 2 * jlt_ticks_to_ns(jlt_cpu_ticks(), rate) +
            atomic_load_explicit(&hot_offset, memory_order_relaxed);
 }
 
@@ -178,8 +178,7 @@ __attribute__((noinline)) static jlt_frame enter_searching(jlt_subject routine, 
     return frame ? frame : enter_general(routine, how);
 }
 
-/* Called in the hot path, which it leaves. rdtsc waits for the loads before it, so it comes first.
- */
+/* Called in the hot path, which it leaves. The clock waits for earlier loads, so it comes first. */
 JLT_INLINE jlt_frame enter_timed(jlt_subject routine, jlt_entered how, jlt_live_tree *tree,
                                  uint64_t rate) {
     jlt_moment time = hot_time(rate);

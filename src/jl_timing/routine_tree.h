@@ -30,14 +30,8 @@ JLT_INLINE jlt_moment jlt_moment_of(uint64_t time) {
     return 2 * time - 1;
 }
 
-/* Compilers make three instructions of the portable form. */
 JLT_INLINE void jlt_owner_add(_Atomic uint64_t *figure, uint64_t amount) {
-#ifdef __x86_64__
-    __asm__ __volatile__("addq %1, %0" : "+m"(*(uint64_t *)figure) : "er"(amount) : "cc");
-#else
-    atomic_store_explicit(figure, atomic_load_explicit(figure, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
-#endif
+    jlt_cpu_add((uint64_t *)figure, amount);
 }
 
 /* It must be stopped to start, and running to stop. */

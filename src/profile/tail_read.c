@@ -67,15 +67,20 @@ static size_t count_notes(const uint32_t *words, size_t room) {
     return count;
 }
 
+/* The writer may be running, so no load of one reading may overtake the reading before. */
+static bool read_in_turn(const tail *t, void *to, size_t size, off_t at) {
+    jlt_cpu_fence();
+    return pread(t->fd, to, size, at) == (ssize_t)size;
+}
+
 /* What was finished at the first reading is whole at the second. */
 static void copy_slot(tail *t, const jlt_tail_slot *slot, off_t at, uint32_t *words) {
     off_t first = at + (off_t)sizeof *slot;
-    if (slot->generation % 2 || pread(t->fd, words, slot->bytes, first) != slot->bytes)
+    if (slot->generation % 2 || !read_in_turn(t, words, slot->bytes, first))
         return;
     size_t count = (slot->thread ? count_events : count_notes)(words, slot->bytes / 4);
     jlt_tail_slot after;
-    if (pread(t->fd, words, 4 * count, first) != (ssize_t)(4 * count) ||
-        pread(t->fd, &after, sizeof after, at) != sizeof after ||
+    if (!read_in_turn(t, words, 4 * count, first) || !read_in_turn(t, &after, sizeof after, at) ||
         memcmp(&after, slot, sizeof after) != 0)
         return;
     slot_copy copy = {slot->thread, slot->position, 0, t->words.size / 4, count};

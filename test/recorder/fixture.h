@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#define RECORDER_HOST TEST_BUILD_DIR "/test/hosts/recorder_host"
+#define RECORDER_HOST TEST_EMULATOR TEST_BUILD_DIR "/test/hosts/recorder_host"
 #define CSV_HEADER                                                                                 \
     "instance,method,file,line,subsystem,zone,count,total_ns,self_ns,min_ns,max_ns,p50_ns,"        \
     "p90_ns,p99_ns\n"

@@ -291,7 +291,7 @@ TIMING_LOOP_TEST(a_plug_in_can_be_loaded_and_closed, 2) {
                 _i ? "a" : "so");
     /* The static library's names stay allocated, for threads that may outlive an exit. */
     test_output("ASAN_OPTIONS=detect_leaks=%d JL_TIMING_CSV=t.csv JL_TIMING_PROFILE=t.jlt "
-                "JL_TIMING_PROFILE_LIMIT=1k ./loader",
+                "JL_TIMING_PROFILE_LIMIT=1k " TEST_EMULATOR "./loader",
                 !_i);
     test_assert_contains(test_read_file("t.csv"), _i ? "PLUG_IN,work,1000," : "PLUG_IN,work,2000,");
     assert_replay_equals("t.jlt", "t.csv");

@@ -220,7 +220,8 @@ TIMING_LOOP_TEST(a_second_copy_of_the_library_leaves_the_hosts_recorder_whole,
     test_output("%s -shared -fPIC plug_in.c -o plug_in.so -l:libjl_timing.a %s && "
                 "%s host.c -o host -ljl_timing -Wl,-rpath," TEST_BUILD_DIR "/lib",
                 cc, plug_in_flags[_i], cc);
-    ck_assert_int_eq(strstr(test_output("./host 2>&1"), "a second copy") != NULL, _i == 1);
+    ck_assert_int_eq(strstr(test_output(TEST_EMULATOR "./host 2>&1"), "a second copy") != NULL,
+                     _i == 1);
     ck_assert_str_eq(test_output("cut -d, -f6,7 t.csv | xargs"),
                      _i ? "zone,count outer,5\n" : "zone,count outer,5 work,49995\n");
 }

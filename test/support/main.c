@@ -55,6 +55,13 @@ void test_skip(const char *reason) {
     _exit(0);
 }
 
+void test_leave_out_if_emulated(const char *reason) {
+    if (!*TEST_EMULATOR)
+        return;
+    add_to_tally("skipped", test_format("%s, under an emulator: %s", tcase_name(), reason));
+    _exit(0);
+}
+
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk) {
     (void)info, (void)type, (void)walk;
     return remove(path);

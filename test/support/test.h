@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define TEST_JLT TEST_BUILD_DIR "/bin/jlt"
+/* TEST_EMULATOR goes before each program that was built with TEST_CC. Natively it is empty. */
+#define TEST_JLT TEST_EMULATOR TEST_BUILD_DIR "/bin/jlt"
 
 /*
  * TEST(name) { ... } defines a test and adds it to the test case named after its file, so
@@ -43,6 +44,9 @@ void test_register(const TTest *test, int runs);
 
 /* Ends the test as skipped, with the reason. With CI=true in the environment it fails instead. */
 _Noreturn void test_skip(const char *reason);
+
+/* Under an emulator, ends a test that cannot run there. `make test` lists it with the reason. */
+void test_leave_out_if_emulated(const char *reason);
 
 /* Skips unless the program, a name on PATH or a path, can be run. */
 void test_need_program(const char *program);

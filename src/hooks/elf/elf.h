@@ -33,7 +33,10 @@ bool elf_patch_got(bool (*is_wanted)(const char *path), const char *name, void *
  */
 const char *elf_patch_entry(void *function, void *hook, void **real);
 
-/* The first global that an exported function loads or stores, or NULL. */
+/* Does a loaded object have writable data here? Its GOT does not count, if that is in RELRO. */
+bool elf_is_variable(const void *address);
+
+/* The first such variable that an exported function loads or stores, or NULL. */
 void *elf_first_variable(const void *function);
 
 /* Stores a pointer in a loaded object, also where that is read-only after relocation. */

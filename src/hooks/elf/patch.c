@@ -1,4 +1,5 @@
 /* Patching the GOT entries and vtables of loaded objects. */
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 
 #include <errno.h>
@@ -56,6 +57,12 @@ bool elf_write_pointer(void **slot, void *value) {
     return write_in(&where, slot, value);
 }
 
+bool elf_is_variable(const void *address) {
+    page byte = {.start = (uintptr_t)address, .size = 1};
+    dl_iterate_phdr(describe_page, &byte);
+    return byte.writable && !byte.protected;
+}
+
 typedef struct redirection {
     bool (*is_wanted)(const char *path);
     const char *name;
@@ -81,8 +88,7 @@ static void redirect_among(struct dl_phdr_info *object, const ElfW(Rela) * reloc
     const ElfW(Sym) *symbols = (void *)dynamic_entry(object, DT_SYMTAB);
     const char *names = (void *)dynamic_entry(object, DT_STRTAB);
     for (size_t i = first; relocations && symbols && names && i < end; i++) {
-        ElfW(Xword) type = ELF64_R_TYPE(relocations[i].r_info);
-        if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT)
+        if (!cpu_fills_got(ELF64_R_TYPE(relocations[i].r_info)))
             continue;
         const char *name = names + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name;
         if (strcmp(name, wanted->name) != 0)

@@ -69,19 +69,10 @@ static void install_for_llvm(void) {
         expected |= 1U << HOOK_PASSES | 1U << HOOK_BACK_END;
 }
 
-static bool is_x86_64(void) {
-#ifdef __x86_64__
-    return true;
-#else
-    return false;
-#endif
-}
-
 void jlt_julia_attach(uint64_t loaded_at) {
-    if (!is_x86_64() || !host_open()) {
+    if (cpu_lacks_hooks || !host_open()) {
         HOST_NOT_COVERED("this Julia", "Julia is not timed: %s.",
-                         is_x86_64() ? "it has not loaded libjulia-codegen"
-                                     : "the hooks need x86-64");
+                         cpu_lacks_hooks ?: "it has not loaded libjulia-codegen");
         return;
     }
     const char *release = "(unknown)";

@@ -57,6 +57,8 @@ static bool may_be_image(const char *path) {
 static bool redirect(host_part part, const char *name, void *hook, void *real) {
     static bool (*const parts[])(const char *) = {
         [HOST_RUNTIME] = is_runtime, [HOST_CODEGEN] = is_codegen, [HOST_IMAGE] = may_be_image};
+    if (!hook)
+        return false;
     bool done = (*(void **)real = host_symbol(name)) && elf_patch_got(parts[part], name, hook);
     if (dlsym(codegen, internal(name).text))
         done |= elf_patch_got(parts[part], internal(name).text, hook);

@@ -2,6 +2,7 @@
 #ifndef JLT_HOOKS_JULIA_HOST_H
 #define JLT_HOOKS_JULIA_HOST_H
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 #include "hooks/llvm/host_llvm.h"
 #include "jl_timing/names.h"
@@ -14,7 +15,8 @@ typedef enum host_part {
 
 /*
  * Fits any function whose arguments are up to ten integers or pointers, for hooks that pass them
- * on unread. Reading stack words that the caller did not push is harmless.
+ * on unread. Reading stack words that the caller did not push is harmless. It does not fit one that
+ * returns a C++ object, or takes or returns a struct of more than two words: see cpu_call.
  */
 typedef uintptr_t host_word;
 #define HOST_PARAMETERS                                                                            \

@@ -25,7 +25,7 @@ static runtime_call *real_root_begin, *real_root_end, *real_reserve, *real_fulfi
 
 static void *root_begin(void *first, void *second, void *third) {
     /* The root lasts as long as the caller's frame, which also makes some of the calls inside. */
-    const void *stack = (char *)__builtin_frame_address(0) + 256;
+    const void *stack = CPU_TOP_OF_FRAME() + 256;
     frames_arrive(stack);
     hooks_fired(HOOK_INFERENCE);
     void *start = real_root_begin(first, second, third);

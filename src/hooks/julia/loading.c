@@ -106,11 +106,11 @@ static void *restore_with(host_function *real, const char *stack, HOST_PARAMETER
 }
 
 static void *restore_image(HOST_PARAMETERS) {
-    return restore_with(real_restore_image, __builtin_frame_address(0), HOST_ARGUMENTS);
+    return restore_with(real_restore_image, CPU_TOP_OF_FRAME(), HOST_ARGUMENTS);
 }
 
 static void *restore_cache(HOST_PARAMETERS) {
-    return restore_with(real_restore_cache, __builtin_frame_address(0), HOST_ARGUMENTS);
+    return restore_with(real_restore_cache, CPU_TOP_OF_FRAME(), HOST_ARGUMENTS);
 }
 
 static void *init(HOST_PARAMETERS) {

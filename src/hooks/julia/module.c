@@ -1,7 +1,3 @@
-/*
- * The hooks here wrap C++ calls. One that returns an object takes that object's address as a first,
- * hidden argument, before `this`.
- */
 #include "hooks/julia/module.h"
 
 #include "hooks/julia/dispatch.h"
@@ -14,8 +10,8 @@
 
 #include <stdatomic.h>
 
-static host_function *real_create_instrumentation, *real_register_callbacks, *real_compile,
-    *real_run_legacy;
+static host_function *real_create_instrumentation, *real_register_callbacks, *real_run_legacy;
+static cpu_returns_object *real_compile;
 static int (*julia_has_started)(void);
 static atomic_bool writing_image;
 
@@ -213,11 +209,11 @@ static void *end_emit(void *result) {
     return result;
 }
 
-/* orc::SimpleCompiler::operator()(result, this, module), the JIT's back end */
-static void *compile(HOST_PARAMETERS) {
-    begin_emit(third);
-    perf_names_add(third);
-    return end_emit(real_compile(HOST_ARGUMENTS));
+/* orc::SimpleCompiler::operator()(this, module), the JIT's back end */
+static void *compile(void *result, void *self, void *module, void *unused) {
+    begin_emit(module);
+    perf_names_add(module);
+    return end_emit(cpu_call(real_compile, result, self, module, unused));
 }
 
 /* legacy::PassManager::run(this, module), a package image's */
@@ -239,8 +235,8 @@ bool module_install(void) {
     dump_install();
     host_hook(HOST_CODEGEN, julia_llvm.version->instrumentation_create, create_instrumentation,
               &real_create_instrumentation, "building each pipeline");
-    host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", compile, &real_compile,
-              "back-end passes");
+    host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", cpu_entry_for(compile),
+              &real_compile, "back-end passes");
     host_hook(HOST_CODEGEN, "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_legacy,
               &real_run_legacy, "the back-end passes of package images");
     julia_llvm.callbacks.outermost_begins = outermost_pass_begins;

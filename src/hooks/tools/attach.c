@@ -1,4 +1,5 @@
 /* Deciding which hooks are safe in this clang, rustc or lld. */
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 #include "hooks/tools/arguments.h"
 #include "hooks/tools/clang_front_end.h"
@@ -48,11 +49,13 @@ void jlt_tool_attach(jlt_tool tool, int count, char **arguments) {
     unit_open(tool, name, llvm.major);
     attached_in = getpid();
     elf_patch_got(is_the_tools, "_Exit", exit_at_once);
-    bool is_known = llvm.version && !llvm.missing;
+    bool is_known = !cpu_lacks_hooks && llvm.version && !llvm.missing;
     if (is_known)
         tool_passes_install(tool, &llvm);
     else
-        unit_not_covered("all within each process", "jl_timing does not know this LLVM.");
+        unit_not_covered("all within each process", cpu_lacks_hooks
+                                                        ? "jl_timing has no hooks for this CPU."
+                                                        : "jl_timing does not know this LLVM.");
     bool wants_names = jlt_subsystem_is_enabled(JLT_SUBSYSTEM_PARSING) ||
                        jlt_subsystem_is_enabled("INSTANTIATION");
     if (is_known && tool == JLT_TOOL_CLANG && wants_names)

@@ -4,6 +4,7 @@
  */
 #include "hooks/tools/clang_front_end.h"
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 #include "hooks/tools/clang_spans.h"
 #include "hooks/tools/unit.h"
@@ -22,8 +23,8 @@ typedef struct metadata {
     int line;
 } metadata;
 
-/* The two words of an llvm::function_ref. It returns its object through a hidden first argument. */
-typedef void detail_maker(metadata *result, void *closure);
+/* An llvm::function_ref is two words: this function, and the closure that it takes. */
+typedef cpu_returns_object detail_maker;
 
 /* A StringRef takes two registers too. Before LLVM 19 these return nothing. */
 typedef void *begin_with_text(const char *name, size_t length, const char *detail, size_t size);
@@ -63,7 +64,7 @@ static void *begin_maker_with(begin_with_maker *real, int strings, const char *n
     if (!clang_span_needs_detail(kind))
         return clang_span_begin(kind, "", 0, entry);
     metadata made;
-    make(&made, closure);
+    cpu_call(make, &made, closure, NULL, NULL);
     entry = clang_span_begin(kind, made.strings[0].text, made.strings[0].length, entry);
     for (cxx_string *each = made.strings; each < made.strings + strings; each++)
         if (each->text != each->room)

@@ -1,5 +1,6 @@
 #include "hooks/tools/tool_passes.h"
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 #include "hooks/tools/unit.h"
 
@@ -23,7 +24,7 @@ static jlt_tool tool;
 static jlt_zone compile_zone;
 static pthread_key_t state_key;
 static void (*real_register_callbacks)(void *self, void *callbacks, void *analyses);
-static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
+static cpu_returns_object *real_run_analysis;
 
 /* llvm::itaniumDemangle(std::string_view, bool), whose first argument is a length and the text. */
 static char *(*llvm_demangle)(size_t length, const char *symbol, bool with_parameters);
@@ -129,10 +130,11 @@ static void register_callbacks(void *self, void *callbacks, void *analyses) {
 }
 
 /* A pipeline first asks for the analysis that holds the callbacks, after its vtable pointer. */
-static void *run_analysis(void *result, void *const *self, void *module, void *manager) {
-    if (self[1])
-        add_callbacks(self[1]);
-    return real_run_analysis(result, self, module, manager);
+static void *run_analysis(void *result, void *self, void *module, void *manager) {
+    void *callbacks = ((void **)self)[1];
+    if (callbacks)
+        add_callbacks(callbacks);
+    return cpu_call(real_run_analysis, result, self, module, manager);
 }
 
 /* lld's pipelines are built inside libLLVM, whose own calls pass through no GOT. */
@@ -143,10 +145,11 @@ static bool hook_analysis(void) {
     enum { RUN = 4 }; /* after the vtable's two header words and two destructors */
     void **vtable = (void **)dlsym(RTLD_DEFAULT, MODEL(""));
     vtable = vtable ? vtable : (void **)dlsym(RTLD_DEFAULT, MODEL("NS_17PreservedAnalysesE"));
-    if (!vtable)
+    void *entry = cpu_entry_for(run_analysis);
+    if (!vtable || !entry)
         return false;
     real_run_analysis = vtable[RUN];
-    return elf_write_pointer(&vtable[RUN], run_analysis);
+    return elf_write_pointer(&vtable[RUN], entry);
 }
 
 static bool uses_llvm(const char *path) {
