@@ -13,7 +13,6 @@
 #include <thread>
 #include <unistd.h>
 #include <vector>
-#include <x86intrin.h>
 
 namespace {
 
@@ -38,7 +37,7 @@ template <class Body> double cost(long runs, Body body) {
 
 double twoCycleReads() {
     return cost(kBlocks, [] {
-        uint64_t first = __rdtsc(), second = __rdtsc();
+        uint64_t first = jlt_cpu_ticks(), second = jlt_cpu_ticks();
         asm volatile("" ::"r"(first), "r"(second));
     });
 }

@@ -6,7 +6,6 @@
 #include "jl_timing/jl_timing.h"
 
 #include <time.h>
-#include <x86intrin.h>
 
 enum { DEPTH = 19, CALLS = (2 << DEPTH) - 1 };
 
@@ -28,7 +27,7 @@ static volatile uint64_t sink;
 // NOLINTEND(bugprone-macro-parentheses)
 
 RECURSION(plain, (void)0, sink = 0)
-RECURSION(two_reads, uint64_t start = __rdtsc(), sink = __rdtsc() - start)
+RECURSION(two_reads, uint64_t start = jlt_cpu_ticks(), sink = jlt_cpu_ticks() - start)
 RECURSION(profiled, jlt_frame frame = jlt_routine_enter(routines[0], JLT_ENTERED_DIRECTLY),
           (jlt_routine_exit(frame), sink = 0))
 RECURSION(mutual, jlt_frame frame = jlt_routine_enter(routines[depth % 2], JLT_ENTERED_DIRECTLY),
@@ -39,8 +38,8 @@ RECURSION(probing, jlt_user_probe("depth", depth), sink = 0)
 /* As many again, in a loop. */
 static void reads_in_loop(int depth) {
     for (int i = 1; i < 2 << depth; i++) {
-        uint64_t start = __rdtsc();
-        sink = __rdtsc() - start;
+        uint64_t start = jlt_cpu_ticks();
+        sink = jlt_cpu_ticks() - start;
     }
 }
 

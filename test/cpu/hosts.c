@@ -41,6 +41,7 @@ HOST_TEST(julias_hooked_back_end_still_returns_its_object) {
     ck_assert_str_eq(run("julia", "julia-codegen"), "started\nthe JIT compiled unit\n");
     assert_row("[module unit]", "LLVM_OPT,SROAPass");
     test_output("grep -F '[module unit]' t.csv | grep ,LLVM_EMIT,");
+    test_output("grep -q 'Not covered: defining methods.*jl_method_def is missing' t.jlt");
 }
 
 TIMING_LOOP_TEST(without_hooks_for_the_cpu_a_host_runs_and_its_profile_says_so, !!cpu_lacks_hooks) {

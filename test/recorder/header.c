@@ -58,9 +58,10 @@ LLVM_LOOP_TEST(a_function_for_another_processor_may_hold_a_block, 4) {
                 compilers[_i]);
     test_assert_contains(test_output("nm -u host.o"), "jlt_site_begin");
 }
+#endif
 
 /* Hosts that are already built hold these numbers. */
-TEST(what_is_inlined_into_hosts_keeps_its_layout) {
+LOOP_TEST(what_is_inlined_into_hosts_keeps_its_layout, JLT_CPU_INLINES_) {
     ck_assert_str_eq(test_format("%zu: %zu %zu %zu %zu %zu", sizeof(jlt_hot_state),
                                  offsetof(jlt_hot_state, rate), offsetof(jlt_hot_state, offset),
                                  offsetof(jlt_hot_state, zone_flags),
@@ -79,4 +80,3 @@ TEST(what_is_inlined_into_hosts_keeps_its_layout) {
                                  JLT_HOT_TAG_BITS),
                      "1 2 1048576; 1 2 3 3");
 }
-#endif

@@ -34,6 +34,19 @@ static void work_as_lld(void) {
     print(((run_analysis *)self.vtable[2])(&self, &unit, "lld"));
 }
 
+/* It has next to nothing else of 1.12, so most hooks must find that they cannot be installed. */
+int jl_ver_major(void) {
+    return 1;
+}
+
+int jl_ver_minor(void) {
+    return 12;
+}
+
+const char *jl_ver_string(void) {
+    return "1.12.0";
+}
+
 int jl_is_initialized(void) {
     return 1;
 }
