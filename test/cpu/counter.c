@@ -44,7 +44,7 @@ TEST(the_clock_is_the_cpus_own) {
 static double monotonic_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1e9 + now.tv_nsec;
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 /* Each reading lies between two of the other clock's, so a busy machine only widens the bounds. */
@@ -53,7 +53,7 @@ TEST(the_clock_follows_the_monotonic_one) {
     double start = monotonic_ns();
     for (int i = 0; i < 5; i++) {
         usleep(10000);
-        double before = monotonic_ns(), now = jlt_now(), after = monotonic_ns();
+        double before = monotonic_ns(), now = (double)jlt_now(), after = monotonic_ns();
         double slack = 1e5 + (after - start) / 100;
         ck_assert_double_ge(now, before - slack);
         ck_assert_double_le(now, after + slack);

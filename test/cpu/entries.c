@@ -95,8 +95,9 @@ HOOK_TEST(a_slot_is_found_in_the_only_gap_within_reach) {
         uintptr_t from = line ? strtoul(line, &dash, 16) : high;
         from = from < high ? from : high;
         if (low < from)
-            (void)mmap((void *)low, from - low, PROT_NONE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+            ck_assert_ptr_eq(mmap((void *)low, from - low, PROT_NONE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0),
+                             (void *)low);
         uintptr_t to = line ? strtoul(dash + 1, NULL, 16) : high;
         low = to > low ? to : low;
     }

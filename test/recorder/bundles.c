@@ -41,7 +41,8 @@ static off_t size_of(const char *path) {
     return info.st_size;
 }
 
-TIMING_LOOP_TEST(notes_of_any_size_keep_their_order_and_a_reset_drops_the_earlier_ones, 20) {
+TIMING_LOOP_TEST(notes_of_any_size_keep_their_order_and_a_reset_drops_the_earlier_ones,
+                 TEST_SEEDS(20)) {
     uint64_t seed = _i;
     int reset_at = (int)(test_random(&seed) % 1500);
     start_profile();

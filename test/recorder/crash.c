@@ -56,7 +56,7 @@ static void kill_host(pid_t host) {
 }
 
 /* Each thread may have ended one span that it had not yet counted. */
-TIMING_LOOP_TEST(a_busy_host_killed_at_a_seeded_point_loses_no_span, 200) {
+TIMING_LOOP_TEST(a_busy_host_killed_at_a_seeded_point_loses_no_span, TEST_SEEDS(200)) {
     uint64_t seed = _i;
     pid_t host = start_busy_host();
     await_spans(1 + test_random(&seed) % 30000);
@@ -86,7 +86,7 @@ static void assert_names_the_hung_pass(loaded *file, uint64_t spans) {
 
 static const int deaths[] = {SIGKILL, SIGSEGV, SIGABRT, 0};
 
-TIMING_LOOP_TEST(any_death_keeps_the_exact_count_and_the_open_blocks, 40) {
+TIMING_LOOP_TEST(any_death_keeps_the_exact_count_and_the_open_blocks, TEST_SEEDS(40)) {
     uint64_t seed = _i, spans = test_random(&seed) % 5000;
     int death = deaths[_i % 4];
     pid_t host = fork_host();

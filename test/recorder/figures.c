@@ -15,7 +15,7 @@ static bool check_total(const jlt_row *row, void *limit) {
     return true;
 }
 
-TIMING_LOOP_TEST(self_times_sum_to_the_roots_and_no_total_passes_them, 20) {
+TIMING_LOOP_TEST(self_times_sum_to_the_roots_and_no_total_passes_them, TEST_SEEDS(20)) {
     start_with_fake_clock();
     uint64_t seed = _i, roots = random_work(&seed, 50 + 700 * _i);
     jlt_snapshot *snapshot = jlt_snapshot_take();

@@ -52,7 +52,7 @@ TIMING_TEST(a_live_profile_may_be_renamed) {
 }
 
 /* They choose the path before any of them has it, as hosts that start together do. */
-TIMING_LOOP_TEST(hosts_that_start_at_the_same_moment_keep_a_profile_each, 40) {
+TIMING_LOOP_TEST(hosts_that_start_at_the_same_moment_keep_a_profile_each, TEST_SEEDS(40)) {
     enum { HOSTS = 4 };
     if (_i % 2)
         test_output("cp " FIXTURES "v%d.jlt t.jlt && chmod u+w t.jlt", 1 + _i / 2 % 2);

@@ -17,7 +17,11 @@
 #define TEST(name) TEST_WITH_RUNS_(name, 1)
 #define LOOP_TEST(name, count) TEST_WITH_RUNS_(name, count)
 
-/* The same for tests that have no meaning in a build without timing, or without probes. */
+/* A count of seeds. An emulator translates all code anew for each run, so it gets a tenth. */
+#define TEST_SEEDS(count) (*TEST_EMULATOR ? ((count) + 9) / 10 : (count))
+
+/* TEST and LOOP_TEST for tests that have no meaning in a build without timing, or without probes.
+ */
 #ifdef JL_TIMING_DISABLE
 #define TEST_TIMING_ 0
 #else

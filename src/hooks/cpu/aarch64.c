@@ -127,8 +127,8 @@ static void forget_changed(uintptr_t known[32], instruction word) {
 /* ADRP gives a page. The load or store has the rest of the address, or an ADD before it does. */
 void *cpu_first_access(const void *function, size_t size, bool (*is_wanted)(const void *address)) {
     uintptr_t known[32] = {0}; /* the address in each register, or 0 */
-    const instruction *at = function, *end = at + size / sizeof *at;
-    for (; at < end; at++) {
+    for (const instruction *at = function; (uintptr_t)(at + 1) <= (uintptr_t)function + size;
+         at++) {
         uintptr_t base = known[field(*at, 5, 5)], offset = field(*at, 10, 12);
         bool is_add = (*at & 0xffc00000) == 0x91000000;
         bool is_access = (*at & 0x3f000000) == 0x39000000;
