@@ -1,6 +1,9 @@
 /* The stub and the hooks as they are installed, in stand-ins for clang, lld and Julia. */
 #include "hooks/cpu/cpu.h"
+#include "hooks/julia/groups.h"
 #include "support/test.h"
+
+#include <stdlib.h>
 
 #define STAND_IN TEST_SOURCE_DIR "/test/cpu/stand_in/"
 #define PRIVATE_LIB TEST_BUILD_DIR "/lib/jl_timing"
@@ -37,7 +40,9 @@ HOST_TEST(llds_hooked_method_still_returns_its_object) {
     assert_row("square(int)", "LLVM_OPT,SROAPass");
 }
 
+/* The stand-in can run no script, so it poses as the self-test's child, which gets its hooks. */
 HOST_TEST(julias_hooked_back_end_still_returns_its_object) {
+    setenv("JL_TIMING_SELF_TEST_GROUPS", test_format("%u", ALL_GROUPS), 1);
     ck_assert_str_eq(run("julia", "julia-codegen"), "started\nthe JIT compiled unit\n");
     assert_row("[module unit]", "LLVM_OPT,SROAPass");
     test_output("grep -F '[module unit]' t.csv | grep ,LLVM_EMIT,");

@@ -1,15 +1,16 @@
 /* A mock of Julia's libraries, for versions and builds that the hooks do not fit. */
 #include "julia/stock.h"
 
-static test_result record_mock(int minor, const char *llvm, const char *more) {
+static test_result record_release(int minor, const char *suffix, const char *llvm,
+                                  const char *more) {
     test_write_file("llvm.c", "void LLVMGetValueName2(void) {}\n");
     test_write_file("codegen.c",
                     test_format("#include <stdio.h>\n"
                                 "int ijl_ver_major(void) { return 1; }\n"
                                 "int ijl_ver_minor(void) { return %d; }\n"
-                                "const char *ijl_ver_string(void) { return \"1.%d.0\"; }\n"
+                                "const char *ijl_ver_string(void) { return \"1.%d.0%s\"; }\n"
                                 "void jl_init_codegen(void) { puts(\"ready\"); }\n",
-                                minor, minor));
+                                minor, minor, suffix));
     test_write_file("main.c", "void jl_init_codegen(void);\n"
                               "int main(void) { jl_init_codegen(); return 5; }\n");
     test_output("gcc -shared -fPIC llvm.c -o %s && "
@@ -21,6 +22,16 @@ static test_result record_mock(int minor, const char *llvm, const char *more) {
     ck_assert_str_eq(result.out, "ready\n");
     test_assert_contains(result.err, "nothing was recorded");
     return result;
+}
+
+static test_result record_mock(int minor, const char *llvm, const char *more) {
+    return record_release(minor, "", llvm, more);
+}
+
+TIMING_TEST(a_nightly_build_is_not_taken_for_its_release) {
+    const char *said = record_release(12, "-DEV.5", "libLLVM.so.18.1jl", "").err;
+    test_assert_contains(said, "so the hooks for 1.12 are a guess");
+    test_assert_contains(said, "In the self-test, it could not be tried");
 }
 
 TIMING_TEST(unknown_versions_are_named_and_julia_runs) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 const char *const cpu_lacks_hooks = NULL;
+const bool cpu_has_run_julia = false;
 
 /* B reaches 128 MiB. The rest is for a conditional branch that moves, which reached 1 MiB. */
 const uintptr_t cpu_jump_reach = (uintptr_t)126 << 20;

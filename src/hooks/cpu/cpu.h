@@ -12,6 +12,9 @@
 /* NULL, or why there are no hooks on this CPU. Then all below fails, or must not be called. */
 extern const char *const cpu_lacks_hooks;
 
+/* Do the project's tests run a real Julia on it? If not, every version gets the self-test. */
+extern const bool cpu_has_run_julia;
+
 /* Does a relocation of this type fill a GOT entry with the address of its symbol? */
 bool cpu_fills_got(uint32_t relocation_type);
 

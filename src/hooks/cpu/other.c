@@ -2,6 +2,7 @@
 #include "hooks/cpu/cpu.h"
 
 const char *const cpu_lacks_hooks = "the hooks need x86-64 or AArch64";
+const bool cpu_has_run_julia = false;
 const uintptr_t cpu_jump_reach = 0;
 
 bool cpu_fills_got(uint32_t relocation_type) {

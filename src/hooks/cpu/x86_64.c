@@ -8,6 +8,7 @@
 enum { NEAR_JUMP = 5, FAR_JUMP = 14 };
 
 const char *const cpu_lacks_hooks = NULL;
+const bool cpu_has_run_julia = true;
 const uintptr_t cpu_jump_reach = (uintptr_t)1 << 30;
 
 bool cpu_fills_got(uint32_t relocation_type) {

@@ -260,8 +260,8 @@ bool module_install(const julia_version *version) {
     }
     dump_install();
     if (!version->jit_runs_back_end)
-        host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE", cpu_entry_for(compile),
-                  &real_compile, "back-end passes");
+        host_hook(HOST_CODEGEN, "_ZN4llvm3orc14SimpleCompilerclERNS_6ModuleE",
+                  cpu_entry_for(compile), &real_compile, "back-end passes");
     host_hook(HOST_CODEGEN, "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE", run_legacy,
               &real_run_legacy, "the back-end passes of package images");
     if (!optimises_the_legacy_way())

@@ -55,8 +55,8 @@ static object newcomer(object code, object signature, object_list expected, size
 }
 
 /*
- * An edge is a callee; a count, a signature and that many callees; a binding; or, for `invoke`, a
- * signature and a callee.
+ * An edge is a callee; a count, a signature and that many callees; a binding; a method; or, for
+ * `invoke`, a signature and a callee.
  */
 static object check_calls(object code, size_t world) {
     object_list edges = edges_of(code);
@@ -74,7 +74,7 @@ static object check_calls(object code, size_t world) {
             method = newcomer(code, edge[1], (object_list){edge + 2, count}, world);
             i += count + 1;
         } else {
-            i += !object_is_a(*edge, "Binding");
+            i += !object_is_a(*edge, "Binding") && object_kind_of(*edge) != IS_METHOD;
         }
     }
     return method;

@@ -63,16 +63,25 @@ static void charge(uint64_t began, uint64_t *loaded_at) {
     jlt_block_end_at(jlt_block_begin_at(ZONE(JLT_SUBSYSTEM_OVERHEAD, "self-test"),
                                         jlt_subject_intern("[jl_timing]", NULL, NULL, 0), start),
                      start + spent);
-    *loaded_at += spent;
+    *loaded_at += *loaded_at ? spent : 0;
+}
+
+/* A build such as 1.12.0-DEV may lie anywhere between two releases. */
+static bool is_in_table(const julia_release *release) {
+    return release->major == 1 && release->minor == release->hooks->minor &&
+           !strstr(release->text, "-DEV");
 }
 
 static void note_version(const julia_release *release) {
-    bool is_guess = release->major != 1 || release->minor != release->hooks->minor;
+    bool is_guess = !is_in_table(release);
     jlt_fact_add(JLT_FACT_HOOKS, is_guess ? JLT_HOOKS_GUESSED : JLT_HOOKS_READ);
     if (is_guess)
         host_note("Julia %s is not a version that jl_timing knows, so the hooks for 1.%d are a "
                   "guess. " VERSIONS_STANDING,
                   release->text, release->hooks->minor);
+    else if (!cpu_has_run_julia)
+        host_note("The hooks for Julia %s have not been run on this CPU by jl_timing's tests.",
+                  release->text);
     else
         host_note(
             "The hooks for Julia %s have not been run by jl_timing's tests. " VERSIONS_STANDING,
@@ -118,7 +127,7 @@ static group_set choose(const julia_release *release, uint64_t *loaded_at) {
     group_set groups;
     if (trial_join(&groups))
         return groups;
-    if (release->hooks->was_run && release->major == 1 && release->minor == release->hooks->minor)
+    if (is_in_table(release) && release->hooks->was_run && cpu_has_run_julia)
         return ALL_GROUPS;
     static verdicts result;
     uint64_t began = jlt_now();

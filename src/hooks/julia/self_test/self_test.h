@@ -12,7 +12,7 @@
 
 /*
  * Call it before any block is begun. It notes what it leaves out. Any time that it takes is
- * recorded as our own cost, and added to `loaded_at`.
+ * recorded as our own cost, and added to `loaded_at` unless that is 0.
  */
 group_set self_test_choose(const julia_release *release, uint64_t *loaded_at);
 
