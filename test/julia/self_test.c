@@ -91,9 +91,10 @@ SLOW_TEST(a_wrong_entry_costs_only_its_own_groups) {
 
 /* Its restore takes no name of a package, where the hooks for 1.10 read one. */
 SLOW_TEST(julia_1_9_gets_what_works_of_the_hooks_for_1_10) {
-    const char *julia = getenv("JULIA_OLD");
-    if (!julia || !*julia)
+    const char *given = getenv("JULIA_OLD");
+    if (!given || !*given)
         test_skip("set JULIA_OLD to the path of Julia 1.9");
+    const char *julia = test_format("%s", given);
     set_path("XDG_CACHE_HOME", "cache");
     jlt_julia_check check;
     ck_assert_msg(jlt_julia_check_run(julia, &check), "%s", check.error);

@@ -14,7 +14,8 @@ const julia_version *__wrap_version_of_julia(int major, int minor) {
     entry = *__real_version_of_julia(major, minor);
     entry.was_run = false;
     /* A line for each Julia that attaches. */
-    FILE *log = getenv("ATTACH_LOG") ? fopen(getenv("ATTACH_LOG"), "a") : NULL;
+    const char *path = getenv("ATTACH_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
         fputs("attached\n", log);
         fclose(log);
