@@ -233,6 +233,9 @@ object object_field_type(object datatype, size_t index) {
 object object_constant(object module, const char *name) {
     object symbol = julia.binding ? julia.find_symbol(name) : NULL;
     object binding = symbol ? julia.binding(module, symbol, 0) : NULL;
+    /* Before 1.10 a binding is no object, but its name and then its value. */
+    if (binding && *(const object *)binding == symbol)
+        return ((const object *)binding)[1];
     /* Since 1.12 a constant has a value for each range of worlds, the newest first. */
     object newest = get_named(binding, "partitions");
     return newest ? get_named(newest, "restriction") : get_named(binding, "value");
