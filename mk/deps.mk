@@ -13,7 +13,7 @@ TEST_PACKAGES += clang-22 $(LLVM_MAJOR:%=clang-%)
 TEST_PACKAGES += $(if $(shell command -v rustc),,rustc-web cargo-web)
 TEST_PACKAGES += python3 bsdutils time
 TEST_PACKAGES += clang-14 clang-16 clang-19 lld-22 libclang-rt-22-dev ccache
-TEST_PACKAGES += groff-base cmark-gfm
+TEST_PACKAGES += groff-base cmark-gfm zsh bash-completion
 TEST_PACKAGES += linux-perf graphviz $(if $(shell command -v node),,nodejs)
 TEST_PACKAGES += firefox-esr
 TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell command -v npm),,npm)

@@ -189,7 +189,7 @@ const cli_command cli_annotate = {
             "  --match TEXT    disassemble only symbols whose name contains TEXT\n"
             "  --whole         keep the long runs of instructions that have no samples\n"
             "  --profile FILE  put the compile times of this run beside the run times\n"
-            "  --by TABLE      only one of kind, library, symbol, line, instruction, instance\n"
+            "  --by TABLE      one table: kind, library, symbol, line, instruction or instance\n"
             "  --top N         rows in each table, or 'all'\n"
             "  --event NAME    the event to count, if several were recorded\n"
             "  --format FORM   text (default), csv, json, or dot for the call graph\n",

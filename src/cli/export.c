@@ -200,10 +200,11 @@ const cli_command cli_export = {
             "  --format precompile\n"
             "                   precompile statements for Julia, costliest first\n"
             "  --package NAME   only the statements for this package, to include in its module\n"
-            "  --measure NAME   what folded stacks add up: time or spans of the timed blocks; of\n"
-            "                   an instrumented run, run_time (its default), entries,\n"
+            "  --measure KIND   what folded stacks add up: time or spans of the timed blocks; of\n"
+            "                   an instrumented run: run_time (its default), entries,\n"
             "                   alloc_objects or alloc_space\n"
-            "  --whole-commands keep every argument of the recorded commands; by default only\n"
+            "  --whole-commands\n"
+            "                   keep every argument of the recorded commands; by default only\n"
             "                   the program and its input files are kept\n"
             "  -o OUT           the file to write (default: standard output)\n",
     .run = export_files,
