@@ -19,7 +19,7 @@ typedef struct cli_command {
 
 extern const cli_command cli_run, cli_opt, cli_record, cli_trace, cli_report, cli_export;
 extern const cli_command cli_hist, cli_why, cli_annotate;
-extern const cli_command cli_query, cli_diff, cli_check;
+extern const cli_command cli_query, cli_diff, cli_check, cli_doctor;
 
 /* Print "jlt: MESSAGE" and return CLI_ERROR, or add the command's usage and return CLI_USAGE. */
 int cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

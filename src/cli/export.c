@@ -177,7 +177,9 @@ static int export_files(int argc, char **argv) {
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
-        return *name ? cli_usage_error("unknown format '%s'", name)
+        return *name ? cli_usage_error("unknown format '%s': --format takes html, chrome, folded, "
+                                       "pprof, sqlite, csv or precompile",
+                                       name)
                      : cli_usage_error("give a --format");
     if (package && job.format->content != JLT_CONTENT_PRECOMPILE)
         return cli_usage_error("--package is only for --format precompile");

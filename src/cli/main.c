@@ -11,8 +11,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_run,   &cli_opt,  &cli_record, &cli_trace,  &cli_report,   &cli_hist, &cli_why,
-    &cli_query, &cli_diff, &cli_check,  &cli_export, &cli_annotate, NULL,
+    &cli_run,   &cli_opt,  &cli_record, &cli_trace,  &cli_report,   &cli_hist,   &cli_why,
+    &cli_query, &cli_diff, &cli_check,  &cli_export, &cli_annotate, &cli_doctor, NULL,
 };
 
 static const cli_command *running;

@@ -17,7 +17,8 @@ TEST(every_listed_command_has_help_and_refuses_an_unknown_option) {
         test_result wrong = test_run(TEST_JLT " %s --nonsense", name);
         ck_assert_int_eq(wrong.status, 2);
         test_assert_contains(wrong.err, "unknown option --nonsense");
-        ck_assert_int_eq(test_run(TEST_JLT " %s", name).status, 2);
+        if (strcmp(name, "doctor") != 0) /* the one that needs no argument */
+            ck_assert_int_eq(test_run(TEST_JLT " %s", name).status, 2);
     }
 }
 

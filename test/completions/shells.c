@@ -96,8 +96,8 @@ LOOP_TEST(files_are_offered_by_kind, SHELLS) {
 
 LOOP_TEST(odd_file_names_arrive_whole_and_run_nothing, SHELLS) {
     static const char *const names[] = {
-        "a b.jlt", "b$(touch ran).jlt", "c`touch ran`;&|.jlt", "d*[x]?.jlt", "dz.jlt", "e'\".jlt",
-        "f\\g.jlt", "g:h=i.jlt", "h\xc3\xa9 !#.jlt", "a b.txt"};
+        "a b.jlt",  "b$(touch ran).jlt", "c`touch ran`;&|.jlt", "d*[x]?.jlt",       "dz.jlt",
+        "e'\".jlt", "f\\g.jlt",          "g:h=i.jlt",           "h\xc3\xa9 !#.jlt", "a b.txt"};
     for (size_t i = 0; i < COUNT(names); i++)
         test_write_file(names[i], "");
     static const example examples[] = {

@@ -6,7 +6,8 @@
 #define ROWS "sed -n \"s/^    '\\(.*|.*\\)'$/\\1/p\" '" TEST_BUILD_DIR "/gen/completions/jlt'"
 
 TEST(every_option_exists_and_takes_a_value_if_its_row_says_so) {
-    char *rows = test_output(ROWS " | awk -F'|' '$2 ~ /^--?[a-zA-Z]/ { print $1, $2, $3 != \"\" }'");
+    char *rows =
+        test_output(ROWS " | awk -F'|' '$2 ~ /^--?[a-zA-Z]/ { print $1, $2, $3 != \"\" }'");
     test_assert_contains(rows, "report --watch 0\n");
     for (char *row; (row = strsep(&rows, "\n")) && *row;) {
         char *flag = strrchr(row, ' ');
@@ -31,22 +32,27 @@ TEST(every_long_option_of_the_sources_is_offered) {
 
 /* A wrong value gets a message that lists the right ones. */
 TEST(the_values_of_an_option_are_those_that_jlt_names) {
-    char *rows = test_output(ROWS " | awk -F'|' '$3 ~ /^words . *[^ ]* / { print $1, $2 \"|\" $3 }'");
+    char *rows =
+        test_output(ROWS " | awk -F'|' '$3 ~ /^words . *[^ ]* / { print $1, $2 \"|\" $3 }'");
     test_assert_contains(rows, "report --sort|words self total count\n");
     for (char *row; (row = strsep(&rows, "\n")) && *row;) {
         const char *option = strsep(&row, "|");
-        char *named = test_output(
-            TEST_JLT " %s nonsense a b 2>&1 | sed -E -n 's/, not .*//; 1s/.*( takes| is) //p' | tr -cs 'a-z_-' "
-                     "'\\n' | grep -vx or | sort",
-            option);
+        char *named =
+            test_output(TEST_JLT " %s nonsense %s a b 2>&1 | sed -E -n 's/, not .*//; 1s/.*( "
+                                 "takes| is) //p' | tr -cs 'a-z_-' "
+                                 "'\\n' | grep -vx or | sort",
+                        option, strcmp(option, "export --measure") == 0 ? "--format folded" : "");
         ck_assert_str_eq(test_output("printf '%%s\\n' %s | sort", row + strlen("words ")), named);
     }
 }
 
 TEST(an_unknown_placeholder_stops_the_build) {
-    test_write_file("jlt", "#!/bin/sh\ncase $1 in --help) echo '  odd' ;;\n"
-                           "odd) printf 'usage: jlt odd\\n\\nsummary\\n\\n  --x THING  y\\n' ;; esac\n");
-    test_result result = test_run("chmod +x jlt && '" TEST_SOURCE_DIR "/scripts/completions' ./jlt '" TEST_SOURCE_DIR "/packaging/completions/jlt.zsh.in'");
+    test_write_file("jlt",
+                    "#!/bin/sh\ncase $1 in --help) echo '  odd' ;;\n"
+                    "odd) printf 'usage: jlt odd\\n\\nsummary\\n\\n  --x THING  y\\n' ;; esac\n");
+    test_result result =
+        test_run("chmod +x jlt && '" TEST_SOURCE_DIR "/scripts/completions' ./jlt '" TEST_SOURCE_DIR
+                 "/packaging/completions/jlt.zsh.in'");
     ck_assert_int_eq(result.status, 1);
     test_assert_contains(result.err, "jlt odd --help has the unknown placeholder THING");
 }
