@@ -40,6 +40,9 @@ int jlt_perf_record_attach(pid_t pid, void *context) {
     jlt_perf_record *perf = context;
     char target[32];
     snprintf(target, sizeof target, "--pid=%d", pid);
+    /* perf's own fallback still asks for the kernel's call chains, which some kernels refuse. */
+    long level;
+    bool user_only = geteuid() != 0 && jlt_perf_paranoia(&level) && level >= 2;
     const char *words[] = {"record",
                            "--event=cpu-clock",
                            "--freq=2000",
@@ -52,6 +55,8 @@ int jlt_perf_record_attach(pid_t pid, void *context) {
                            "--output",
                            perf->path,
                            target,
+                           user_only ? "--all-user" : NULL, /* or the list ends here */
+                           "--user-callchains",
                            NULL};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -92,4 +93,14 @@ bool jlt_perf_tool_finish(jlt_perf_tool *tool, int signal) {
         explain(tool, status);
     close(tool->messages);
     return succeeded;
+}
+
+bool jlt_perf_paranoia(long *level) {
+    char text[16];
+    FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
+    bool known = file && fgets(text, sizeof text, file);
+    if (file)
+        fclose(file);
+    *level = known ? strtol(text, NULL, 10) : 0;
+    return known;
 }

@@ -21,4 +21,7 @@ bool jlt_perf_tool_start(jlt_perf_tool *tool, const char *const *words, int in, 
 /* Sends the signal, unless it is 0, and waits. True if perf succeeded, or ended by that signal. */
 bool jlt_perf_tool_finish(jlt_perf_tool *tool, int signal);
 
+/* Reads kernel.perf_event_paranoid. At 2 only root samples the kernel, and above that, anything. */
+bool jlt_perf_paranoia(long *level);
+
 #endif
