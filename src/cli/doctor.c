@@ -180,9 +180,16 @@ static const tool *identify(session *s, const jlt_program *program) {
 }
 
 static void check_named(session *s, const char *name) {
-    const tool *t = tool_named(name);
+    /* lld works only under the name of a linker. */
+    char linker[PATH_MAX];
+    const char *base = basename(name), *sought = name;
+    if (fnmatch("lld" NUMBERED, base, FNM_EXTMATCH) == 0) {
+        snprintf(linker, sizeof linker, "%.*sld.%s", (int)(base - name), name, base);
+        sought = linker;
+    }
+    const tool *t = tool_named(sought);
     jlt_program program;
-    if (!jlt_program_find(name, &program)) {
+    if (!jlt_program_find(sought, &program)) {
         report_absent(s, t ? t->kind : NULL, name, NULL);
         return;
     }

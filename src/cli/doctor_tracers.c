@@ -2,6 +2,7 @@
 #include "cli/doctor.h"
 
 #include "annotate/samples.h"
+#include "launch/perf_tool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -49,13 +50,24 @@ static int count_samples(void *perf) {
     return !read;
 }
 
-static void say_paranoia(doctor_check *check) {
-    char level[16];
-    FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
-    if (file && fscanf(file, "%15s", level) == 1)
-        doctor_say(check, DOCTOR_OK, "kernel.perf_event_paranoid is %s.", level);
-    if (file)
-        fclose(file);
+/* Returns whether that keeps users from sampling. */
+static bool say_paranoia(doctor_check *check) {
+    long level;
+    if (jlt_perf_paranoia(&level))
+        doctor_say(check, DOCTOR_OK, "kernel.perf_event_paranoid is %ld%s.", level,
+                   level == 2 ? ", so only root sees the kernel" : "");
+    return level > 2;
+}
+
+static void say_not_permitted(doctor_check *check) {
+    doctor_say(check, DOCTOR_UNAVAILABLE, "It is not permitted to take samples.");
+    if (say_paranoia(check)) {
+        check->advice = "To let users sample their own programs:";
+        snprintf(check->command, sizeof check->command, "sudo sysctl kernel.perf_event_paranoid=2");
+    } else {
+        check->advice = "That setting allows it, so a container or a security policy is in the "
+                        "way: ask for CAP_PERFMON.";
+    }
 }
 
 void doctor_perf(doctor_check *check) {
@@ -70,15 +82,12 @@ void doctor_perf(doctor_check *check) {
             doctor_say(check, DOCTOR_FAILED, "It ran, but took no sample of a busy loop.");
         else
             doctor_say(check, DOCTOR_OK, "It takes samples, for 'jlt record --perf'.");
+        say_paranoia(check);
     } else if (strstr(last->output, "perf is not permitted")) {
-        doctor_say(check, DOCTOR_UNAVAILABLE, "It is not permitted to take samples.");
-        check->advice = "A container needs CAP_PERFMON. If the setting is above 2:";
-        snprintf(check->command, sizeof check->command, "sudo sysctl kernel.perf_event_paranoid=2");
+        say_not_permitted(check);
     } else {
         doctor_say_failure(check, "'jlt record --perf'");
-        return;
     }
-    say_paranoia(check);
 }
 
 void doctor_bpftrace(doctor_check *check) {

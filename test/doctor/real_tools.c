@@ -1,6 +1,7 @@
 /* jlt doctor on real compilers, Julias and tracers. */
 #include "doctor/doctor.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -55,7 +56,9 @@ TIMING_TEST(a_program_is_told_by_what_it_does_and_not_by_its_name) {
     write_script("my compiler", "exec clang-22 \"$@\"");
     write_script("bin/gcc", "exec clang-22 \"$@\"");
     write_script("bin/clang", "LD_PRELOAD= exec clang-22 \"$@\"");
-    const char *out = unwrap(test_output(DOCTOR "'./my compiler' gcc clang"));
+    link_program("ld.lld-22", "bin/ld.lld");
+    const char *out = unwrap(test_output(DOCTOR "'./my compiler' gcc clang lld"));
+    test_assert_contains(out, "ok lld 22.");
     test_assert_contains(out, "ok ./my compiler 22.");
     test_assert_contains(out, "ok gcc 22.");
     test_assert_contains(out, "limited clang 22.");
@@ -74,24 +77,32 @@ TIMING_TEST(a_wrapper_and_the_julia_that_it_starts_share_a_line) {
     ck_assert_int_ne(access("depot", F_OK), 0);
 }
 
-TIMING_TEST(perf_really_samples) {
+/* From a copy, since the build folder may be closed to other users. */
+static test_result run_as_another_user(const char *program) {
+    test_need_program("setpriv");
+    if (geteuid() != 0)
+        test_skip("changing the user needs root");
+    return test_run("d=$(mktemp -d) && chmod 755 $d && cp -r '" TEST_BUILD_DIR
+                    "/bin' '" TEST_BUILD_DIR
+                    "/lib' $d && cd $d && setpriv --reuid=65534 --regid=65534 --clear-groups "
+                    "env HOME=$d bin/jlt doctor %s; s=$?; rm -r $d; exit $s",
+                    program);
+}
+
+TIMING_TEST(perf_really_samples_also_for_an_ordinary_user) {
     test_need_program("perf");
     const char *out = unwrap(test_output("'" TEST_JLT "' doctor perf"));
     test_assert_contains(out, "It takes samples");
-    test_assert_contains(out, "kernel.perf_event_paranoid is ");
+    long level = strtol(test_output("cat /proc/sys/kernel/perf_event_paranoid"), NULL, 10);
+    test_assert_contains(out, test_format("kernel.perf_event_paranoid is %ld", level));
+    if (level <= 2)
+        test_assert_contains(unwrap(run_as_another_user("perf").out), "It takes samples");
 }
 
 PROBE_TEST(bpftrace_attaches_for_root_and_tells_another_user_to_use_sudo) {
     test_need_program("bpftrace");
-    test_need_program("setpriv");
-    if (geteuid() != 0)
-        test_skip("bpftrace needs root");
-    test_assert_contains(unwrap(test_output("'" TEST_JLT "' doctor bpftrace")), "It attaches");
-    /* The build folder may be closed to other users. */
-    test_result result =
-        test_run("d=$(mktemp -d) && chmod 755 $d && cp -r '" TEST_BUILD_DIR "/bin' '" TEST_BUILD_DIR
-                 "/lib' $d && cd $d && setpriv --reuid=65534 --regid=65534 --clear-groups "
-                 "bin/jlt doctor bpftrace; s=$?; rm -r $d; exit $s");
+    test_result result = run_as_another_user("bpftrace");
     ck_assert_int_eq(result.status, 1);
     test_assert_contains(unwrap(result.out), "tracing needs root. Run 'jlt trace' with sudo.");
+    test_assert_contains(unwrap(test_output("'" TEST_JLT "' doctor bpftrace")), "It attaches");
 }
