@@ -23,7 +23,7 @@ typedef struct doctor_check {
     doctor_status status;
     char path[PATH_MAX]; /* of the file that was really used */
     char version[64];
-    char result[1024];
+    char result[4096];
     const char *advice;
     char command[2 * PATH_MAX]; /* for the user to type */
 } doctor_check;

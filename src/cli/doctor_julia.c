@@ -48,6 +48,23 @@ static bool check_groups(doctor_check *check, jlt_julia_check *answer) {
     return check->status == DOCTOR_OK;
 }
 
+/* A sentence for each cause. */
+static void say_failed_groups(doctor_check *check, const jlt_julia_check *answer) {
+    const jlt_julia_group *groups = answer->groups;
+    bool is_said[JLT_JULIA_MOST_GROUPS] = {0};
+    for (size_t first = 0; first < answer->group_count; first++) {
+        char names[JLT_JULIA_MOST_GROUPS * (sizeof groups->name + 2)], *end = names;
+        if (groups[first].works || is_said[first])
+            continue;
+        for (size_t i = first; i < answer->group_count; i++)
+            if (!groups[i].works && strcmp(groups[i].cause, groups[first].cause) == 0) {
+                end = stpcpy(stpcpy(end, i > first ? ", " : ""), groups[i].name);
+                is_said[i] = true;
+            }
+        doctor_say(check, DOCTOR_LIMITED, "Left out, as %s: %s.", groups[first].cause, names);
+    }
+}
+
 static void say_groups(doctor_check *check, const jlt_julia_check *answer, bool by_instance) {
     size_t working = 0;
     for (size_t i = 0; i < answer->group_count; i++)
@@ -58,16 +75,13 @@ static void say_groups(doctor_check *check, const jlt_julia_check *answer, bool 
         doctor_say(check, DOCTOR_LIMITED, "%s, with %zu of %zu groups of hooks.",
                    by_instance ? "Timed by method instance" : "Nothing is timed by method instance",
                    working, answer->group_count);
-    for (const jlt_julia_group *group = answer->groups;
-         group < answer->groups + answer->group_count; group++)
-        if (!group->works)
-            doctor_say(check, DOCTOR_LIMITED, "Not covered: %s (%s).", group->name, group->cause);
     if (answer->standing != JLT_JULIA_RUN)
         doctor_say(
             check, DOCTOR_OK,
             "jl_timing's tests never ran this version: %s, and a self-test chose among them.",
             answer->standing == JLT_JULIA_READ ? "its hooks were written from Julia's source"
                                                : "it gets the hooks of the nearest one");
+    say_failed_groups(check, answer);
     if (check->status == DOCTOR_LIMITED)
         check->advice = "Julia 1.12 has the fullest coverage.";
 }

@@ -77,6 +77,18 @@ TIMING_TEST(a_wrapper_and_the_julia_that_it_starts_share_a_line) {
     ck_assert_int_ne(access("depot", F_OK), 0);
 }
 
+TIMING_TEST(a_julia_that_was_never_run_says_what_its_self_test_left_out) {
+    const char *julia = getenv("JULIA_OLD");
+    if (!julia || !*julia)
+        test_skip("set JULIA_OLD to the path of Julia 1.9");
+    link_program(julia, "bin/julia");
+    const char *out = unwrap(test_output("export XDG_CACHE_HOME=$PWD/cache; " DOCTOR "julia"));
+    test_assert_contains(out, "limited julia 1.9.");
+    test_assert_contains(out, "never ran this version: it gets the hooks of the nearest one");
+    test_assert_contains(out, "Left out, as ");
+    ck_assert_str_eq(test_output("ls -A cache tmp"), "cache:\njl_timing\n\ntmp:\n");
+}
+
 /* From a copy, since the build folder may be closed to other users. */
 static test_result run_as_another_user(const char *program) {
     test_need_program("setpriv");
