@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 /* The self-test starts Julia several times. */
-enum { SELF_TEST_FACTOR = 4 };
+#define SELF_TEST_FACTOR 4.0
 
 /* The link tells which binary a wrapper has started. */
 #define SCRIPT                                                                                     \

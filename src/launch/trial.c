@@ -22,7 +22,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CANNOT_RUN = 126, TICK_MS = 2, GRACE_SECONDS = 1, KILL_SECONDS = 5 };
+enum { CANNOT_RUN = 126, TICK_MS = 2 };
+#define GRACE_SECONDS 1.0
+#define KILL_SECONDS 5.0
 
 typedef struct run {
     const jlt_trial *trial;
