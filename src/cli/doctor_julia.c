@@ -40,7 +40,9 @@ static bool check_groups(doctor_check *check, jlt_julia_check *answer) {
         doctor_say_failure(check, "With the hooks, it");
     } else if (!q->answered) {
         doctor_say(check, DOCTOR_FAILED, "It cannot be timed: %s.", q->answer.error);
-        check->advice = "If this is a wrapper, it must pass on LD_PRELOAD; or name the real julia.";
+        check->advice = strstr(q->answer.error, "wrapper")
+                            ? "Name the real julia in place of a wrapper."
+                            : "If it runs without jlt, please report this as a bug of jl_timing.";
     }
     check->trial.seconds /= SELF_TEST_FACTOR;
     *answer = q->answer;
