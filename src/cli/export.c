@@ -177,7 +177,9 @@ static int export_files(int argc, char **argv) {
     while (job.format->name && strcmp(job.format->name, name) != 0)
         job.format++;
     if (!job.format->name)
-        return *name ? cli_usage_error("unknown format '%s'", name)
+        return *name ? cli_usage_error("unknown format '%s': --format takes html, chrome, folded, "
+                                       "pprof, sqlite, csv or precompile",
+                                       name)
                      : cli_usage_error("give a --format");
     if (package && job.format->content != JLT_CONTENT_PRECOMPILE)
         return cli_usage_error("--package is only for --format precompile");
@@ -200,10 +202,11 @@ const cli_command cli_export = {
             "  --format precompile\n"
             "                   precompile statements for Julia, costliest first\n"
             "  --package NAME   only the statements for this package, to include in its module\n"
-            "  --measure NAME   what folded stacks add up: time or spans of the timed blocks; of\n"
-            "                   an instrumented run, run_time (its default), entries,\n"
+            "  --measure KIND   what folded stacks add up: time or spans of the timed blocks; of\n"
+            "                   an instrumented run: run_time (its default), entries,\n"
             "                   alloc_objects or alloc_space\n"
-            "  --whole-commands keep every argument of the recorded commands; by default only\n"
+            "  --whole-commands\n"
+            "                   keep every argument of the recorded commands; by default only\n"
             "                   the program and its input files are kept\n"
             "  -o OUT           the file to write (default: standard output)\n",
     .run = export_files,
