@@ -1,6 +1,7 @@
 # make          build/bin/jlt and the libraries in build/lib
 # make deps     install the Debian packages that the other goals need
 # make install  install under PREFIX; also `make uninstall`, `make dist` and `make distcheck`
+# make bindist  a binary tarball that needs only glibc; `make deb` makes Debian packages
 # make demo     compile and run a program, and show where the compile time went
 # make test     run the tests; `make test-recorder` runs those in test/recorder
 # make bench    measure the speed and memory targets

@@ -7,7 +7,8 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g -Wall -Wextra
 
 .PHONY: all clean
-all: host jit
+# An installation without LLVM has no jl_timing_llvm.
+all: host $(shell $(PKG_CONFIG) --exists jl_timing_llvm && echo jit)
 
 host: PACKAGE = jl_timing
 jit: PACKAGE = jl_timing_llvm

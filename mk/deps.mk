@@ -20,6 +20,9 @@ TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell comma
 
 BENCH_PACKAGES := uftrace
 DIST_PACKAGES := git
+BINDIST_PACKAGES := patchelf
+DEB_PACKAGES := debhelper
+PACKAGE_CHECK_PACKAGES := bubblewrap lintian clang-22
 LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
@@ -28,6 +31,9 @@ deps_for = $(if $(filter-out deps,$(MAKECMDGOALS)),$(filter $1,$(MAKECMDGOALS)),
 PACKAGES := $(sort $(BUILD_PACKAGES) $(if $(call deps_for,test% bench%),$(TEST_PACKAGES)) \
 	$(if $(call deps_for,bench%),$(BENCH_PACKAGES)) \
 	$(if $(call deps_for,dist%),$(DIST_PACKAGES)) \
+	$(if $(call deps_for,bindist%),$(BINDIST_PACKAGES)) \
+	$(if $(call deps_for,deb%),$(DEB_PACKAGES)) \
+	$(if $(call deps_for,bindistcheck debcheck),$(PACKAGE_CHECK_PACKAGES)) \
 	$(if $(call deps_for,lint% format),$(LINT_PACKAGES)) \
 	$(if $(call deps_for,fuzz%),$(FUZZ_PACKAGES)))
 

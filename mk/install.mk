@@ -7,9 +7,28 @@ PRIVATE_LIBRARIES := $(addprefix $(BUILD)/lib/jl_timing/libjl_timing_,preload.so
 	$(if $(HAVE_LLVM),compiler.so))
 PROBE_SCRIPTS := $(wildcard probes/*.bt probes/*.d)
 EXAMPLES := examples/Makefile $(wildcard examples/*.c examples/*.jl)
-MANUAL := $(wildcard docs/*.md)
+MANUAL := $(wildcard docs/*.md docs/*.png)
 MAN_PAGE := $(BUILD)/gen/jlt.1
 PC_BODIES := $(LIBRARIES:lib%=$(BUILD)/gen/%.pc)
+JULIA_PACKAGE := julia/JLTiming
+ZSH_COMPLETIONS := share/zsh/site-functions
+
+# The arguments of scripts/install-files. The binary tarball and Debian's packages start from them too.
+INSTALLED = --program bin $(JLT) \
+	--data include $(PUBLIC_HEADERS) \
+	--data LIBDIR $(LIBRARIES:%=$(BUILD)/lib/%.a) \
+	--shared LIBDIR $(LIBRARIES:%=$(BUILD)/lib/%.so.$(SOVERSION)) \
+	--pkg-config LIBDIR/pkgconfig $(PC_BODIES) \
+	--program lib/jl_timing $(PRIVATE_LIBRARIES) \
+	--data share/man/man1 $(MAN_PAGE) \
+	--data share/bash-completion/completions $(COMPLETIONS_BASH) \
+	--data $(ZSH_COMPLETIONS) $(COMPLETIONS_ZSH) \
+	--data share/jl_timing/probes $(PROBE_SCRIPTS) \
+	--data share/jl_timing/$(JULIA_PACKAGE) $(wildcard $(addprefix $(JULIA_PACKAGE)/,Project.toml README.md)) \
+	$(foreach f,src test,--data share/jl_timing/$(JULIA_PACKAGE)/$f $(wildcard $(JULIA_PACKAGE)/$f/*.jl)) \
+	--data share/doc/jl_timing LICENSE $(wildcard README.md CHANGELOG.md) \
+	--data share/doc/jl_timing/docs $(MANUAL) \
+	--data share/doc/jl_timing/examples $(EXAMPLES)
 
 # `all` makes everything, so that `sudo make install` writes nothing into the build folder.
 all: $(PRIVATE_LIBRARIES) $(MAN_PAGE) $(PC_BODIES)
@@ -29,18 +48,7 @@ install uninstall: export LIBDIR := $(LIBDIR)
 install uninstall: export DESTDIR := $(DESTDIR)
 install: all
 install uninstall:
-	@scripts/install-files $@ $(VERSION) \
-		--program bin $(JLT) \
-		--data include $(PUBLIC_HEADERS) \
-		--data LIBDIR $(LIBRARIES:%=$(BUILD)/lib/%.a) \
-		--shared LIBDIR $(LIBRARIES:%=$(BUILD)/lib/%.so.$(SOVERSION)) \
-		--pkg-config LIBDIR/pkgconfig $(PC_BODIES) \
-		--program lib/jl_timing $(PRIVATE_LIBRARIES) \
-		--data share/man/man1 $(MAN_PAGE) \
-		--data share/jl_timing/probes $(PROBE_SCRIPTS) \
-		--data share/doc/jl_timing LICENSE $(wildcard README.md CHANGELOG.md) \
-		--data share/doc/jl_timing/docs $(MANUAL) \
-		--data share/doc/jl_timing/examples $(EXAMPLES)
+	@scripts/install-files $@ $(VERSION) $(INSTALLED)
 
 TARBALL := $(BUILD)/jl_timing-$(VERSION).tar.gz
 dist: | $(filter deps,$(MAKECMDGOALS))

@@ -14,12 +14,14 @@ const jlt_plugin *cli_llvm_load(const char **why) {
         if (JLT_WITH_LLVM)
             snprintf(cause, sizeof cause,
                      "this needs LLVM, through %s, which is missing: keep lib/jl_timing beside the "
-                     "folder of jlt, as 'make install' does",
+                     "folder of jlt, as 'make install' does. With the Debian packages, install "
+                     "jl-timing-llvm",
                      path);
         else
             snprintf(cause, sizeof cause,
-                     "this needs LLVM, and jlt was built without it: install LLVM 22 or 19 and "
-                     "libgc, and build again. On Debian, run 'make WITH_LLVM=1 deps all'");
+                     "this needs LLVM, and this jlt is a build without it, such as the binary "
+                     "tarball. Use the Debian package jl-timing-llvm, or install LLVM 22 or 19 and "
+                     "libgc and build jlt from its source: on Debian, 'make WITH_LLVM=1 deps all'");
         return NULL;
     }
     /* Compiled code finds the helpers of libgcc among the process's global symbols. */
