@@ -34,7 +34,7 @@ records_julia() {
     cat >square.jl <<'END'
 @noinline square(x) = x * x
 println(square(7), get(ENV, "LD_LIBRARY_PATH", ""))
-write("julia.maps", read("/proc/self/maps"))
+write("julia.maps", join(readlines("/proc/self/maps"), "\n"))
 END
     same "$("$1" "$2" record --quiet --profile julia.jlt -- "$julia" square.jl)" 49
     "$1" "$2" export --format csv julia.jlt >julia.csv
