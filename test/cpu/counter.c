@@ -71,7 +71,7 @@ TIMING_LOOP_TEST(blocks_are_inlined_in_programs_and_in_libraries,
                 "/src/jl_timing -L" TEST_BUILD_DIR "/lib -Wl,-rpath,\"$PWD\":" TEST_BUILD_DIR
                 "/lib && " TEST_CC " \"$@\" work.c -o work.o %s && " TEST_CC
                 " \"$@\" main.c work.o -o host %s",
-                _i ? "-fPIC -shared -ljl_timing" : "-c", _i ? "" : "-l:libjl_timing.a");
+                _i ? "-fPIC -shared -ljl_timing" : "-c", _i ? "-ljl_timing" : "-l:libjl_timing.a");
     test_output("grep -q jlt_own_lane work.o && JL_TIMING_CSV=t.csv " TEST_EMULATOR "./host");
     test_assert_contains(test_read_file("t.csv"), ",A,b,9999,");
 }
