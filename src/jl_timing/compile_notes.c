@@ -2,6 +2,7 @@
 #include "jl_timing/control.h"
 #include "jl_timing/registry.h"
 #include "jl_timing/thread.h"
+#include "jl_timing/window.h"
 
 void jlt_counter_add(jlt_counter counter, int64_t amount) {
     if (!jlt_is_recording())
@@ -18,7 +19,8 @@ void jlt_counter_add(jlt_counter counter, int64_t amount) {
 
 /* A compile is known by its subject, its thread and its start. Outside any, the start is now. */
 static bool begin_note(jlt_buffer *record, jlt_record_type type, jlt_subject subject) {
-    if (!jlt_is_recording() || !jlt_thread_prepare() || !jlt_profile_is_open())
+    if (!jlt_is_recording() || !jlt_thread_prepare() ||
+        !(jlt_profile_is_open() || jlt_window_is_open()))
         return false;
     const jlt_fold *stack = jlt_thread_stack();
     uint32_t depth = stack ? stack->depth : 0;
@@ -31,6 +33,11 @@ static bool begin_note(jlt_buffer *record, jlt_record_type type, jlt_subject sub
     jlt_put_varint(record, jlt_thread_id());
     jlt_put_varint(record, depth ? stack->frames[depth].start : jlt_now());
     return true;
+}
+
+static void end_note(jlt_buffer *record) {
+    jlt_window_copy_note(record);
+    jlt_record_append(record);
 }
 
 static bool is_subject(jlt_subject subject) {
@@ -51,7 +58,7 @@ void jlt_compile_set_cause(jlt_subject subject, jlt_reason reason, const char *d
     jlt_put_varint(&record, line < 0 ? 0 : (uint64_t)line);
     jlt_put_string(&record, file);
     jlt_put_string(&record, detail);
-    jlt_record_append(&record);
+    end_note(&record);
 }
 
 void jlt_compile_set_ir_size(jlt_subject subject, uint64_t before, uint64_t after) {
@@ -61,5 +68,5 @@ void jlt_compile_set_ir_size(jlt_subject subject, uint64_t before, uint64_t afte
         return;
     jlt_put_varint(&record, before);
     jlt_put_varint(&record, after);
-    jlt_record_append(&record);
+    end_note(&record);
 }

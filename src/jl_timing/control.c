@@ -14,6 +14,7 @@
 #include "jl_timing/registry.h"
 #include "jl_timing/routine.h"
 #include "jl_timing/routine_save.h"
+#include "jl_timing/window.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -246,6 +247,7 @@ static void after_fork_in_child(void) {
     jlt_drop_forget();
     jlt_flusher_forget();
     jlt_profile_forget();
+    jlt_window_forget();
     jlt_code_log_forget();
     jlt_collect_forget();
     jlt_threads_forget();

@@ -51,6 +51,22 @@ static inline uint64_t jlt_wide_read(const uint32_t *words) {
     return (words[0] - 1) | (uint64_t)(words[1] - 1) << 22 | (uint64_t)(words[2] - 1) << 44;
 }
 
+/* Writes an event whose first word holds only its tag, after one at `before`. Returns its end. */
+static inline uint32_t *jlt_event_write(uint32_t *cursor, uint64_t before, uint64_t time,
+                                        const uint32_t *event) {
+    uint64_t gap = time - before;
+    if (gap > JLT_MAX_GAP) {
+        *cursor = JLT_EVENT_TIME;
+        jlt_wide_write(cursor + 1, time);
+        cursor += 1 + JLT_WIDE_WORDS;
+        gap = 0;
+    }
+    *cursor++ = (uint32_t)gap << JLT_TAG_BITS | event[0];
+    for (unsigned i = 1; i < jlt_event_words(event[0]); i++)
+        *cursor++ = event[i];
+    return cursor;
+}
+
 /* A ghost block, or one that goes on after its task was suspended. */
 static inline void jlt_push_write(uint32_t *event, uint32_t zone, uint32_t subject,
                                   uint64_t carried, bool ghost) {

@@ -34,7 +34,8 @@
 #define JLT_CALL_IN "in " /* starts the title of a call that an instance made */
 #define JLT_CALL_GENERATOR "by the generator of " /* and of one that a generator made */
 #define JLT_EARLIER_DEFINITION "a change while the system image was built"
-#define JLT_UNKNOWN_DEFINITION "an unknown change" /* both are titles */
+#define JLT_UNATTACHED_DEFINITION "a change before JLTiming was attached"
+#define JLT_UNKNOWN_DEFINITION "an unknown change" /* all three are titles */
 
 #define JLT_COUNTER_JULIA_COMPILE_NS "Julia's compile total (ns)"
 #define JLT_COUNTER_IR_FILES "IR files saved"

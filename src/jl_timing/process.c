@@ -1,6 +1,7 @@
 #include "jl_timing/process.h"
 
 #include "jl_timing/clock.h"
+#include "jl_timing/records.h"
 #include "jl_timing/registry.h"
 
 #include <fcntl.h>
@@ -139,6 +140,21 @@ void jlt_put_short_command_at(jlt_buffer *text, int folder, const char *words, s
 
 size_t jlt_process_words(char words[JLT_COMMAND_BYTES]) {
     return read_proc(0, "cmdline", words, JLT_COMMAND_BYTES);
+}
+
+jlt_buffer jlt_process_record(uint64_t time, uint64_t date, jlt_process_origin origin) {
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_PROCESS);
+    jlt_put_varint(&record, (uint64_t)getpid());
+    jlt_put_varint(&record, (uint64_t)getppid());
+    jlt_put_varint(&record, time);
+    jlt_put_varint(&record, date);
+    jlt_put_varint(&record, origin.date);
+    jlt_put_varint(&record, origin.ticks);
+    char *words = malloc(JLT_COMMAND_BYTES);
+    jlt_put_short_command(&record, words ? words : "", words ? jlt_process_words(words) : 0);
+    free(words);
+    jlt_put_varint(&record, origin.forked);
+    return record;
 }
 
 static void add(const char *key, const char *value) {

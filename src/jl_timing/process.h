@@ -50,4 +50,7 @@ size_t jlt_process_words(char words[JLT_COMMAND_BYTES]);
 /* Adds the facts that need no word from the host: the command, the CPU and the clock. */
 void jlt_facts_gather(void);
 
+/* The record that introduces this process in a profile. `time` and `date` are one moment. */
+jlt_buffer jlt_process_record(uint64_t time, uint64_t date, jlt_process_origin origin);
+
 #endif

@@ -169,7 +169,7 @@ static int take_path(const jlt_profile_plan *plan, const char *scratch, const ch
     return error;
 }
 
-static int write_head(jlt_file *file, const jlt_profile_plan *plan) {
+jlt_buffer jlt_profile_head_bytes(const jlt_profile_plan *plan, const char *path) {
     jlt_profile_head head = {.header.version = JLT_PROFILE_VERSION,
                              .record.type = JLT_RECORD_HEAD,
                              .id = plan->id,
@@ -181,14 +181,23 @@ static int write_head(jlt_file *file, const jlt_profile_plan *plan) {
     if (plan->folder)
         jlt_put_bytes(&strings, plan->folder, strlen(plan->folder));
     else
-        jlt_put_bytes(&strings, file->path, (size_t)(basename(file->path) - file->path));
+        jlt_put_bytes(&strings, path, (size_t)(basename(path) - path));
     jlt_put_string(&strings, "");
     jlt_put_string(&strings, plan->entry);
     jlt_put_bytes(&strings, "\0\0\0", -strings.size % 4);
     head.record.length = (uint32_t)(sizeof head - offsetof(jlt_profile_head, id) + strings.size);
-    struct iovec parts[] = {{&head, sizeof head}, {strings.data, strings.size}};
-    int error = strings.failed ? ENOMEM : jlt_file_append(file, parts, 2);
+    jlt_buffer bytes = {.failed = strings.failed};
+    jlt_put_bytes(&bytes, &head, sizeof head);
+    jlt_put_bytes(&bytes, strings.data, strings.size);
     free(strings.data);
+    return bytes;
+}
+
+static int write_head(jlt_file *file, const jlt_profile_plan *plan) {
+    jlt_buffer head = jlt_profile_head_bytes(plan, file->path);
+    int error =
+        head.failed ? ENOMEM : jlt_file_append(file, &(struct iovec){head.data, head.size}, 1);
+    free(head.data);
     return error;
 }
 

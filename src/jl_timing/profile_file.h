@@ -5,6 +5,7 @@
 #ifndef JLT_PROFILE_FILE_H
 #define JLT_PROFILE_FILE_H
 
+#include "jl_timing/bytes.h"
 #include "jl_timing/profile_format.h"
 
 #include <sys/types.h>
@@ -58,6 +59,9 @@ typedef struct jlt_profile_plan {
  * not open, but its path may be set: the caller closes it either way.
  */
 int jlt_profile_file_create(jlt_file *file, const jlt_profile_plan *wish);
+
+/* How a profile at `path` starts. The caller frees the data. */
+jlt_buffer jlt_profile_head_bytes(const jlt_profile_plan *plan, const char *path);
 
 /* What to tell the user of a profile that did not get its usual path. It takes the one that it got.
  */

@@ -204,18 +204,8 @@ static void write_usage(uint64_t date, uint64_t ending) {
 
 static void write_process(void) {
     jlt_process_origin origin = jlt_process_origin_of(0);
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_PROCESS);
-    jlt_put_varint(&record, (uint64_t)getpid());
-    jlt_put_varint(&record, (uint64_t)getppid());
-    jlt_put_varint(&record, jlt_now());
-    uint64_t date = jlt_date_now();
-    jlt_put_varint(&record, date);
-    jlt_put_varint(&record, origin.date);
-    jlt_put_varint(&record, origin.ticks);
-    char *words = malloc(JLT_COMMAND_BYTES);
-    jlt_put_short_command(&record, words ? words : "", words ? jlt_process_words(words) : 0);
-    free(words);
-    jlt_put_varint(&record, origin.forked);
+    uint64_t time = jlt_now(), date = jlt_date_now();
+    jlt_buffer record = jlt_process_record(time, date, origin);
     jlt_record_append(&record);
     write_usage(date, JLT_ENDING_NONE);
 }

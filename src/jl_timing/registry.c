@@ -1,6 +1,7 @@
 #include "jl_timing/registry.h"
 
 #include "jl_timing/profile_write.h"
+#include "jl_timing/window.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -118,7 +119,8 @@ void jlt_subject_add_attribute(uint32_t subject, const char *key, const char *va
     if (!subject)
         return;
     jlt_digest owner = jlt_subject_digest(jlt_subject_name(subject));
-    jlt_registry_intern(JLT_ATTRIBUTES, (jlt_name){.attribute = {owner.text, key, value}});
+    jlt_window_copy_attribute(
+        jlt_registry_intern(JLT_ATTRIBUTES, (jlt_name){.attribute = {owner.text, key, value}}));
 }
 
 static void set_rule(const char *subsystem, bool enabled, bool unchecked) {

@@ -6,6 +6,7 @@
 #include "jl_timing/control.h"
 #include "jl_timing/flusher.h"
 #include "jl_timing/routine.h"
+#include "jl_timing/window.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ void jlt_thread_fold(jlt_thread *thread) {
     const uint32_t *end = __atomic_load_n(&thread->published, __ATOMIC_ACQUIRE);
     if (end == thread->folded)
         return;
+    jlt_window_copy_events(thread, thread->folded, end);
     jlt_table *table = thread->chunk.begin ? &thread->logged : &thread->unlogged;
     jlt_drop(JLT_LOSS_MEMORY, jlt_fold_events(thread->fold, table, thread->folded, end));
     thread->position += (uint64_t)(end - thread->folded);
@@ -60,17 +62,24 @@ uint32_t jlt_thread_id(void) {
     return jlt_here.id;
 }
 
+jlt_buffer jlt_thread_record(const jlt_thread *thread, uint32_t parent, uint64_t time,
+                             const char *name) {
+    jlt_buffer record = jlt_record_begin(JLT_RECORD_THREAD);
+    jlt_put_varint(&record, thread->id);
+    jlt_put_varint(&record, (uint64_t)thread->os_id);
+    jlt_put_varint(&record, parent);
+    jlt_put_varint(&record, time);
+    jlt_put_string(&record, name);
+    return record;
+}
+
 static void write_thread_record(const char *name, uint32_t parent) {
     if (!jlt_profile_is_open())
         return;
-    char own_name[17] = "";
+    char own_name[sizeof jlt_here.thread->name] = "";
     prctl(PR_GET_NAME, own_name);
-    jlt_buffer record = jlt_record_begin(JLT_RECORD_THREAD);
-    jlt_put_varint(&record, jlt_thread_id());
-    jlt_put_varint(&record, (uint64_t)gettid());
-    jlt_put_varint(&record, parent);
-    jlt_put_varint(&record, jlt_now());
-    jlt_put_string(&record, name ? name : own_name);
+    jlt_buffer record =
+        jlt_thread_record(jlt_here.thread, parent, jlt_now(), name ? name : own_name);
     jlt_record_append(&record);
 }
 
@@ -88,6 +97,8 @@ static bool attach(void) {
     }
     pthread_mutex_init(&thread->lock, NULL);
     thread->id = jlt_thread_id();
+    thread->os_id = gettid();
+    prctl(PR_GET_NAME, thread->name);
     thread->fold = fold;
     jlt_here.thread = thread;
     jlt_own_lane.published = &thread->published;
@@ -131,16 +142,7 @@ uint64_t jlt_thread_emit(uint64_t time, const uint32_t *event) {
         jlt_here.clock_generation = generation;
     else if (time < jlt_own_lane.time)
         time = jlt_own_lane.time;
-    uint64_t gap = time - jlt_own_lane.time;
-    if (gap > JLT_MAX_GAP) {
-        *cursor = JLT_EVENT_TIME;
-        jlt_wide_write(cursor + 1, time);
-        cursor += 1 + JLT_WIDE_WORDS;
-        gap = 0;
-    }
-    *cursor++ = (uint32_t)gap << JLT_TAG_BITS | event[0];
-    for (unsigned i = 1; i < jlt_event_words(event[0]); i++)
-        *cursor++ = event[i];
+    cursor = jlt_event_write(cursor, jlt_own_lane.time, time, event);
     jlt_lane_publish(&jlt_own_lane, cursor, time);
     return time;
 }

@@ -5,7 +5,7 @@
  * lock may fold them: the owner when its batch is full, or a collector at any time. The collector
  * only folds one batch and takes the tables away, so the owner never waits long.
  *
- * Locks are taken in this order: collector, thread, registry, profile file.
+ * Locks are taken in this order: collector, thread, registry, profile file, window.
  */
 #ifndef JLT_THREAD_H
 #define JLT_THREAD_H
@@ -25,6 +25,8 @@ enum { JLT_BATCH_WORDS = 8192, JLT_SLACK_WORDS = 1 + JLT_WIDE_WORDS + JLT_MAX_EV
 typedef struct jlt_thread {
     uint32_t *published; /* read and written atomically */
     uint32_t id;
+    pid_t os_id;
+    char name[17]; /* the kernel's, at its first event */
     struct jlt_thread *next; /* the collector's */
     uint64_t collected;      /* the collector's: `position` when it last came by */
 
@@ -83,6 +85,10 @@ void jlt_thread_recover(void);
 
 /* Folds what is published. Any thread may call it, with the lock held. */
 void jlt_thread_fold(jlt_thread *thread);
+
+/* The record that introduces a thread in a profile. */
+jlt_buffer jlt_thread_record(const jlt_thread *thread, uint32_t parent, uint64_t time,
+                             const char *name);
 
 /* Around the life of the library, and in a forked child. */
 void jlt_threads_load(void);

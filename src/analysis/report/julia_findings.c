@@ -249,6 +249,8 @@ static void find_definition(jlt_findings *f, jlt_sum_list definitions) {
         advice = "The cause is not known. Try 'jlt why' on a recompiled instance, for its callers.";
     else if (strcmp(title.text, JLT_EARLIER_DEFINITION) == 0)
         advice = "Try a precompile workload that runs this code.";
+    else if (strcmp(title.text, JLT_UNATTACHED_DEFINITION) == 0)
+        advice = "Try JLTiming.attach() at the start of the session, to learn which.";
     else if (package && strcmp(package, "Main") == 0)
         advice = "Try a narrower signature, or defining it before the code first runs.";
     else if (package)

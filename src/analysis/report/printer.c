@@ -1,5 +1,6 @@
 #include "analysis/report/printer.h"
 
+#include "analysis/report/hints.h"
 #include "analysis/text_table.h"
 
 #include <ctype.h>
@@ -92,6 +93,7 @@ __attribute__((format(printf, 4, 0))) static void print_paragraph(jlt_printer *p
         printer->failed = true;
         return;
     }
+    text = jlt_hints_adapt(text);
     if (printer->comment && strchr(lead, '*')) {
         jlt_comment_finding(printer->comment, text);
     } else if (printer->comment) {

@@ -98,10 +98,22 @@ void jlt_julia_attach(uint64_t loaded_at) {
     attached_in = getpid();
 }
 
-/* This runs before the recorder's own destructor. */
-__attribute__((destructor(102))) static void detach(void) {
+bool hooks_are_attached(void) {
+    return attached_in != 0;
+}
+
+size_t hooks_list_silent(const char *silent[HOOK_GROUPS]) {
     static const char *const names[] = {"inference", "codegen", "IR optimisation",
                                         "machine-code generation"};
+    size_t count = 0;
+    for (unsigned group = 0; group < HOOK_GROUPS; group++)
+        if (expected & ~fired & 1U << group)
+            silent[count++] = names[group];
+    return count;
+}
+
+/* This runs before the recorder's own destructor. */
+__attribute__((destructor(102))) static void detach(void) {
     if (attached_in != getpid())
         return;
     frames_finish();
@@ -109,8 +121,8 @@ __attribute__((destructor(102))) static void detach(void) {
     enum { ENOUGH_NS = 50 * 1000 * 1000 };
     if (!(fired & 1U << HOOK_CODEGEN) && compile_total_ns() < ENOUGH_NS)
         return;
-    for (unsigned group = 0; group < sizeof names / sizeof *names; group++)
-        if (expected & ~fired & 1U << group)
-            host_note("The hook for %s never fired: either Julia did none, or it is not covered.",
-                      names[group]);
+    const char *names[HOOK_GROUPS];
+    for (size_t i = 0, count = hooks_list_silent(names); i < count; i++)
+        host_note("The hook for %s never fired: either Julia did none, or it is not covered.",
+                  names[i]);
 }

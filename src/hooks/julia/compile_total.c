@@ -26,6 +26,10 @@ void compile_total_install(void) {
     total_counter = jlt_counter_intern(JLT_COUNTER_JULIA_COMPILE_NS);
 }
 
+void compile_total_start_anew(void) {
+    covered = reported = julia_total ? julia_total() : 0;
+}
+
 uint64_t compile_total_ns(void) {
     return reported;
 }

@@ -6,6 +6,9 @@
 
 void compile_total_install(void);
 
+/* After a time without recording: what Julia has counted so far belongs in no row. */
+void compile_total_start_anew(void);
+
 /* Julia's figure as last seen. */
 uint64_t compile_total_ns(void);
 

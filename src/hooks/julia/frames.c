@@ -224,7 +224,11 @@ void frames_install(void) {
     after(collection_ends, true);
 }
 
+void frames_report_rest(void) {
+    compile_total_report_rest(here.last, jlt_now());
+}
+
 void frames_finish(void) {
     frames_pop(1);
-    compile_total_report_rest(here.last, jlt_now());
+    frames_report_rest();
 }

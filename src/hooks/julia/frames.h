@@ -61,7 +61,10 @@ typedef struct frame {
 /* Hooks the collector. Without it, frames still work. */
 void frames_install(void);
 
-/* At exit: ends this thread's frames and reports what is left of Julia's total. */
+/* Reports what is left of Julia's total. */
+void frames_report_rest(void);
+
+/* At exit: ends this thread's frames, and does that too. */
 void frames_finish(void);
 
 /*

@@ -39,7 +39,7 @@ static const char *parse(const char *name, size_t *number) {
 
 void function_set(LLVMValueRef function, jlt_subject subject, jlt_subject invalidated_by) {
     size_t number;
-    if (!parse(function_name(function), &number))
+    if (!subject || !parse(function_name(function), &number))
         return;
     int saved_errno = errno;
     jlt_maps_lock();

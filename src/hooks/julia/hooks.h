@@ -4,9 +4,17 @@
 
 #include "hooks/julia/versions.h"
 
+#include <stddef.h>
+
 /* Hooks that have fired, for telling at exit which never did. */
 typedef enum hook_group { HOOK_INFERENCE, HOOK_CODEGEN, HOOK_PASSES, HOOK_BACK_END } hook_group;
 void hooks_fired(hook_group group);
+
+/* The names of those that are installed and have not. Returns how many. */
+enum { HOOK_GROUPS = HOOK_BACK_END + 1 };
+size_t hooks_list_silent(const char *silent[HOOK_GROUPS]);
+
+bool hooks_are_attached(void);
 
 void inference_install(const julia_version *known);
 void codegen_install(const julia_version *known);

@@ -1,5 +1,6 @@
 #include "hooks/julia/host.h"
 
+#include "hooks/julia/late.h"
 #include "jl_timing/guest.h"
 
 #include <dlfcn.h>
@@ -99,7 +100,7 @@ void host_note(const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     const char *profile = getenv("JL_TIMING_PROFILE");
-    if (profile && *profile)
+    if ((profile && *profile) || late_is_attached())
         jlt_fact_add(JLT_FACT_NOTE, text);
     else
         jlt_warn("%s", text);

@@ -153,7 +153,7 @@ static void show_apart(jlt_buffer *instance, jlt_buffer *method, object def, obj
 }
 
 jlt_subject instance_subject(object instance) {
-    if (!instance)
+    if (!instance || !jlt_is_timing())
         return JLT_NO_SUBJECT;
     FRAMES_OWN_COST(names);
     int saved_errno = errno;

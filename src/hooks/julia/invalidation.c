@@ -141,7 +141,7 @@ static object last_stale_code(object instance, object current) {
 }
 
 jlt_subject invalidation_cause(object instance, object current) {
-    if (!instance || frames_find(FRAME_IMAGE_COLLECT, NULL))
+    if (!instance || !jlt_is_timing() || frames_find(FRAME_IMAGE_COLLECT, NULL))
         return JLT_NO_SUBJECT;
     object stale = last_stale_code(instance, current);
     size_t last_world = stale ? object_world(stale, CODE_MAX_WORLD) : 0;

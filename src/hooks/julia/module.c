@@ -10,6 +10,7 @@
 #include "hooks/julia/hooks.h"
 #include "hooks/julia/host.h"
 #include "hooks/julia/ir_dump.h"
+#include "hooks/julia/late.h"
 #include "hooks/julia/perf_names.h"
 
 #include <stdatomic.h>
@@ -156,7 +157,7 @@ static void *create_instrumentation(HOST_PARAMETERS) {
 /* The first pass opens the module. Some builds of Julia inline the call of the pass manager. */
 static void outermost_pass_begins(LLVMModuleRef module) {
     hooks_fired(HOOK_PASSES);
-    if (here.module == module || here.stage == MODULE_EMITTING)
+    if (here.module == module || here.stage == MODULE_EMITTING || !jlt_is_timing())
         return;
     begin_stage(JLT_PASS_OPT, open_module(module));
     if (!will_be_emitted())
@@ -173,14 +174,19 @@ static void outermost_pass_ends(void) {
         module_close();
 }
 
-/* StandardInstrumentations::registerCallbacks(this, callbacks, analyses) */
-static void *register_callbacks(HOST_PARAMETERS) {
+void module_add_callbacks(void *list) {
     static atomic_flag noted = ATOMIC_FLAG_INIT;
-    void *result = real_register_callbacks(HOST_ARGUMENTS);
-    if (!jlt_pass_callbacks_add(&julia_llvm.callbacks, second) && !atomic_flag_test_and_set(&noted))
+    if (!jlt_pass_callbacks_add(&julia_llvm.callbacks, list) && !atomic_flag_test_and_set(&noted))
         HOST_NOT_COVERED("single IR passes",
                          "Not covered: single IR passes. LLVM's callbacks are not laid out as "
                          "expected, or JULIA_LLVM_ARGS has filled them.");
+}
+
+/* StandardInstrumentations::registerCallbacks(this, callbacks, analyses) */
+static void *register_callbacks(HOST_PARAMETERS) {
+    void *result = real_register_callbacks(HOST_ARGUMENTS);
+    if (jlt_is_timing() || !late_is_attached())
+        module_add_callbacks(second);
     return result;
 }
 
@@ -195,6 +201,8 @@ static void note_back_end(bool timed) {
 }
 
 static void begin_emit(LLVMModuleRef module) {
+    if (!jlt_is_timing() && here.module != module)
+        return;
     if (here.module == module) {
         end_stage();
         FRAMES_OWN_COST(notes);

@@ -10,4 +10,7 @@ void module_close(void);
 /* Is the process writing a package image? Its threads have no other sign of that. */
 void module_set_image(bool writing);
 
+/* Times the IR passes of the pipeline that has this PassInstrumentationCallbacks. */
+void module_add_callbacks(void *list);
+
 #endif

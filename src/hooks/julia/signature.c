@@ -5,6 +5,7 @@
 #include "hooks/julia/host.h"
 #include "hooks/julia/type_names.h"
 #include "jl_timing/known_names.h"
+#include "jl_timing/window.h"
 
 #include <errno.h>
 
@@ -27,7 +28,7 @@ static const char *show_signature(jlt_buffer *out, object instance) {
 }
 
 void signature_note(object instance, jlt_subject subject) {
-    if (!instance || !subject || !jlt_profile_is_open())
+    if (!instance || !subject || !(jlt_profile_is_open() || jlt_window_is_open()))
         return;
     FRAMES_OWN_COST(names);
     int saved_errno = errno;

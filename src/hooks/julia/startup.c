@@ -40,7 +40,13 @@ static uint64_t time_since(uint64_t then) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec - then;
 }
 
+void startup_adopt_main_task(void) {
+    main_task = frames_running_task();
+}
+
 void startup_install(uint64_t loaded_at) {
+    if (!loaded_at)
+        return;
     /* A program that embeds Julia has work of its own before and after, with no mark between. */
     bool is_embedded = strncmp(program_invocation_short_name, "julia", 5) != 0;
     uint64_t now = jlt_now(), age = is_embedded ? 0 : time_since(loaded_at);

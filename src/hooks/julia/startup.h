@@ -5,11 +5,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. */
+/*
+ * Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. With 0,
+ * start-up is long over, and neither is timed.
+ */
 void startup_install(uint64_t loaded_at);
 
 /* Ends it, if it is open on this thread with no frame inside. */
 void startup_end(void);
+
+/* After a late attach: the running task, which must keep its thread, stands for the main one. */
+void startup_adopt_main_task(void);
 
 /* Is the running task the one that started Julia? */
 bool startup_is_main_task(void);

@@ -1,6 +1,7 @@
 #include "hooks/julia/subjects.h"
 
 #include "hooks/julia/instance.h"
+#include "hooks/julia/late.h"
 #include "hooks/julia/value_names.h"
 #include "jl_timing/names.h"
 
@@ -88,7 +89,8 @@ jlt_subject subject_of_change(jlt_subject at_work) {
 }
 
 jlt_subject subject_of_unseen_change(bool in_system_image) {
-    const char *text = in_system_image ? JLT_EARLIER_DEFINITION : JLT_UNKNOWN_DEFINITION;
+    const char *earlier = late_is_attached() ? JLT_UNATTACHED_DEFINITION : JLT_EARLIER_DEFINITION;
+    const char *text = in_system_image ? earlier : JLT_UNKNOWN_DEFINITION;
     return intern(JLT_SUBJECT_DEFINITION, format("%s", text), NULL, (julia_place){0}, NULL);
 }
 

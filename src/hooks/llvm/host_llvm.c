@@ -42,6 +42,33 @@ void host_llvm_open(host_llvm *llvm, void *user) {
     find_type(user, TYPE_ID("13LazyCallGraph3SCC"), llvm->callbacks.scc_type);
 }
 
+/* ---- Pipelines ----------------------------------------------------------------------------- */
+
+static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
+static void (*pipeline_runs)(void *callbacks);
+
+/* A pipeline first asks for the analysis that holds the callbacks, after its vtable pointer. */
+static void *run_analysis(void *result, void *const *self, void *module, void *manager) {
+    if (self[1])
+        pipeline_runs(self[1]);
+    return real_run_analysis(result, self, module, manager);
+}
+
+bool host_llvm_hook_pipeline_runs(void *(*find_symbol)(const char *name),
+                                  void (*runs)(void *callbacks)) {
+#define MODEL(more)                                                                                \
+    "_ZTVN4llvm6detail17AnalysisPassModelINS_6ModuleENS_27PassInstrumentationAnalysisE" more       \
+    "NS_15AnalysisManagerIS2_JEE11InvalidatorEJEEE"
+    enum { RUN = 4 }; /* after the vtable's two header words and two destructors */
+    void **vtable = (void **)find_symbol(MODEL(""));
+    vtable = vtable ? vtable : (void **)find_symbol(MODEL("NS_17PreservedAnalysesE"));
+    if (!vtable)
+        return false;
+    real_run_analysis = vtable[RUN];
+    pipeline_runs = runs;
+    return elf_write_pointer(&vtable[RUN], run_analysis);
+}
+
 /* ---- The back end -------------------------------------------------------------------------- */
 
 static jlt_pass_slots slots;

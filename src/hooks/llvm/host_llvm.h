@@ -30,4 +30,8 @@ bool host_llvm_hook_back_end(void (*report)(bool timed));
  */
 bool host_llvm_hook_back_end_runs(void (*begins)(LLVMModuleRef module), void (*ends)(void));
 
+/* Calls `runs` with a pipeline's PassInstrumentationCallbacks as it starts on a module. */
+bool host_llvm_hook_pipeline_runs(void *(*find_symbol)(const char *name),
+                                  void (*runs)(void *callbacks));
+
 #endif

@@ -23,7 +23,6 @@ static jlt_tool tool;
 static jlt_zone compile_zone;
 static pthread_key_t state_key;
 static void (*real_register_callbacks)(void *self, void *callbacks, void *analyses);
-static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
 
 /* llvm::itaniumDemangle(std::string_view, bool), whose first argument is a length and the text. */
 static char *(*llvm_demangle)(size_t length, const char *symbol, bool with_parameters);
@@ -128,25 +127,13 @@ static void register_callbacks(void *self, void *callbacks, void *analyses) {
     add_callbacks(callbacks);
 }
 
-/* A pipeline first asks for the analysis that holds the callbacks, after its vtable pointer. */
-static void *run_analysis(void *result, void *const *self, void *module, void *manager) {
-    if (self[1])
-        add_callbacks(self[1]);
-    return real_run_analysis(result, self, module, manager);
+static void *find_global(const char *name) {
+    return dlsym(RTLD_DEFAULT, name);
 }
 
 /* lld's pipelines are built inside libLLVM, whose own calls pass through no GOT. */
 static bool hook_analysis(void) {
-#define MODEL(more)                                                                                \
-    "_ZTVN4llvm6detail17AnalysisPassModelINS_6ModuleENS_27PassInstrumentationAnalysisE" more       \
-    "NS_15AnalysisManagerIS2_JEE11InvalidatorEJEEE"
-    enum { RUN = 4 }; /* after the vtable's two header words and two destructors */
-    void **vtable = (void **)dlsym(RTLD_DEFAULT, MODEL(""));
-    vtable = vtable ? vtable : (void **)dlsym(RTLD_DEFAULT, MODEL("NS_17PreservedAnalysesE"));
-    if (!vtable)
-        return false;
-    real_run_analysis = vtable[RUN];
-    return elf_write_pointer(&vtable[RUN], run_analysis);
+    return host_llvm_hook_pipeline_runs(find_global, add_callbacks);
 }
 
 static bool uses_llvm(const char *path) {
