@@ -245,6 +245,8 @@ static jlt_buffer assemble(void) {
     free(body.data);
     for (uint32_t id = 1; jlt_registry_has(JLT_FACTS, id); id++)
         own_id(JLT_FACTS, id);
+    append(jlt_name_record(JLT_FACTS, ++the.name_counts[JLT_FACTS],
+                           &(jlt_name){.fact = {JLT_FACT_WINDOW, "yes"}}));
     write_end(write_losses());
     return the.out;
 }

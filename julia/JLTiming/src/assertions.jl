@@ -29,15 +29,13 @@ end
 function assertion_code(caller::Module, source::LineNumberNode, @nospecialize(expression),
                         measure::String)
     shown = QuoteNode(Expr(:macrocall, Symbol("@test_no_", measure), nothing, expression))
-    code = recording_code(caller, source, expression, true)
+    marker, code = recording_code(caller, source, expression, true)
     attempt = :(try
         $judge($code, $measure)
     catch exception
         exception isa InterruptException && rethrow()
         $Thrown(exception, $(Base.current_exceptions)())
     end)
-    # The marker of a global scope must be set outside the `try`.
-    marker = forces_compile(macroexpand(caller, expression)) ? popfirst!(code.args) : nothing
     return Expr(:block, marker, :($record_result($attempt, $shown, $(QuoteNode(source)))))
 end
 

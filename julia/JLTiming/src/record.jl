@@ -18,22 +18,22 @@ why(r, "sum")
 ```
 """
 macro record(expression)
-    return recording_code(__module__, __source__, expression, false)
+    return Expr(:block, recording_code(__module__, __source__, expression, false)...)
 end
 
+# Returns a statement that must run first and in the caller's own scope, and the code.
 function recording_code(caller::Module, source::LineNumberNode, @nospecialize(expression),
                         in_loops::Bool)
     expanded = macroexpand(caller, expression)
     code = esc(dispatch_late(expanded, in_loops))
-    if forces_compile(expanded)
-        # Julia would compile the whole statement first. Lowering decides the test.
-        marker = esc(Symbol("#JLTiming scope"))
-        soft = isinteractive() ? (Expr(:softscope, true),) : ()
-        statement = QuoteNode(Expr(:block, soft..., source, expanded))
-        code = Expr(:if, Expr(:islocal, marker), code, :($(Core.eval)($caller, $statement)))
-        return Expr(:block, :($marker = nothing), in_window(code, source))
-    end
-    return in_window(code, source)
+    forces_compile(expanded) || return nothing, in_window(code, source)
+    # In global scope Julia would compile the whole statement first, so there it goes to `eval`.
+    # Lowering tells the scope by a variable, and inference then skips the other branch.
+    marker = esc(Symbol("#JLTiming scope"))
+    soft = isinteractive() ? (Expr(:softscope, true),) : ()
+    statement = QuoteNode(Expr(:block, soft..., source, expanded))
+    code = Expr(:if, Expr(:islocal, marker), code, :($(Core.eval)($caller, $statement)))
+    return :($marker = nothing), in_window(code, source)
 end
 
 # Unlike `try`, this opens no scope.

@@ -28,7 +28,8 @@ struct jlt_wall {
     void *next_context;
 
     jlt_buffer zone_phases; /* a byte for each zone from 1 */
-    bool has_startup, failed;
+    bool has_phases, failed; /* a Julia that has them times its start-up, or is a window */
+    size_t runs_seen;
     jlt_buffer processes; /* process_state, by run */
     jlt_map ends;         /* of the last span, by run and thread */
     jlt_map loaded;       /* a set of a run's index followed by a package's subject name */
@@ -49,11 +50,14 @@ static bool learn_zones(jlt_wall *wall) {
            wall->zone_phases.size < jlt_name_count(&wall->dataset->names.of[JLT_ZONES])) {
         uint8_t phase =
             (uint8_t)jlt_phase_of(zone_name(wall, (jlt_zone)wall->zone_phases.size + 1));
-        wall->has_startup |= phase == JLT_PHASE_STARTUP;
+        wall->has_phases |= phase == JLT_PHASE_STARTUP;
         jlt_put_bytes(&wall->zone_phases, &phase, 1);
     }
+    for (; wall->runs_seen < wall->dataset->run_count; wall->runs_seen++)
+        if (jlt_run_fact(&wall->dataset->runs[wall->runs_seen], JLT_FACT_WINDOW))
+            wall->has_phases = true;
     wall->failed |= wall->zone_phases.failed;
-    return wall->has_startup && !wall->failed;
+    return wall->has_phases && !wall->failed;
 }
 
 static jlt_phase phase_of(const jlt_wall *wall, jlt_zone zone) {
