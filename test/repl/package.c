@@ -99,12 +99,12 @@ TIMING_LOOP_TEST(it_attaches_while_another_thread_compiles, 2) {
             "1,0,0\n");
 }
 
-TIMING_TEST(a_count_of_0_does_not_pass_if_compiles_go_untimed) {
-    test_write_file("s.jl", "using JLTiming\nf(x) = x + 1\n@test_no_compiles f(1)\n");
-    test_result run = test_run("JL_TIMING_SUBSYSTEMS=-COMPILE %s s.jl", package_julia(1));
+TIMING_TEST(a_count_of_0_does_not_pass_if_some_work_goes_untimed) {
+    test_write_file("s.jl", "using JLTiming\nf(x) = x + 1\n@test_no_recompiles f(1)\n");
+    test_result run = test_run("JL_TIMING_SUBSYSTEMS=-INFERENCE %s s.jl", package_julia(1));
     ck_assert_int_eq(run.status, 1);
-    test_assert_contains(run.out, "cannot count the compiles");
-    test_assert_contains(run.out, "COMPILE was switched off");
+    test_assert_contains(run.out, "cannot count the recompiles");
+    test_assert_contains(run.out, "switched off: INFERENCE");
 }
 
 /* Without code generation, no hook on it can fire. */

@@ -1,4 +1,4 @@
-# Assertions for Test. `jlt check` gives the verdict, and refuses a count that a gap may explain.
+# Assertions for Test. `jlt check` gives the verdict. With any hook missing, a count of 0 is an error.
 
 # Loading Test would take longer than loading this package.
 const TEST = Base.PkgId(Base.UUID("8dfed614-e22c-5e08-85e1-65c5234f0b40"), "Test")
@@ -29,14 +29,14 @@ end
 function assertion_code(caller::Module, source::LineNumberNode, @nospecialize(expression),
                         measure::String)
     shown = QuoteNode(Expr(:macrocall, Symbol("@test_no_", measure), nothing, expression))
-    marker, code = recording_code(caller, source, expression, true)
+    code = in_window(esc(dispatch_late(macroexpand(caller, expression), true)), source)
     attempt = :(try
         $judge($code, $measure)
     catch exception
         exception isa InterruptException && rethrow()
         $Thrown(exception, $(Base.current_exceptions)())
     end)
-    return Expr(:block, marker, :($record_result($attempt, $shown, $(QuoteNode(source)))))
+    return :($record_result($attempt, $shown, $(QuoteNode(source))))
 end
 
 struct Thrown
@@ -44,13 +44,20 @@ struct Thrown
     stack::Any
 end
 
+const Fact = @NamedTuple{key::String, value::String}
+
 # Returns nothing, or the text of the failure.
 function judge(r::Recording, measure::String)
     BROKEN = 3
     outcome = try_jlt(r, ["check", "input"]; input="$measure all == 0\n")
-    outcome.succeeded && return nothing
-    outcome.status == BROKEN || error("cannot count the $measure: ", complaint(outcome))
-    return measure == "compiles" ? describe(compiles(r), "compile") : describe_recompiles(r)
+    if outcome.status == BROKEN
+        return measure == "compiles" ? describe(compiles(r), "compile") : describe_recompiles(r)
+    end
+    gaps = rows(Fact, r, "FROM facts WHERE key IN ('not covered', 'switched off')")
+    isempty(gaps) && outcome.succeeded && return nothing
+    cause = isempty(gaps) ? complaint(outcome) :
+            join(String["$(gap.key): $(gap.value)" for gap in gaps], "; ")
+    error("cannot count the $measure: $cause")
 end
 
 function describe(found::Vector{Compile}, noun::String)

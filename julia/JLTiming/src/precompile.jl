@@ -1,9 +1,9 @@
 # What a first recording runs, so that it does not wait for this package's own compiles.
 
 for expression in (:(f(x)), :(for i in x f(i) end))
+    var"@record"(LineNumberNode(1), @__MODULE__, expression)
     assertion_code(@__MODULE__, LineNumberNode(1), expression, "compiles")
 end
-precompile(var"@record", (LineNumberNode, Module, Any))
 precompile(open_window, ())
 precompile(close_window, (Window,))
 precompile(keep_profile, (Window, Ptr{UInt8}, Base.RefValue{Csize_t}))

@@ -18,22 +18,16 @@ why(r, "sum")
 ```
 """
 macro record(expression)
-    return Expr(:block, recording_code(__module__, __source__, expression, false)...)
-end
-
-# Returns a statement that must run first and in the caller's own scope, and the code.
-function recording_code(caller::Module, source::LineNumberNode, @nospecialize(expression),
-                        in_loops::Bool)
-    expanded = macroexpand(caller, expression)
-    code = esc(dispatch_late(expanded, in_loops))
-    forces_compile(expanded) || return nothing, in_window(code, source)
+    expanded = macroexpand(__module__, expression)
+    code = esc(dispatch_late(expanded, false))
+    forces_compile(expanded) || return in_window(code, __source__)
     # In global scope Julia would compile the whole statement first, so there it goes to `eval`.
     # Lowering tells the scope by a variable, and inference then skips the other branch.
     marker = esc(Symbol("#JLTiming scope"))
     soft = isinteractive() ? (Expr(:softscope, true),) : ()
-    statement = QuoteNode(Expr(:block, soft..., source, expanded))
-    code = Expr(:if, Expr(:islocal, marker), code, :($(Core.eval)($caller, $statement)))
-    return :($marker = nothing), in_window(code, source)
+    statement = QuoteNode(Expr(:block, soft..., __source__, expanded))
+    code = Expr(:if, Expr(:islocal, marker), code, :($(Core.eval)($__module__, $statement)))
+    return Expr(:block, :($marker = nothing), in_window(code, __source__))
 end
 
 # Unlike `try`, this opens no scope.

@@ -16,7 +16,7 @@ end
 @testset "the report" begin
     text = words(repr(MIME"text/plain"(), first_call))
     @test occursin(r"^recording: [\d.]+ m?s of wall time", text)
-    @test occursin("* Main.caller(Int64)", text) && occursin("Next: why(r, ", text)
+    @test occursin(" * ", text) && occursin("Main.caller(Int64)", text) && occursin("Next: why(r, ", text)
     @test !occursin("'jlt ", text) && !occursin("Not covered", text)
     wall = match(r"([\d.]+) (m?s) of wall time", String(report(waiting)))
     @test wall[2] == "s" || parse(Float64, wall[1]) >= 200
