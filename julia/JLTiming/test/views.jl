@@ -17,7 +17,8 @@ end
     text = words(repr(MIME"text/plain"(), first_call))
     @test occursin(r"^recording: [\d.]+ m?s of wall time", text)
     @test occursin(" * ", text) && occursin("Main.caller(Int64)", text) && occursin("Next: why(r, ", text)
-    @test !occursin("'jlt ", text) && !occursin("Not covered", text)
+    @test !occursin("'jlt ", text) && !occursin("did not fire", text)
+    @test occursin("before JLTiming was attached", text) != haskey(ENV, "JL_TIMING_PROFILE")
     wall = match(r"([\d.]+) (m?s) of wall time", String(report(waiting)))
     @test wall[2] == "s" || parse(Float64, wall[1]) >= 200
     @test occursin("LowerPTLS", String(report(first_call; by=:pass, top=:all)))

@@ -44,6 +44,8 @@ static void attach_while_stopped(int full) {
     jlt_julia_attach(0);
     ccalls_hook_resolved(system_image);
     hook_old_pipelines();
+    host_note("Not covered: some causes from before JLTiming was attached. Code that Julia dropped "
+              "as it loaded a package then may count as a first call, and not as a recompile.");
 }
 
 int jlt_julia_attach_late(const char *image, bool is_main_task) {

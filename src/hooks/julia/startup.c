@@ -2,6 +2,7 @@
 
 #include "hooks/julia/frames.h"
 #include "hooks/julia/host.h"
+#include "hooks/julia/late.h"
 
 #include <errno.h>
 #include <string.h>
@@ -45,7 +46,7 @@ void startup_adopt_main_task(void) {
 }
 
 void startup_install(uint64_t loaded_at) {
-    if (!loaded_at)
+    if (late_is_attached())
         return;
     /* A program that embeds Julia has work of its own before and after, with no mark between. */
     bool is_embedded = strncmp(program_invocation_short_name, "julia", 5) != 0;

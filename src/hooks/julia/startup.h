@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 /*
- * Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. With 0,
- * start-up is long over, and neither is timed.
+ * Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. After a
+ * late attach it does nothing.
  */
 void startup_install(uint64_t loaded_at);
 
