@@ -61,7 +61,10 @@ typedef struct frame {
 /* Without the hooks on the collector, frames still work. */
 void frames_install(bool with_collector);
 
-/* At exit: ends this thread's frames and reports what is left of Julia's total. */
+/* Reports what is left of Julia's total. */
+void frames_report_rest(void);
+
+/* At exit: ends this thread's frames, and does that too. */
 void frames_finish(void);
 
 /*
