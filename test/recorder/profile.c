@@ -97,6 +97,7 @@ static void assert_holds_the_sample(const char *path) {
 }
 
 TIMING_TEST(a_profile_holds_facts_threads_counters_and_causes) {
+    test_leave_out_if_emulated("the main thread has the emulator's name");
     test_output("JL_TIMING_PROFILE=t.jlt " RECORDER_HOST " sample");
     assert_holds_the_sample("t.jlt");
 }

@@ -342,6 +342,7 @@ END_TEST
 /* ThreadSanitizer lets no child of a process with threads start one. */
 #ifndef __SANITIZE_THREAD__
 TIMING_TEST(a_forked_child_counts_its_own_calls_under_the_frames_that_it_inherits) {
+    test_leave_out_if_emulated("qemu aborts if the child of a process with threads starts one");
     start_profiler();
     jlt_frame outer = enter("f", 1);
     jlt_routine_exit(enter("g", 2));
