@@ -21,7 +21,7 @@ TEST_PACKAGES += chromium fonts-dejavu-core golang-go sqlite3 $(if $(shell comma
 BENCH_PACKAGES := uftrace
 DIST_PACKAGES := git
 LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
-LINT_PACKAGES += libc6-dev-arm64-cross
+LINT_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user check
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 
