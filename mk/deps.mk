@@ -24,7 +24,7 @@ BINDIST_PACKAGES := patchelf
 DEB_PACKAGES := debhelper
 PACKAGE_CHECK_PACKAGES := bubblewrap lintian clang-22
 LINT_PACKAGES := check clang-22 clang-format-22 clang-tidy-22 node-typescript
-LINT_PACKAGES += libc6-dev-arm64-cross
+LINT_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user check
 FUZZ_PACKAGES := clang-22 libclang-rt-22-dev
 

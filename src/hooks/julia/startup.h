@@ -5,7 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. */
+/*
+ * Begins the span as of `loaded_at`, on CLOCK_MONOTONIC. Call it before any other block. After a
+ * late attach it does nothing.
+ */
 void startup_install(uint64_t loaded_at);
 
 /* `then` is on CLOCK_MONOTONIC. */
@@ -13,6 +16,9 @@ uint64_t startup_time_since(uint64_t then);
 
 /* Ends it, if it is open on this thread with no frame inside. */
 void startup_end(void);
+
+/* After a late attach: the running task, which must keep its thread, stands for the main one. */
+void startup_adopt_main_task(void);
 
 /* Is the running task the one that started Julia? */
 bool startup_is_main_task(void);

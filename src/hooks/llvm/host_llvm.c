@@ -1,5 +1,6 @@
 #include "hooks/llvm/host_llvm.h"
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 
 #include <dlfcn.h>
@@ -40,6 +41,35 @@ void host_llvm_open(host_llvm *llvm, void *user) {
     find_type(user, TYPE_ID("6Module"), llvm->callbacks.module_type);
     find_type(user, TYPE_ID("8Function"), llvm->callbacks.function_type);
     find_type(user, TYPE_ID("13LazyCallGraph3SCC"), llvm->callbacks.scc_type);
+}
+
+/* ---- Pipelines ----------------------------------------------------------------------------- */
+
+static cpu_returns_object *real_run_analysis;
+static void (*pipeline_runs)(void *callbacks);
+
+/* A pipeline first asks for the analysis that holds the callbacks, after its vtable pointer. */
+static void *run_analysis(void *result, void *self, void *module, void *manager) {
+    void *callbacks = ((void **)self)[1];
+    if (callbacks)
+        pipeline_runs(callbacks);
+    return cpu_call(real_run_analysis, result, self, module, manager);
+}
+
+bool host_llvm_hook_pipeline_runs(void *(*find_symbol)(const char *name),
+                                  void (*runs)(void *callbacks)) {
+#define MODEL(more)                                                                                \
+    "_ZTVN4llvm6detail17AnalysisPassModelINS_6ModuleENS_27PassInstrumentationAnalysisE" more       \
+    "NS_15AnalysisManagerIS2_JEE11InvalidatorEJEEE"
+    enum { RUN = 4 }; /* after the vtable's two header words and two destructors */
+    void **vtable = (void **)find_symbol(MODEL(""));
+    vtable = vtable ? vtable : (void **)find_symbol(MODEL("NS_17PreservedAnalysesE"));
+    void *entry = cpu_entry_for(run_analysis);
+    if (!vtable || !entry)
+        return false;
+    real_run_analysis = vtable[RUN];
+    pipeline_runs = runs;
+    return elf_write_pointer(&vtable[RUN], entry);
 }
 
 /* ---- The back end -------------------------------------------------------------------------- */
