@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define TEST_JLT TEST_BUILD_DIR "/bin/jlt"
+/* TEST_EMULATOR goes before each program that was built with TEST_CC. Natively it is empty. */
+#define TEST_JLT TEST_EMULATOR TEST_BUILD_DIR "/bin/jlt"
 
 /*
  * TEST(name) { ... } defines a test and adds it to the test case named after its file, so
@@ -16,7 +17,11 @@
 #define TEST(name) TEST_WITH_RUNS_(name, 1)
 #define LOOP_TEST(name, count) TEST_WITH_RUNS_(name, count)
 
-/* The same for tests that have no meaning in a build without timing, or without probes. */
+/* A count of seeds. An emulator translates all code anew for each run, so it gets a tenth. */
+#define TEST_SEEDS(count) (*TEST_EMULATOR ? ((count) + 9) / 10 : (count))
+
+/* TEST and LOOP_TEST for tests that have no meaning in a build without timing, or without probes.
+ */
 #ifdef JL_TIMING_DISABLE
 #define TEST_TIMING_ 0
 #else
@@ -43,6 +48,9 @@ void test_register(const TTest *test, int runs);
 
 /* Ends the test as skipped, with the reason. With CI=true in the environment it fails instead. */
 _Noreturn void test_skip(const char *reason);
+
+/* Under an emulator, ends a test that cannot run there. `make test` lists it with the reason. */
+void test_leave_out_if_emulated(const char *reason);
 
 /* Skips unless the program, a name on PATH or a path, can be run. */
 void test_need_program(const char *program);

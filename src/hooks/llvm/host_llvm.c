@@ -1,5 +1,6 @@
 #include "hooks/llvm/host_llvm.h"
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 
 #include <dlfcn.h>
@@ -44,14 +45,15 @@ void host_llvm_open(host_llvm *llvm, void *user) {
 
 /* ---- Pipelines ----------------------------------------------------------------------------- */
 
-static void *(*real_run_analysis)(void *result, void *const *self, void *module, void *manager);
+static cpu_returns_object *real_run_analysis;
 static void (*pipeline_runs)(void *callbacks);
 
 /* A pipeline first asks for the analysis that holds the callbacks, after its vtable pointer. */
-static void *run_analysis(void *result, void *const *self, void *module, void *manager) {
-    if (self[1])
-        pipeline_runs(self[1]);
-    return real_run_analysis(result, self, module, manager);
+static void *run_analysis(void *result, void *self, void *module, void *manager) {
+    void *callbacks = ((void **)self)[1];
+    if (callbacks)
+        pipeline_runs(callbacks);
+    return cpu_call(real_run_analysis, result, self, module, manager);
 }
 
 bool host_llvm_hook_pipeline_runs(void *(*find_symbol)(const char *name),
@@ -62,11 +64,12 @@ bool host_llvm_hook_pipeline_runs(void *(*find_symbol)(const char *name),
     enum { RUN = 4 }; /* after the vtable's two header words and two destructors */
     void **vtable = (void **)find_symbol(MODEL(""));
     vtable = vtable ? vtable : (void **)find_symbol(MODEL("NS_17PreservedAnalysesE"));
-    if (!vtable)
+    void *entry = cpu_entry_for(run_analysis);
+    if (!vtable || !entry)
         return false;
     real_run_analysis = vtable[RUN];
     pipeline_runs = runs;
-    return elf_write_pointer(&vtable[RUN], run_analysis);
+    return elf_write_pointer(&vtable[RUN], entry);
 }
 
 /* ---- The back end -------------------------------------------------------------------------- */

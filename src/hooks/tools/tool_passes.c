@@ -1,5 +1,6 @@
 #include "hooks/tools/tool_passes.h"
 
+#include "hooks/cpu/cpu.h"
 #include "hooks/elf/elf.h"
 #include "hooks/tools/unit.h"
 
