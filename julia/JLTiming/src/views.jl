@@ -59,9 +59,11 @@ why(r::Recording, f::Function; options...) = why(r, string('.', nameof(f), '(');
     precompile_statements(r::Recording; package) -> String
 
 Julia code that precompiles what `r` compiled, costliest first. With `package`, a name or a module,
-it has the statements for that package, to `include` at the end of its module.
+it has the statements for that package, to `include` at the end of its module. It is empty if `r`
+compiled nothing.
 """
 function precompile_statements(r::Recording; package=nothing)
+    isempty(instances(r)) && return ""
     name = package isa Module ? nameof(package) : package
     return run_jlt(r, add_option!(["export", "--format=precompile"], "package", name)).out
 end

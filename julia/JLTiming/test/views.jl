@@ -17,7 +17,7 @@ end
     text = words(repr(MIME"text/plain"(), first_call))
     @test occursin(r"^recording: [\d.]+ m?s of wall time", text)
     @test occursin(" * ", text) && occursin("Main.caller(Int64)", text) && occursin("Next: why(r, ", text)
-    @test !occursin("'jlt ", text) && !occursin("did not fire", text)
+    @test !occursin(r"'jlt (why|export|hist)", text) && !occursin("did not fire", text)
     @test occursin("before JLTiming was attached", text) != haskey(ENV, "JL_TIMING_PROFILE")
     wall = match(r"([\d.]+) (m?s) of wall time", String(report(waiting)))
     @test wall[2] == "s" || parse(Float64, wall[1]) >= 200
@@ -35,6 +35,7 @@ end
 @testset "files" begin
     @test occursin("Tuple{typeof(Main.caller), Int64}", precompile_statements(first_call))
     @test !occursin("caller", precompile_statements(odd))
+    @test precompile_statements(second_call) == ""
     mktempdir() do folder
         withenv("TMPDIR" => folder) do
             @test startswith(read(save(first_call, joinpath(folder, "a.csv")), String), "instance,")

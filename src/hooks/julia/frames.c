@@ -6,6 +6,7 @@
 #include <errno.h>
 
 jlt_subject frames_own_subject;
+atomic_int frames_users = 1;
 static jlt_subject collections;
 static uint64_t (*time_in_collections)(void);
 static void *(*running_task)(void);
@@ -117,8 +118,10 @@ size_t frames_push(frame item, jlt_zone zone) {
     if (!make_room())
         return jlt_block_begin(0, JLT_NO_SUBJECT); /* dropped, and counted */
     uint64_t idle_since = here.last, now = tick();
-    if (here.depth == 0)
+    if (here.depth == 0) {
         here.task = frames_running_task();
+        frames_users++;
+    }
     if (!here.compiling && item.kind <= LAST_FRAME_OF_COMPILER) {
         compile_total_begin(idle_since, now);
         here.compiling = here.depth + 1;
@@ -131,6 +134,8 @@ size_t frames_push(frame item, jlt_zone zone) {
 }
 
 static void end_at(size_t depth, uint64_t time) {
+    if (depth == 1 && here.depth)
+        frames_users--;
     while (here.depth >= depth)
         jlt_block_end_at(frames_at(here.depth--)->block, time);
     if (here.recompiling >= depth)

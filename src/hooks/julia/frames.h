@@ -9,6 +9,8 @@
 #include "jl_timing/bytes.h"
 #include "jl_timing/jl_timing.h"
 
+#include <stdatomic.h>
+
 typedef enum frame_kind {
     /* Julia's own compile total counts these. */
     FRAME_DISPATCH,       /* a call that found no code to run */
@@ -83,6 +85,16 @@ void frames_resume(jlt_buffer suspended);
 
 /* The address of the list of its roots, which stands for the task. NULL if that is not known. */
 void *frames_running_task(void);
+
+/*
+ * How many threads and switched-out tasks have frames, and what else needs the hooks on the paths
+ * that a running program takes. Those do nothing while it is 0. It starts at 1, for start-up.
+ */
+extern __attribute__((visibility("hidden"))) atomic_int frames_users;
+
+static inline bool frames_are_idle(void) {
+    return !atomic_load_explicit(&frames_users, memory_order_relaxed);
+}
 
 /* Frames count from 1, and 0 is none. A pointer to one lasts until the next push. */
 size_t frames_depth(void);

@@ -41,6 +41,7 @@ static void attach_while_stopped(int full) {
     if (!atomic_exchange(&is_due, false))
         return;
     is_late = true;
+    frames_users--; /* there is no start-up to end */
     jlt_julia_attach(0);
     ccalls_hook_resolved(system_image);
     hook_old_pipelines();

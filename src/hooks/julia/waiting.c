@@ -27,6 +27,12 @@ static _Thread_local struct {
     jlt_buffer frames;
 } switching;
 
+static void set_switching(void *task) {
+    if (!task != !switching.task)
+        frames_users += task ? 1 : -1;
+    switching.task = task;
+}
+
 static jlt_subject subject_at_work(void) {
     const frame *top = frames_at(frames_depth());
     return !top ? JLT_NO_SUBJECT : top->kind == FRAME_DISPATCH ? top->call.callee : top->subject;
@@ -73,6 +79,8 @@ static int mutex_lock(pthread_mutex_t *mutex) {
 
 /* The scheduler sleeps here, as while `using` waits for its precompile workers. */
 static void *next_task(void *pop, void *queue, void *is_empty) {
+    if (frames_are_idle())
+        return real_next_task(pop, queue, is_empty);
     startup_end();
     if (!frames_depth() && !main_task.zone)
         return real_next_task(pop, queue, is_empty);
@@ -92,15 +100,16 @@ static void *next_task(void *pop, void *queue, void *is_empty) {
 
 /* Not inlined: the task may be on another thread by now. */
 __attribute__((noinline)) static void resume(jlt_buffer frames) {
-    switching.task = NULL;
+    set_switching(NULL);
     if (startup_is_main_task())
         main_task.zone = 0;
     frames_resume(frames);
+    frames_users--;
 }
 
-static void switch_task(void) {
+__attribute__((noinline)) static void switch_with_frames(void) {
     startup_end();
-    switching.task = NULL;
+    set_switching(NULL);
     if (!frames_depth()) {
         real_switch();
         return;
@@ -110,16 +119,24 @@ static void switch_task(void) {
         main_task.zone = frames_at(frames_depth())->zone;
         main_task.subject = frames_at(frames_depth())->subject;
     }
+    frames_users++;
     jlt_buffer frames = switching.frames = frames_suspend();
-    switching.task = frames_running_task();
+    set_switching(frames_running_task());
     real_switch();
     resume(frames);
+}
+
+static void switch_task(void) {
+    if (frames_are_idle())
+        real_switch();
+    else
+        switch_with_frames();
 }
 
 /* ---- Errors. A handler lies in the C frame that catches the error -------------------------- */
 
 /* A switch jumps too, but by then the next task is the running one. */
-static void before_jump(const void *handler) {
+__attribute__((noinline)) static void before_jump(const void *handler) {
     if (switching.task && switching.task == frames_running_task())
         resume(switching.frames);
     frames_unwind(handler);
@@ -127,12 +144,14 @@ static void before_jump(const void *handler) {
 }
 
 static void jump(void *handler, int value) {
-    before_jump(handler);
+    if (!frames_are_idle())
+        before_jump(handler);
     real_jump(handler, value);
 }
 
 static void checked_jump(void *handler, int value) {
-    before_jump(handler);
+    if (!frames_are_idle())
+        before_jump(handler);
     real_checked_jump(handler, value);
 }
 
