@@ -7,7 +7,7 @@
 
 #define JLT_FACT_COMMAND "command"
 #define JLT_FACT_NOTE "note"
-#define JLT_FACT_JULIA "julia" /* its release, if the host is stock Julia */
+#define JLT_FACT_JULIA "julia"   /* its release, if the host is stock Julia */
 #define JLT_FACT_WINDOW "window" /* the profile is only a stretch of its process: "yes" */
 /* Each of these two means that some work went untimed. */
 #define JLT_FACT_SWITCHED_OFF "switched off"

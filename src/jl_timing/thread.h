@@ -26,7 +26,7 @@ typedef struct jlt_thread {
     uint32_t *published; /* read and written atomically */
     uint32_t id;
     pid_t os_id;
-    char name[17]; /* the kernel's, at its first event */
+    char name[17];           /* the kernel's, at its first event */
     struct jlt_thread *next; /* the collector's */
     uint64_t collected;      /* the collector's: `position` when it last came by */
 

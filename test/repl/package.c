@@ -55,8 +55,9 @@ TIMING_LOOP_TEST(under_jlt_record_both_recordings_are_whole, 2) {
         test_run(TEST_JLT " record --quiet --profile p.jlt -- %s s.jl", package_julia(_i));
     ck_assert_msg(run.status == 0, "%s", run.err);
     assert_windows_are_apart();
-    ck_assert_str_eq(package_rows("p.jlt", "SELECT method FROM compiles WHERE file LIKE '%s.jl' "
-                                           "AND method LIKE 'Main.%' AND line = 3 ORDER BY start_ns"),
+    ck_assert_str_eq(package_rows("p.jlt",
+                                  "SELECT method FROM compiles WHERE file LIKE '%s.jl' "
+                                  "AND method LIKE 'Main.%' AND line = 3 ORDER BY start_ns"),
                      "Main.first_f\nMain.outside\nMain.failing\nMain.second_f\n");
     ck_assert_str_eq(package_rows("p.jlt", "SELECT * FROM missing"), "");
     const char *sum = "SELECT sum(count), sum(self_ns) FROM timings WHERE method = 'Main.second_f'";

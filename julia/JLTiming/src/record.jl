@@ -47,7 +47,7 @@ is_signature(@nospecialize(e)) =
 function forces_compile(@nospecialize(e))
     e isa Expr && !is_definition(e) || return false
     e.head in (:for, :while, :typed_comprehension, :foreigncall, :symbolicgoto) && return true
-    e.head === :call && e.args[1] === :ccall && return true
+    e.head === :call && is_foreign(name_of(e.args[1])) && return true
     e.head === :meta && :force_compile in e.args && return true
     for argument in e.args
         forces_compile(argument) && return true
@@ -57,11 +57,15 @@ end
 
 opaque(@nospecialize(e)) = Expr(:call, GlobalRef(Core, :compilerbarrier), QuoteNode(:type), e)
 
-# Lowering knows these by their names: they are not plain calls.
-function is_syntax(@nospecialize(callee))
-    name = callee isa GlobalRef ? callee.name : callee
-    return name isa Symbol && (name in (:ccall, :cglobal, :new, :^) || startswith(String(name), '.'))
+function name_of(@nospecialize(callee))
+    Meta.isexpr(callee, :., 2) && return name_of(callee.args[2])
+    callee isa QuoteNode && return name_of(callee.value)
+    return callee isa GlobalRef ? callee.name : callee isa Symbol ? callee : :_
 end
+
+# Julia knows these two kinds by their names: they are not plain calls.
+is_foreign(name::Symbol) = name in (:ccall, :cglobal, :llvmcall, :new)
+is_syntax(name::Symbol) = name === :^ || startswith(String(name), '.')
 
 const EVALUATE_THEIR_PARTS = (:block, :call, :tuple, :vect, :vcat, :hcat, :row, :ref, :parameters,
                               :if, :elseif, :&&, :||, :..., :string, :comparison, :try, :tryfinally,
@@ -78,11 +82,13 @@ function dispatch_late(@nospecialize(e), in_loops::Bool)
     for i in parts
         result.args[i] = dispatch_late(e.args[i], in_loops)
     end
-    is_broadcast = e.head === :. && length(e.args) == 2 && Meta.isexpr(e.args[2], :tuple)
-    if is_broadcast || (e.head === :call && !is_syntax(e.args[1]))
+    if e.head === :call && is_syntax(name_of(e.args[1]))
+        if length(e.args) > 1 && !Meta.isexpr(e.args[2], (:..., :parameters, :kw))
+            result.args[2] = opaque(result.args[2])
+        end
+    elseif (e.head === :call && !is_foreign(name_of(e.args[1]))) ||
+           (Meta.isexpr(e, :., 2) && Meta.isexpr(e.args[2], :tuple))
         result.args[1] = opaque(result.args[1])
-    elseif e.head === :call && length(e.args) > 1 && Base.isoperator(e.args[1])
-        result.args[2] = Meta.isexpr(e.args[2], (:..., :parameters)) ? e.args[2] : opaque(result.args[2])
     elseif e.head === :comprehension && Meta.isexpr(e.args[1], (:generator, :flatten))
         return Expr(:call, opaque(GlobalRef(Base, :collect)), e.args[1])
     end

@@ -60,6 +60,18 @@ end
     @test (@record [i for i in 1:2]).value == [1, 2]
 end
 
+@testset "syntax keeps its meaning" begin
+    place = Module()
+    Core.eval(place, :(using JLTiming; x = [1, 2, 3]; struct Box{T} content::T end))
+    for text in ("ccall(:abs, Cint, (Cint,), -3)", "@ccall abs((-4)::Cint)::Cint", "@views x[2:end] .+ 1",
+                 "@elapsed(x[1]^2) >= 0", "(a, b) = (1, 2)", "(; p=1, x)", "+(x...)", "1 < 2 <= 3",
+                 "[i for i in x if iseven(i)]", "Int8[i for i in x]", ":(f(1))", "Box{Int}(1)",
+                 "try error(\"a\") catch e; e.msg end", "let a = 1; a + 1 end", "round(1.26; digits=1)",
+                 "map(x) do i; i + 1 end", "begin h(y)::Int = y; h(1) end", "Base.:+(1, 2)")
+        @test include_string(place, "r = @record $text").value == include_string(place, text)
+    end
+end
+
 @testset "errors and nesting" begin
     @test_throws DomainError @record sqrt(-in_error(1.0))
     @test_throws r"cannot nest" @record @record 1

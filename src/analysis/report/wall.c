@@ -27,7 +27,7 @@ struct jlt_wall {
     void (*next)(const jlt_span *span, void *context);
     void *next_context;
 
-    jlt_buffer zone_phases; /* a byte for each zone from 1 */
+    jlt_buffer zone_phases;  /* a byte for each zone from 1 */
     bool has_phases, failed; /* a Julia that has them times its start-up, or is a window */
     size_t runs_seen;
     jlt_buffer processes; /* process_state, by run */
