@@ -83,8 +83,11 @@ static void put_event(jlt_buffer *record, lane *to, uint64_t time, const uint32_
 
 /* Changes the event's ids. False if it ends a block that began before the window. */
 static bool adopt(lane *to, uint32_t *event) {
-    if (*event == JLT_EVENT_END || *event == JLT_EVENT_SUSPEND)
-        return to->depth && to->depth--;
+    if (*event == JLT_EVENT_END || *event == JLT_EVENT_SUSPEND) {
+        bool began_inside = to->depth > 0;
+        to->depth -= began_inside;
+        return began_inside;
+    }
     event[1] = own_id(*event == JLT_EVENT_COUNT ? JLT_COUNTERS : JLT_ZONES, event[1]);
     if (*event == JLT_EVENT_BEGIN_ON)
         event[2] = own_id(JLT_SUBJECTS, event[2]);
