@@ -24,7 +24,7 @@ end
     @test startswith(row.detail, is_known ? "Main.early_leaf(Int64)" : "a change before JLTiming")
 end
 
-loading = @record using Mmap, SharedArrays
+loading = @record using SharedArrays
 
 @testset "loading" begin
     @test any(row -> row.instance == "[package SharedArrays]" && row.zone == "image", timings(loading))
