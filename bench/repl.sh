@@ -26,9 +26,9 @@ done | sort -n | awk -v label="JLTiming, $name: loading" '{ ms[NR] = $1 } END {
     printf "%-52s %6.1f ms  target 50 ms  %s\n", label, median, median < 50 ? "met" : "MISSED"
     exit median < 50 ? 0 : 3 }' || status=$?
 
-# The baseline pays for what happens only once too: a collection, and Julia's first compile.
+# Attaching takes a collection, and records one compile. The baseline pays for those two as well.
 export PLAIN='using JLTiming; GC.gc(false); trial(x) = x + 1; trial(1); include(ARGS[1])'
-export ATTACHED='using JLTiming; @record nothing; include(ARGS[1])'
+export ATTACHED='using JLTiming; JLTiming.attach(); include(ARGS[1])'
 for script in latency.jl loading.jl running.jl; do
     "$JULIA" --startup-file=no "test/workloads/$script" >/dev/null # it may have to precompile
     "$build/bench/compare" -n "$rounds" -t 1.01 "$script, $name: between recordings" \

@@ -39,7 +39,7 @@ end
 
 # It runs in a private folder that has the profile, and `input` as the file of that name.
 function try_jlt(r::Recording, arguments::Vector{String}; width::Int=100, input::String="")
-    command = Cmd(String[find_jlt(); arguments; PROFILE])
+    command = Cmd(push!(append!([find_jlt()], arguments), PROFILE))
     folder = mktempdir(; prefix="jlt_", cleanup=false)
     try
         write(joinpath(folder, PROFILE), r.profile)
