@@ -12,7 +12,8 @@ static void take_sample(glob_t *all) {
     char *rest = getenv("PROGRAM_SAMPLE");
     if (!rest)
         return;
-    size_t first = strtoul(rest, &rest, 10), stride = *rest == '/' ? strtoul(rest + 1, NULL, 10) : 0;
+    size_t first = strtoul(rest, &rest, 10),
+           stride = *rest == '/' ? strtoul(rest + 1, NULL, 10) : 0;
     if (first < 1 || first > stride)
         abort();
     size_t count = 0;
