@@ -50,7 +50,7 @@ static size_t begin_wait(jlt_zone zone, const void *stack) {
 
 /* Julia takes each of its own locks through this. A lock starts with the task that owns it. */
 static void spin(void *task, void *const *owner, int safepoint) {
-    void *holder = __atomic_load_n(owner, __ATOMIC_RELAXED);
+    void *holder = frames_are_idle() ? NULL : __atomic_load_n(owner, __ATOMIC_RELAXED);
     if (!holder || holder == task || !frames_depth()) {
         real_spin(task, owner, safepoint);
         return;
