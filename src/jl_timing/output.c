@@ -108,6 +108,7 @@ void jlt_copy_permissions(const char *path, int fd) {
 
 int jlt_scratch_open(const char *target, char **scratch) {
     static atomic_uint serial;
+    *scratch = NULL;
     struct stat old;
     bool exists = stat(target, &old) == 0;
     if (exists && S_ISDIR(old.st_mode)) {

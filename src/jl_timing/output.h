@@ -39,7 +39,10 @@ typedef struct jlt_output {
 int jlt_output_open(jlt_output *output, const char *path);
 int jlt_output_close(jlt_output *output, int error);
 
-/* Creates a hidden file beside `target`, with its permissions. Returns -1 and sets errno if not. */
+/*
+ * Creates a hidden file beside `target`, with its permissions. Returns -1 and sets errno if not.
+ * Either way it sets `*scratch`, which the caller frees.
+ */
 int jlt_scratch_open(const char *target, char **scratch);
 
 /* Is it a terminal, a pipe, a device or one of the process's own streams? */

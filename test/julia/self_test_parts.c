@@ -2,6 +2,7 @@
 #include "hooks/julia/self_test/cache.h"
 #include "hooks/julia/self_test/child.h"
 #include "hooks/julia/versions.h"
+#include "jl_timing/output.h"
 #include "support/test.h"
 
 #include <signal.h>
@@ -145,6 +146,12 @@ TEST(a_cache_that_cannot_be_written_gives_way_to_a_private_folder_or_none) {
     cache_write(&entry, &sample);
     ck_assert(!cache_read(&entry, &result));
     cache_close(&entry);
+}
+
+TEST(a_scratch_file_needs_no_name_to_start_from) {
+    char *scratch = (char *)"not to be freed";
+    ck_assert_int_eq(jlt_scratch_open(".", &scratch), -1);
+    ck_assert_ptr_null(scratch);
 }
 
 /* ---- The child ----------------------------------------------------------------------------- */

@@ -100,6 +100,18 @@ TIMING_LOOP_TEST(it_attaches_while_another_thread_compiles, 2) {
             "1,0,0\n");
 }
 
+/* The signal waits for a safepoint, and the next one comes after the expression. */
+TIMING_TEST(ctrl_c_in_a_call_of_c_ends_the_recording) {
+    test_write_file("s.jl", "using JLTiming\n"
+                            "Base.exit_on_sigint(false)\n"
+                            "in_c() = (ccall(:kill, Cint, (Cint, Cint), getpid(), 2);\n"
+                            "          ccall(:usleep, Cint, (Cuint,), 200_000))\n"
+                            "f() = (@record in_c(); sleep(10))\n"
+                            "try f() catch e println(typeof(e)) end\n"
+                            "println((@record 1).value)\n");
+    ck_assert_str_eq(test_output("%s s.jl", package_julia(1)), "InterruptException\n1\n");
+}
+
 TIMING_TEST(a_count_of_0_does_not_pass_if_some_work_goes_untimed) {
     test_write_file("s.jl", "using JLTiming\nf(x) = x + 1\n@test_no_recompiles f(1)\n");
     test_result run = test_run("JL_TIMING_SUBSYSTEMS=-INFERENCE %s s.jl", package_julia(1));

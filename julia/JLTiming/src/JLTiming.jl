@@ -25,6 +25,7 @@ end
 
 include("jlt.jl")
 include("hooks.jl")
+include("late_calls.jl")
 include("record.jl")
 include("views.jl")
 include("tables.jl")

@@ -29,7 +29,7 @@ end
 function assertion_code(caller::Module, source::LineNumberNode, @nospecialize(expression),
                         measure::String)
     shown = QuoteNode(Expr(:macrocall, Symbol("@test_no_", measure), nothing, expression))
-    code = in_window(esc(dispatch_late(macroexpand(caller, expression), true)), source)
+    code = in_window(esc(dispatch_late(expand_macros(caller, expression), true)), source)
     attempt = :(try
         $judge($code, $measure)
     catch exception

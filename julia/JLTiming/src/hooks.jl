@@ -7,7 +7,9 @@ const attach_lock = ReentrantLock()
 const hooks = Ref{Ptr{Cvoid}}(C_NULL)
 
 mutable struct Window
+    const open::Ptr{Cvoid}
     const close::Ptr{Cvoid}
+    is_open::Bool
     profile::Vector{UInt8}
 end
 
@@ -52,8 +54,9 @@ end
 # A hook that misses this compile is reported in each recording. And whatever runs inside a window
 # has been compiled by the end of it.
 function try_hooks(library::Ptr{Cvoid})
-    window = open_window(library)
+    window = new_window(library)
     try
+        open_window(window)
         Core.eval(Module(:JLTimingTrial), :(trial(x) = x + 1; trial(1)))
     finally
         Base.invokelatest(close_window, window)
@@ -61,24 +64,31 @@ function try_hooks(library::Ptr{Cvoid})
     ccall(entry_point(library, :jlt_julia_check_hooks), Cvoid, ())
 end
 
-@noinline function open_window(library::Ptr{Cvoid})
-    window = Window(entry_point(library, :jlt_julia_window_close), UInt8[])
+function new_window(library::Ptr{Cvoid})
     precompile(close_window, (Window,))
-    status = ccall(entry_point(library, :jlt_julia_window_open), Cint, ())
+    return Window(entry_point(library, :jlt_julia_window_open),
+                  entry_point(library, :jlt_julia_window_close), false, UInt8[])
+end
+
+@noinline function new_window()
+    attach()
+    return new_window(hooks[])
+end
+
+@noinline function open_window(window::Window)
+    status = ccall(window.open, Cint, ())
+    window.is_open = status == 0
     status == Libc.EBUSY &&
         error("a recording is under way: @record covers all tasks, so it cannot nest or overlap")
     status == 0 || error("JLTiming cannot record: $(Libc.strerror(status))")
-    return window
-end
-
-@noinline function open_window()
-    attach()
-    return open_window(hooks[])
+    return nothing
 end
 
 # The recorded code may define methods, and none must be able to invalidate this one.
 @noinline function close_window(window::Window)
+    getfield(window, :is_open) || return nothing
     size = Base.RefValue{Csize_t}(0)
+    setfield!(window, :is_open, false)
     data = ccall(getfield(window, :close), Ptr{UInt8}, (Any,), size)
     Base.invokelatest(keep_profile, window, data, size)
     return nothing

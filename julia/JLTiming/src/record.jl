@@ -18,30 +18,61 @@ why(r, "sum")
 ```
 """
 macro record(expression)
-    expanded = macroexpand(__module__, expression)
+    expanded = expand_macros(__module__, expression)
+    # The prompt has the soft scope rule, but not a file that it includes.
+    at_prompt = isinteractive() && Base.source_path(nothing) === nothing
+    statement = Meta.isexpr(expanded, :module) ? expanded :
+                Expr(:block, (at_prompt ? (Expr(:softscope, true),) : ())..., __source__, expanded)
+    evaluate = :($(Core.eval)($__module__, $(QuoteNode(statement))))
+    Meta.isexpr(expanded, :module) && return in_window(evaluate, __source__)
     code = esc(dispatch_late(expanded, false))
-    forces_compile(expanded) || return in_window(code, __source__)
+    forces_compile(expanded) && !has_escape(expanded) || return in_window(code, __source__)
     # In global scope Julia would compile the whole statement first, so there it goes to `eval`.
-    # Lowering tells the scope by a variable, and inference then skips the other branch.
-    marker = esc(Symbol("#JLTiming scope"))
-    soft = isinteractive() ? (Expr(:softscope, true),) : ()
-    statement = QuoteNode(Expr(:block, soft..., __source__, expanded))
-    code = Expr(:if, Expr(:islocal, marker), code, :($(Core.eval)($__module__, $statement)))
+    # Lowering tells the scope by a variable, and inference then skips the other branch. The
+    # variable is new each time, since a soft scope would take an earlier one for a global.
+    marker = esc(gensym(:scope))
+    code = Expr(:if, Expr(:islocal, marker), code, evaluate)
     return Expr(:block, :($marker = nothing), in_window(code, __source__))
 end
 
-# Unlike `try`, this opens no scope.
+# Unlike `try`, this opens no scope. A Ctrl-C that came during a long call of C is thrown at the next
+# safepoint, which can be the start of close_window. So that is called twice.
 function in_window(@nospecialize(code), source::LineNumberNode)
+    close = :($close_window(window))
+    body = Expr(:tryfinally, Expr(:block, :($open_window(window)), code), close)
     return Expr(:block, source,
-                :(local window = $open_window()),
-                :(local value = $(Expr(:tryfinally, code, :($close_window(window))))),
+                :(local window = $new_window()),
+                :(local value = $(Expr(:tryfinally, body, close))),
                 :($Recording(value, window)))
 end
 
-is_definition(e::Expr) = e.head in (:function, :->, :macro, :struct, :module, :quote) ||
-                         (e.head === :(=) && is_signature(e.args[1]))
-is_signature(@nospecialize(e)) =
-    e isa Expr && (e.head === :call || (e.head in (:where, :(::)) && is_signature(e.args[1])))
+# It then comes from another macro, and only its escaped parts belong to the caller's module.
+function has_escape(@nospecialize(e))
+    e isa Expr && e.head !== :quote || return false
+    e.head === :escape && return true
+    for argument in e.args
+        has_escape(argument) && return true
+    end
+    return false
+end
+
+# What cannot be expanded in the caller's module is left to Julia, which knows where it was written.
+function expand_macros(caller::Module, @nospecialize(e))
+    if !has_escape(e)
+        return try
+            macroexpand(caller, e)
+        catch exception
+            cause = exception isa LoadError ? exception.error : exception
+            cause isa UndefVarError ? e : rethrow()
+        end
+    end
+    e.head === :macrocall && return e
+    result = Expr(e.head)
+    for argument in e.args
+        push!(result.args, expand_macros(caller, argument))
+    end
+    return result
+end
 
 # Does top-level code with this in it go to the compiler, and not to the interpreter?
 function forces_compile(@nospecialize(e))
@@ -53,44 +84,4 @@ function forces_compile(@nospecialize(e))
         forces_compile(argument) && return true
     end
     return false
-end
-
-opaque(@nospecialize(e)) = Expr(:call, GlobalRef(Core, :compilerbarrier), QuoteNode(:type), e)
-
-function name_of(@nospecialize(callee))
-    Meta.isexpr(callee, :., 2) && return name_of(callee.args[2])
-    callee isa QuoteNode && return name_of(callee.value)
-    return callee isa GlobalRef ? callee.name : callee isa Symbol ? callee : :_
-end
-
-# Julia knows these two kinds by their names: they are not plain calls.
-is_foreign(name::Symbol) = name in (:ccall, :cglobal, :llvmcall, :new)
-is_syntax(name::Symbol) = name === :^ || startswith(String(name), '.')
-
-const EVALUATE_THEIR_PARTS = (:block, :call, :tuple, :vect, :vcat, :hcat, :row, :ref, :parameters,
-                              :if, :elseif, :&&, :||, :..., :string, :comparison, :try, :tryfinally,
-                              :local, :global, :return, :.)
-
-# Hides from inference which function each call calls.
-function dispatch_late(@nospecialize(e), in_loops::Bool)
-    e isa Expr && !is_definition(e) || return e
-    parts = e.head in EVALUATE_THEIR_PARTS || (in_loops && e.head === :while) ? eachindex(e.args) :
-            e.head in (:(=), :kw, :let, :+=, :-=, :*=, :.=) || (in_loops && e.head === :for) ? (2:2) :
-            e.head in (:do, :(::)) ? (1:1) : (1:0)
-    result = Expr(e.head)
-    append!(result.args, e.args)
-    for i in parts
-        result.args[i] = dispatch_late(e.args[i], in_loops)
-    end
-    if e.head === :call && is_syntax(name_of(e.args[1]))
-        if length(e.args) > 1 && !Meta.isexpr(e.args[2], (:..., :parameters, :kw))
-            result.args[2] = opaque(result.args[2])
-        end
-    elseif (e.head === :call && !is_foreign(name_of(e.args[1]))) ||
-           (Meta.isexpr(e, :., 2) && Meta.isexpr(e.args[2], :tuple))
-        result.args[1] = opaque(result.args[1])
-    elseif e.head === :comprehension && Meta.isexpr(e.args[1], (:generator, :flatten))
-        return Expr(:call, opaque(GlobalRef(Base, :collect)), e.args[1])
-    end
-    return result
 end

@@ -27,3 +27,36 @@ end |> schedule |> fetch
     @test occursin("its own", texts[5])
     @test occursin("Main.hidden(Int64)", texts[6])
 end
+
+struct Probe{N} end
+const works = Ref(0)
+@noinline work(::Probe) = works[] += 1
+Base.getindex(p::Probe, i) = work(p)
+Base.setindex!(p::Probe, v, i) = work(p)
+Base.adjoint(p::Probe) = work(p)
+Base.:/(p::Probe, i) = work(p)
+Base.:<(p::Probe, i) = work(p) > i
+Base.print(io::IO, p::Probe) = (work(p); nothing)
+
+function forms(p=Probe{1}())
+    @test_no_compiles p /= 1
+    o = Probe{2}()
+    @test_no_compiles o[1]
+    q, r, s, t = Probe{3}(), Probe{4}(), Probe{5}(), Probe{6}()
+    @test_no_compiles q[1] = 1
+    @test_no_compiles r'
+    @test_no_compiles s < 1 < 2
+    @test_no_compiles "is $t"
+    @test_no_compiles let a = work(Probe{7}()) end
+    @test_no_compiles GC.@preserve q work(Probe{8}())
+    @test_no_compiles for i in work(Probe{9}()) end
+    @test_no_compiles Int[work(Probe{10}()) for i in 1:2]
+end
+
+@testset "in a function, no form of call is compiled ahead" begin
+    outcomes = fetch(@async @testset Collector "forms" begin Base.invokelatest(forms) end)
+    @test length(outcomes) == 10
+    for (n, outcome) in enumerate(outcomes)
+        @test occursin("Main.work(Probe{$n})", sprint(show, outcome))
+    end
+end

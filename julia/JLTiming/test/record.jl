@@ -67,9 +67,33 @@ end
                  "@elapsed(x[1]^2) >= 0", "(a, b) = (1, 2)", "(; p=1, x)", "+(x...)", "1 < 2 <= 3",
                  "[i for i in x if iseven(i)]", "Int8[i for i in x]", ":(f(1))", "Box{Int}(1)",
                  "try error(\"a\") catch e; e.msg end", "let a = 1; a + 1 end", "round(1.26; digits=1)",
-                 "map(x) do i; i + 1 end", "begin h(y)::Int = y; h(1) end", "Base.:+(1, 2)")
+                 "map(x) do i; i + 1 end", "begin h(y)::Int = y; h(1) end", "Base.:+(1, 2)",
+                 "(; :a => 1)", "round(1.26; :digits => 1)", "let n = 0; t() = n += 1; t.() .+ x end",
+                 "let n = 0; t() = n += 1; (.*)(t.() .+ 0, x) .^ 2 end", "(^).(x, -1)", "0 .< x .< 3",
+                 "let n = 0; t() = n += 1; y = copy(x); y .+= t.(); y[end] *= 2; y[1:1] .= 0; y end",
+                 "let a = 2; (a ^= -1, a += 1) end", "(x .> 1) .&& isodd.(x)", "x'x", "\"a\$(x[1])\"",
+                 "[isodd(i) for i in empty(x)] isa Vector{Bool}")
         @test include_string(place, "r = @record $text").value == include_string(place, text)
     end
+end
+
+module Wrappers
+using JLTiming
+macro twice(e) :(2 * $(esc(e))) end
+macro private(e) :(@record @twice $(esc(e))) end
+macro looping(e) :(@record(for _ in 1:2; $(esc(e)) end)) end
+end
+
+@testset "in a macro, a soft scope, or around a module" begin
+    place = Module()
+    Core.eval(place, :(using JLTiming; const Wrappers = $Wrappers; seen = Int[]))
+    @test Core.eval(place, :(Wrappers.@private length(seen) + 1)).value == 2
+    Core.eval(place, :(Wrappers.@looping push!(seen, 0)))
+    Core.eval(place, :(@record(for i in 1:1 end)))
+    soft = :(for k in 1:2; @record(for _ in 1:1; push!(seen, k) end) end)
+    Core.eval(place, Expr(:block, Expr(:softscope, true), soft))
+    @test Core.eval(place, :seen) == [0, 0, 1, 2]
+    @test nameof(Core.eval(place, :(@record module Inner end)).value) == :Inner
 end
 
 @testset "errors and nesting" begin
