@@ -148,6 +148,21 @@ TEST(a_cache_that_cannot_be_written_gives_way_to_a_private_folder_or_none) {
     cache_close(&entry);
 }
 
+TEST(the_cache_avoids_folders_in_which_another_user_could_swap_it) {
+    test_output("mkdir open theirs && chmod 777 open");
+    bool has_owner = chown("theirs", geteuid() + 1, (gid_t)-1) == 0;
+    set_folder("TMPDIR", "");
+    for (int i = 0; i <= has_owner; i++) {
+        set_folder("XDG_CACHE_HOME", i ? "theirs" : "open");
+        cache_entry entry;
+        cache_open(&entry, 1);
+        test_assert_contains(entry.path, test_format("/jl_timing-%u/", geteuid()));
+    }
+    ck_assert_str_eq(test_output("find open theirs -mindepth 1"), "");
+    set_folder("TMPDIR", "open");
+    ck_assert_str_eq(cache_temporary_folder(), "/tmp");
+}
+
 TEST(a_scratch_file_needs_no_name_to_start_from) {
     char *scratch = (char *)"not to be freed";
     ck_assert_int_eq(jlt_scratch_open(".", &scratch), -1);

@@ -29,9 +29,16 @@ static const char *absolute(const char *variable) {
     return path && *path == '/' ? path : NULL;
 }
 
+/* Could another user swap what we put there? So it is with the HOME that sudo leaves to root. */
+static bool is_in_other_hands(const char *path) {
+    struct stat folder;
+    return stat(path, &folder) == 0 && ((folder.st_uid != geteuid() && folder.st_uid != 0) ||
+                                        (folder.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH);
+}
+
 const char *cache_temporary_folder(void) {
     const char *folder = absolute("TMPDIR");
-    return folder ? folder : "/tmp";
+    return folder && !is_in_other_hands(folder) ? folder : "/tmp";
 }
 
 /* Programs are run from the folder, so nobody else may write there. */
@@ -45,6 +52,8 @@ static bool use_folder(cache_entry *entry, const char *parent, const char *name)
     for (char *slash = path + strlen(parent); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, S_IRWXU);
+        if (is_in_other_hands(path))
+            return false;
         *slash = '/';
     }
     mkdir(path, S_IRWXU);
