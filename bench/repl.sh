@@ -2,7 +2,7 @@
 # repl.sh BUILD [ROUNDS]: what JLTiming.jl costs to load, and between recordings.
 # JULIA names the program. The status is that of the last measure that failed or missed its target.
 set -eu
-build=$(cd "$1" && pwd) rounds=${2:-11}
+build=$(cd "$1" && pwd) rounds=${2:-15}
 export JULIA="${JULIA:-julia}" JL_TIMING_JLT="$build/bin/jlt"
 export JULIA_LOAD_PATH="$PWD/julia:@stdlib" JULIA_DEPOT_PATH="$build/bench/repl-depot:"
 if ! command -v "$JULIA" >/dev/null; then
