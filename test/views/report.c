@@ -56,6 +56,19 @@ TIMING_TEST(match_tries_instances_then_zones_then_files) {
                          "No instance, zone or file contains 'nothing'.");
 }
 
+TIMING_TEST(match_on_a_file_has_its_instances_as_well_as_its_statements) {
+    scene_begin();
+    scene_spend("LOWERING", "lower", "[source model.jl:7]", MS);
+    scene_spend("LLVM_OPT", "ModelPass", "M.f()", 3 * MS);
+    scene_end();
+    test_assert_contains(scene_words(REPORT "--match model.jl p.jlt"),
+                         "Only files that contain 'model.jl': 4.00 ms");
+    test_assert_contains(scene_words(REPORT "--match model.jl:7 p.jlt"),
+                         "Only instances that contain 'model.jl:7': 1.00 ms");
+    test_assert_contains(scene_words(REPORT "--match model p.jlt"),
+                         "Only zones that contain 'model': 3.00 ms");
+}
+
 TIMING_TEST(a_csv_gives_the_same_sums_and_says_what_it_lacks) {
     record_family();
     ck_assert_str_eq(test_output(REPORT "--by cell --format csv p.csv"),

@@ -53,6 +53,11 @@ static size_t id_limit(const jlt_rollup *rollup, jlt_name_kind kind) {
     return (size_t)jlt_name_count(&rollup->snapshot->names->of[kind]) + 1;
 }
 
+/* Such as [source a.jl:7], which must not keep "a.jl" from finding all that the file defines. */
+static bool only_names_its_file(const jlt_name *name, const char *match) {
+    return !jlt_subject_is_code(name->kind) && jlt_name_contains(name->subject.file, match);
+}
+
 static bool mark_matches(jlt_rollup *rollup, jlt_match_kind kind) {
     bool zones = kind == JLT_MATCH_ZONE, any = false;
     bool *marks = zones ? rollup->zone_matches : rollup->subject_matches;
@@ -62,8 +67,11 @@ static bool mark_matches(jlt_rollup *rollup, jlt_match_kind kind) {
         marks[id] = kind == JLT_MATCH_FILE ? jlt_name_contains(name->subject.file, rollup->match)
                                            : jlt_name_contains(name->parts[0], rollup->match) ||
                                                  jlt_name_contains(name->parts[1], rollup->match);
-        any |= marks[id];
+        any |=
+            marks[id] && !(kind == JLT_MATCH_INSTANCE && only_names_its_file(name, rollup->match));
     }
+    if (!any)
+        memset(marks, false, limit);
     return any;
 }
 
