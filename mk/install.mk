@@ -7,7 +7,7 @@ PUBLIC_HEADERS := src/jl_timing/jl_timing.h src/jl_timing/jl_timing_inline.h \
 PRIVATE_LIBRARIES := $(addprefix $(BUILD)/lib/jl_timing/libjl_timing_,preload.so hooks.so \
 	$(if $(HAVE_LLVM),compiler.so))
 PROBE_SCRIPTS := $(wildcard probes/*.bt probes/*.d)
-EXAMPLES := examples/Makefile $(wildcard examples/*.c examples/*.jl)
+EXAMPLES := examples/Makefile $(wildcard examples/*.c examples/*.jl examples/*.budget)
 MANUAL := $(wildcard docs/*.md docs/*.png)
 MAN_PAGE := $(BUILD)/gen/jlt.1
 PC_BODIES := $(LIBRARIES:lib%=$(BUILD)/gen/%.pc)

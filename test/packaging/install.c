@@ -37,7 +37,7 @@ TEST(a_staged_installation_names_its_final_place) {
                      "libjl_timing.a libjl_timing.so libjl_timing.so.0 "
                      "libjl_timing.so." JLT_VERSION LLVM_LIBRARIES " pkgconfig\n");
     test_output("cd 'a stage/opt/t' && ls share/man/man1/jlt.1 share/jl_timing/probes/slow.bt "
-                "share/jl_timing/probes/slow.d");
+                "share/jl_timing/probes/slow.d share/doc/jl_timing/examples/solvers.budget");
     ck_assert_str_eq(test_output("PKG_CONFIG_PATH='a stage/opt/t/lib/multi/pkgconfig' "
                                  "pkg-config --cflags --libs jl_timing | xargs"),
                      "-I/opt/t/include -L/opt/t/lib/multi -ljl_timing\n");
