@@ -45,7 +45,7 @@ void doctor_llvm(doctor_check *check) {
         doctor_say(check, DOCTOR_UNAVAILABLE,
                    "Not installed. Only 'jlt run', 'jlt opt' and disassembly need it.");
         check->advice =
-            "For those, install the package of the LLVM part, or build with WITH_LLVM=1.";
+            "For those, install the Debian package jl-timing-llvm, or build with WITH_LLVM=1.";
     } else if (!doctor_write(check, "f.jl", "f(x) = 3 * x + 1\nprintln(f(2))\n")) {
         return;
     } else if (!jlt_trial_run(&check->trial, DOCTOR_WORDS(check->jlt, "run", "--quiet", "f.jl"))) {

@@ -193,7 +193,7 @@ const cli_command cli_export = {
     .name = "export",
     .summary = "Write a page to look at, or a file for another tool",
     .usage = "--format csv|chrome|folded|pprof|sqlite|html|precompile [-o OUT] FILE...",
-    .help = "  --format html    one offline page: tables, histograms, heat map, flame graph\n"
+    .help = "  --format html    one offline page: findings, tables, timeline, flame graph\n"
             "  --format chrome  a timeline for Perfetto and speedscope\n"
             "  --format folded  stacks with their nanoseconds, for flame graph tools\n"
             "  --format pprof   a profile for pprof\n"

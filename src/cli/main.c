@@ -64,7 +64,7 @@ static int print_help(FILE *out) {
         return CLI_OK;
     }
     fputs("usage: jlt COMMAND [OPTION...]\n\n"
-          "Shows which method instance, and which LLVM pass on it, cost the compile time.\n\n",
+          "Shows what a compiler was doing while you waited, why, and what to change.\n\n",
           out);
     for (const cli_command *const *each = commands; *each; each++)
         fprintf(out, "  %-9s %s\n", (*each)->name, (*each)->summary);

@@ -312,6 +312,9 @@ const cli_command cli_record = {
             "  --perf          sample with perf, and put run times beside the compile times\n"
             "  --perf-dir DIR  the same, and keep perf.data and the jitdumps for jlt annotate\n"
             "  --dump-ir DIR   save the LLVM IR of the instances that Julia compiles\n"
-            "  --match TEXT    save only those whose name contains TEXT\n",
+            "  --match TEXT    save only those whose name contains TEXT\n"
+            "\n"
+            "For one expression in a running Julia, use @record of JLTiming.jl. 'jlt doctor'\n"
+            "gives the line that loads it.\n",
     .run = record,
 };

@@ -95,8 +95,10 @@ static int run(int argc, char **argv) {
 
 const cli_command cli_run = {
     .name = "run",
-    .summary = "Compile and run a Julia program, timing every pass of every method instance",
+    .summary = "Compile, time and run a program in a subset of Julia, on the built-in JIT",
     .usage = "[OPTIONS] PROGRAM.jl",
-    .help = CLI_TIMED_HELP "  --instrument    count every call and allocation, into the profile\n",
+    .help = CLI_TIMED_HELP "  --instrument    count every call and allocation, into the profile\n"
+                           "\n"
+                           "For the whole language, use 'jlt record -- julia PROGRAM.jl'.\n",
     .run = run,
 };

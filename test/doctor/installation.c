@@ -17,6 +17,7 @@ TIMING_TEST(missing_parts_are_no_failure_and_the_package_comes_with_its_command)
     copy_installation();
     const char *out = unwrap(test_output(COPIED_DOCTOR));
     test_assert_contains(out, "unavailable LLVM part: Not installed");
+    test_assert_contains(out, "the Debian package jl-timing-llvm");
     test_assert_contains(out, "unavailable JLTiming");
     test_output(
         "d='" COPY
