@@ -36,6 +36,16 @@ function is_broadcast(@nospecialize(e))
     return is_dot_call(e) || e.head in (:.&&, :.||)
 end
 
+# A closure can use `end` as an index only if what is indexed is a plain variable.
+function has_closure(@nospecialize(e))
+    e isa Expr || return false
+    (is_definition(e) || e.head === :generator) && return true
+    for argument in e.args
+        has_closure(argument) && return true
+    end
+    return false
+end
+
 # Where the function cannot be hidden, its operands are. A broadcast must stay bare to be fused, and
 # has hidden parts of its own. An integer must stay bare to be a literal power.
 function hide_operands!(operands::Vector{Any}, indices::AbstractRange{Int}, of_power::Bool=false)
@@ -115,7 +125,7 @@ function hide_function!(e::Expr, parent::Symbol)
         hide_operands!(parts, (is_broadcast(e) ? 1 : 2):2:length(parts))
     elseif head in (:.&&, :.||, :.=) || is_update(head)
         hide_operands!(parts, (head in (:.&&, :.||) ? 1 : 2):2, head in (:^=, :.^=))
-    elseif head === :ref || head === Symbol("'")
+    elseif (head === :ref && !has_closure(e)) || head === Symbol("'")
         parts[1] = opaque(parts[1])
     elseif head === :string
         return Expr(:call, opaque(GlobalRef(Base, :string)), parts...)

@@ -72,7 +72,7 @@ end
                  "let n = 0; t() = n += 1; (.*)(t.() .+ 0, x) .^ 2 end", "(^).(x, -1)", "0 .< x .< 3",
                  "let n = 0; t() = n += 1; y = copy(x); y .+= t.(); y[end] *= 2; y[1:1] .= 0; y end",
                  "let a = 2; (a ^= -1, a += 1) end", "(x .> 1) .&& isodd.(x)", "x'x", "\"a\$(x[1])\"",
-                 "[isodd(i) for i in empty(x)] isa Vector{Bool}")
+                 "[isodd(i) for i in empty(x)] isa Vector{Bool}", "x[(() -> end)()]")
         @test include_string(place, "r = @record $text").value == include_string(place, text)
     end
 end
