@@ -12,7 +12,8 @@ class Address {
     /** @type {{ keys: string[], draw: () => void }[]} */
     this.watchers = [];
     this.timer = 0;
-    addEventListener("hashchange", () => {
+    // It comes at once, where hashchange would leave time for the timer to store the old view.
+    addEventListener("popstate", () => {
       clearTimeout(this.timer);
       this.timer = 0;
       this.show(new URLSearchParams(location.hash.slice(1)));
