@@ -17,7 +17,9 @@ static void take_sample(glob_t *all) {
     if (first < 1 || first > stride)
         abort();
     size_t count = 0;
-    for (size_t i = first - 1; i < all->gl_pathc; i += stride) {
+    for (size_t i = 0; i < all->gl_pathc; i++) {
+        if (i % stride != first - 1)
+            continue;
         char *left_out = all->gl_pathv[count]; /* it stays in the list, or it would be a leak */
         all->gl_pathv[count++] = all->gl_pathv[i];
         all->gl_pathv[i] = left_out;
