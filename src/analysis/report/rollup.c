@@ -29,10 +29,6 @@ bool jlt_sum_is_module(const jlt_rollup *rollup, const jlt_sum *sum) {
     return jlt_rollup_subject(rollup, sum->subject)->kind == JLT_SUBJECT_MODULE;
 }
 
-bool jlt_sum_is_header(const jlt_rollup *rollup, const jlt_sum *sum) {
-    return jlt_rollup_subject(rollup, sum->subject)->kind == JLT_SUBJECT_HEADER;
-}
-
 bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum) {
     return jlt_subsystem_holds_passes(jlt_rollup_zone(rollup, sum->zone)->zone.subsystem);
 }

@@ -74,7 +74,6 @@ const jlt_sum *jlt_rollup_worst_cell(const jlt_rollup *rollup, jlt_subject subje
 bool jlt_sum_is_named(const jlt_rollup *rollup, const jlt_sum *sum);
 bool jlt_sum_is_instance(const jlt_rollup *rollup, const jlt_sum *sum);
 bool jlt_sum_is_module(const jlt_rollup *rollup, const jlt_sum *sum);
-bool jlt_sum_is_header(const jlt_rollup *rollup, const jlt_sum *sum);
 bool jlt_sum_is_pass(const jlt_rollup *rollup, const jlt_sum *sum);
 
 typedef enum jlt_order { JLT_ORDER_SELF, JLT_ORDER_TOTAL, JLT_ORDER_COUNT } jlt_order;
